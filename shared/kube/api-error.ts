@@ -7,11 +7,14 @@ export class ApiError extends DroverError {
   readonly status: number;
   /** The `Status` object, if one came. */
   readonly body: unknown;
+  /** How long the server asks to be left alone. */
+  readonly retryAfterMs: number;
 
-  constructor(message: string, status: number, body?: unknown) {
+  constructor(message: string, status: number, body?: unknown, retryAfterMs = 0) {
     super(message);
     this.status = status;
     this.body = body;
+    this.retryAfterMs = retryAfterMs;
   }
 }
 

@@ -128,7 +128,7 @@ export function createClient({
         if (!(answer instanceof ApiError)) return answer as T;
         failure = answer;
         status = reply.status;
-        pause = Math.max(pause, Math.min(10, Number(reply.headers["retry-after"]) || 0) * 1000);
+        pause = Math.max(pause, answer.retryAfterMs);
       } catch (error) {
         failure = new ApiError(
           `${what}: cannot reach ${access.server}: ${messageOf(error)}; check the cluster and the kubeconfig`,

@@ -6,6 +6,7 @@ import { ApiError } from "./api-error.ts";
 
 /** In place of a stranger's own status: a proxy's 404 page must not pass for a Node that is gone. */
 const BAD_GATEWAY = 502;
+const LONGEST_RETRY_AFTER_S = 10;
 
 const REMEDIES: Record<number, string> = {
   401: "; check the credentials",
@@ -17,15 +18,18 @@ export function readReply(what: string, server: string, reply: Reply): JsonObjec
   const { status, text } = reply;
   const body = tryParseJson(text);
   if (status < 300 && isObject(body)) return body;
+  const retryAfterMs = Math.min(LONGEST_RETRY_AFTER_S, Number(reply.headers["retry-after"]) || 0) * 1000;
   // The API server never redirects these requests, and refuses in JSON or, for an unknown path, in plain text.
   if (status < 400 || isHtml(reply)) {
     return new ApiError(
       `${what}: ${server} answered ${status} with ${describeContent(reply)}, which is not from a Kubernetes API server; check the server's address, and any proxy or login page in front of it`,
       BAD_GATEWAY,
+      undefined,
+      retryAfterMs,
     );
   }
   const message = digText(body, "message") ?? clip(text.trim(), 200);
-  return new ApiError(`${what}: ${status} ${message}${REMEDIES[status] ?? ""}`, status, body);
+  return new ApiError(`${what}: ${status} ${message}${REMEDIES[status] ?? ""}`, status, body, retryAfterMs);
 }
 
 function isHtml({ text }: Reply): boolean {

@@ -13,7 +13,8 @@ import type { ReconcileContext } from "../context.ts";
 /** An admission webhook may take 30 s before the API server gives up on it and evicts. */
 const TIMEOUT_MS = 35_000;
 
-export type Outcome = "removed" | "gone" | Refusal;
+/** A refusal with `retryAfterMs` says nothing about the pod: the API server was busy, or lost a race. */
+export type Outcome = "removed" | "gone" | (Refusal & { retryAfterMs?: number });
 
 /** The uid keeps the eviction off a namesake that has started elsewhere, as a StatefulSet's pods do. */
 export function evictPod(context: ReconcileContext, pod: Pod, node: string): Promise<Outcome> {
@@ -53,11 +54,19 @@ async function send(
     log("info", deed, { node, pod: keyOf(pod) });
     return "removed";
   } catch (error) {
-    if (hasStatus(error, 404, 409)) return "gone";
+    if (error instanceof ApiError && isGone(error)) return "gone";
     const byBudget = error instanceof ApiError && isByBudget(error);
     if (!byBudget) log("warn", "cannot remove a pod", { node, pod: keyOf(pod), error: messageOf(error) });
-    return { pod, why: `${keyOf(pod)}: ${describeFailure(error)}`, byBudget };
+    const retryAfterMs = !byBudget && hasStatus(error, 404, 409, 429) ? error.retryAfterMs : undefined;
+    return { pod, why: `${keyOf(pod)}: ${describeFailure(error)}`, byBudget, retryAfterMs };
   }
+}
+
+/** An eviction also reads and updates the pod's PodDisruptionBudget, and passes on a 404 or 409 that it meets there. */
+function isGone({ status, body }: ApiError): boolean {
+  if (status === 404) return ["pods", "namespaces"].includes(digText(body, "details", "kind") ?? "");
+  // Only the message tells a failed uid precondition from other conflicts, and the API server has two wordings for it.
+  return status === 409 && /UID in (the )?precondition/.test(digText(body, "message") ?? "");
 }
 
 function describeFailure(error: unknown): string {

@@ -2,7 +2,7 @@
 
 import { isCordoned, type Node, nameOf } from "../../api/node.ts";
 import type { Pod } from "../../api/pod.ts";
-import { mapLimited, withTimeout } from "../../base/async.ts";
+import { backoff, mapLimited, withTimeout } from "../../base/async.ts";
 import { type DrainOrder, type DrainStep, isStuck, overrulesBudgets } from "../../engine/index.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { currentTime, type ReconcileContext } from "../context.ts";
@@ -17,6 +17,8 @@ const RESERVE_MS = 500;
 const PATIENCE_MS = 2000;
 /** Evictions side by side on a machine that is going away. */
 const URGENT_LANES = 4;
+/** A pod that meets a conflict or a rate limit this often is left to the drain's next step. */
+const ATTEMPTS = 4;
 
 export interface Removal extends Pick<DrainStep, "evicted" | "deleted" | "refusals"> {
   /** As last read. Absent if it is gone. */
@@ -71,12 +73,19 @@ async function inTurn(
     let mustConfirm = !order.urgent;
     const stop = (): boolean => !isWanted || context.clock.now() > ends;
     await mapLimited(pods, { limit: order.urgent ? URGENT_LANES : 1, stop }, async (pod) => {
-      if (mustConfirm) await confirm();
-      if (!isWanted) return;
-      const attempt = remove(evictor, pod, nameOf(result.node));
-      attempts.set(pod, attempt);
-      const outcome = await withTimeout(attempt, PATIENCE_MS, "an eviction").catch(() => undefined);
-      mustConfirm = !order.urgent && typeof outcome !== "object";
+      for (let tries = 1; ; tries++) {
+        if (mustConfirm) await confirm();
+        if (!isWanted) return;
+        const attempt = remove(evictor, pod, nameOf(result.node));
+        attempts.set(pod, attempt);
+        const outcome = await withTimeout(attempt, PATIENCE_MS, "an eviction").catch(() => undefined);
+        mustConfirm = !order.urgent && typeof outcome !== "object";
+        if (typeof outcome !== "object" || outcome.retryAfterMs === undefined || tries === ATTEMPTS) return;
+        const wait = Math.max(outcome.retryAfterMs, backoff(tries, 100, 1000));
+        if (context.clock.now() + wait > ends) return;
+        await context.clock.sleep(wait);
+        mustConfirm = !order.urgent;
+      }
     });
   } finally {
     await Promise.all(attempts.values());
