@@ -1,0 +1,40 @@
+/** Reads `drover.dev/state` as it is stored, so that what the simulator tells does not depend on the engine's types. */
+
+import type { Field } from "../api/fields.ts";
+import { STATE_ANNOTATION } from "../api/keys.ts";
+import type { Node } from "../api/node.ts";
+
+export interface StoredKey {
+  value: string;
+  group: string;
+  mark?: string;
+  under?: StoredKey;
+}
+
+export interface StoredGroup {
+  turn?: { since: string; soakOnly?: true };
+  conditions?: Record<string, { on?: true }>;
+}
+
+export interface StoredRecord extends Partial<Record<Field, Record<string, StoredKey>>> {
+  groups?: Record<string, StoredGroup>;
+  cordon?: { reasons?: { source: string; group?: string; name: string; state?: string }[]; drain?: { state: string } };
+  eviction?: { progress?: { state: string } };
+}
+
+const parsed = new WeakMap<Node, StoredRecord>();
+
+/** A record that is absent, or is no JSON, is empty. */
+export function storedRecordOf(node: Node): StoredRecord {
+  const record = parsed.get(node) ?? parse(node.metadata.annotations?.[STATE_ANNOTATION]);
+  parsed.set(node, record);
+  return record;
+}
+
+function parse(text = "{}"): StoredRecord {
+  try {
+    return JSON.parse(text) ?? {};
+  } catch {
+    return {};
+  }
+}

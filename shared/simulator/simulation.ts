@@ -1,0 +1,201 @@
+/** A fleet with a clock. Each method is something that happens to the cluster, and `history` tells what came of it. */
+
+import { type Condition, type Node, nameOf } from "../api/node.ts";
+import type { Pod } from "../api/pod.ts";
+import { durationMs } from "../api/syntax.ts";
+import { quote, timestamp } from "../base/text.ts";
+import type { Intent } from "../engine/index.ts";
+import { createPolicy, type Policy } from "../policy/policy.ts";
+import { admitCreate, admitUpdate, type Cluster, reconcile } from "./drover.ts";
+import { eventsBetween, type Fleet, type Moment, type SimulatedEvent } from "./events.ts";
+import { asCreated, asRegistered, type NodeEdit, type Registration, withConditions, withEdit } from "./nodes.ts";
+import { acceptsPod, daemonPod, nodeOf, Pods } from "./pods.ts";
+
+const SWEEP_INTERVAL_MS = 60_000;
+
+export interface SimulationOptions {
+  start: Date;
+  /** Nodes and pods that are running already. They pass no webhook and no scheduler. */
+  nodes?: readonly Node[];
+  pods?: readonly Pod[];
+}
+
+export class Simulation {
+  readonly history: Moment[] = [];
+  readonly start: Date;
+  readonly #pods = new Pods();
+  #now: Date;
+  #nextSweep: number;
+  #fleet: Fleet;
+  #policy = createPolicy([]);
+  #isWebhookUp = true;
+  #joins = 0;
+
+  constructor({ start, nodes = [], pods = [] }: SimulationOptions) {
+    this.start = start;
+    this.#now = start;
+    this.#nextSweep = start.getTime() + SWEEP_INTERVAL_MS;
+    this.#fleet = new Map(nodes.map((node) => [nameOf(node), node]));
+    for (const pod of pods) this.#pods.put(pod, start);
+  }
+
+  get now(): Date {
+    return this.#now;
+  }
+
+  get fleet(): Fleet {
+    return this.#fleet;
+  }
+
+  node(name: string): Node {
+    const node = this.#fleet.get(name);
+    if (!node) throw new Error(`the simulation has no Node ${quote(name)}; let it join first`);
+    return node;
+  }
+
+  podsOn(node: string): readonly Pod[] {
+    return this.#pods.on(node);
+  }
+
+  /** Lets time pass, with a sweep at each whole minute from the start. */
+  wait(duration: string): void {
+    const end = this.#now.getTime() + durationMs(duration);
+    for (; this.#nextSweep <= end; this.#nextSweep += SWEEP_INTERVAL_MS) {
+      this.#now = new Date(this.#nextSweep);
+      const cluster = this.#cluster();
+      reconcile(cluster, cluster.nodes);
+    }
+    this.#now = new Date(end);
+  }
+
+  /** The pause is no part of a policy's files, so it outlasts the edit. */
+  setPolicy(policy: Policy): void {
+    const from = this.#policy;
+    this.#policy = { ...policy, pause: from.pause };
+    this.#tell({ type: "policy-changed", from, to: this.#policy });
+  }
+
+  pause(): void {
+    if (this.#policy.pause) return;
+    this.#policy = { ...this.#policy, pause: { since: timestamp(this.#now) } };
+    this.#tell({ type: "paused" });
+  }
+
+  resume(): void {
+    if (!this.#policy.pause) return;
+    this.#policy = { ...this.#policy, pause: undefined };
+    this.#tell({ type: "resumed" });
+  }
+
+  setWebhook(state: "up" | "down"): void {
+    if (this.#isWebhookUp === (state === "up")) return;
+    this.#isWebhookUp = state === "up";
+    this.#tell({ type: `webhook-${state}` });
+  }
+
+  /** A kubelet registers, and the controller manager makes its first update. A Node of the same name is replaced. */
+  join(registration: Registration, { becomesReady = true } = {}): void {
+    const { name } = registration;
+    if (this.#fleet.has(name)) this.deleteNode(name);
+    const sent = asRegistered(registration, this.#now);
+    const uid = `node-${++this.#joins}`;
+    this.#store("others", [asCreated(sent, uid, this.#now)]);
+    if (this.#isWebhookUp) this.#store("webhook", [asCreated(admitCreate(this.#cluster(), sent), uid, this.#now)]);
+    this.edit(name, {});
+    if (becomesReady) this.setConditions(name, [{ type: "Ready", status: "True", reason: "KubeletReady" }]);
+  }
+
+  /** The Node's pods go with it. */
+  deleteNode(name: string): void {
+    const before = this.#fleet;
+    const node = this.node(name);
+    for (const pod of this.#pods.on(name)) this.#pods.remove(pod);
+    this.#fleet = new Map([...before].filter(([, other]) => other !== node));
+    this.#note("others", before, [{ type: "node-deleted", node: name }]);
+  }
+
+  /** Someone else's update, which passes the webhook. */
+  edit(name: string, edit: NodeEdit): void {
+    const previous = this.node(name);
+    const sent = withEdit(previous, edit, this.#now);
+    this.#store("others", [sent]);
+    const admitted = this.#isWebhookUp ? admitUpdate(this.#cluster(), sent, previous) : sent;
+    if (admitted !== sent) this.#store("webhook", [admitted]);
+    this.#enforceTaints([admitted]);
+  }
+
+  /** A write to the Node's status, which the webhook does not see. */
+  setConditions(name: string, conditions: readonly Condition[]): void {
+    this.#store("others", [withConditions(this.node(name), conditions, this.#now)]);
+  }
+
+  /** A command or a cloud's notice, which is reconciled at once. */
+  ask(name: string, intent: Intent): void {
+    const node = this.node(name);
+    this.#tell({ type: "asked", node: name, intent });
+    reconcile(this.#cluster(), [node], intent);
+  }
+
+  /** Starts the pod on the Node that it names, and returns `false` if a taint or a cordon keeps it off. */
+  startPod(pod: Pod): boolean {
+    if (!acceptsPod(this.node(nodeOf(pod)), pod)) return false;
+    this.#tell({ type: "pod-started", node: nodeOf(pod), pod: this.#pods.put(pod, this.#now) });
+    return true;
+  }
+
+  /** The pod `namespace/name` ends by itself, unless it is gone already. */
+  finishPod(key: string): void {
+    const pod = this.#pods.find(key);
+    if (!pod) return;
+    this.#pods.remove(pod);
+    this.#tell({ type: "pod-finished", node: nodeOf(pod), pod });
+  }
+
+  /** For this long, a disruption budget refuses to let the pod `namespace/name` be evicted. */
+  holdPod(key: string, duration: string): void {
+    const pod = this.#pods.find(key);
+    if (!pod) return;
+    const forMs = durationMs(duration);
+    this.#pods.hold(pod, this.#now.getTime() + forMs);
+    this.#tell({ type: "pod-held", node: nodeOf(pod), pod, forMs });
+  }
+
+  /** Gives the Node a pod of the DaemonSet `namespace/name` that is Ready, or is not. */
+  setDaemonPod(node: string, daemonSet: string, isReady: boolean): void {
+    const pod = this.#pods.put(daemonPod(daemonSet, nameOf(this.node(node)), isReady, this.#now), this.#now);
+    this.#tell({ type: isReady ? "pod-ready" : "pod-not-ready", node, pod });
+  }
+
+  #cluster(): Cluster {
+    return {
+      policy: this.#policy,
+      now: this.#now,
+      nodes: [...this.#fleet.values()],
+      pods: this.#pods,
+      write: (nodes, podEvents = []) => {
+        if (nodes.length + podEvents.length === 0) return;
+        this.#store("reconciler", nodes, podEvents);
+        this.#enforceTaints(nodes);
+      },
+    };
+  }
+
+  #enforceTaints(nodes: readonly Node[]): void {
+    const removals = nodes.flatMap((node) => this.#pods.removeUntolerated(node));
+    if (removals.length > 0) this.#tell(...removals);
+  }
+
+  #store(by: Moment["by"], nodes: readonly Node[], earlier: readonly SimulatedEvent[] = []): void {
+    const before = this.#fleet;
+    this.#fleet = new Map([...before, ...nodes.map((node) => [nameOf(node), node] as const)]);
+    this.#note(by, before, [...earlier, ...nodes.flatMap((node) => eventsBetween(before.get(nameOf(node)), node))]);
+  }
+
+  #tell(...events: SimulatedEvent[]): void {
+    this.#note("others", this.#fleet, events);
+  }
+
+  #note(by: Moment["by"], before: Fleet, events: SimulatedEvent[]): void {
+    this.history.push({ at: this.#now.getTime(), by, policy: this.#policy, before, after: this.#fleet, events });
+  }
+}

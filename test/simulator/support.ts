@@ -1,0 +1,45 @@
+/** Short ways to set a simulation up. */
+import { describeFaults } from "../../shared/policy/policy.ts";
+import { Simulation } from "../../shared/simulator/index.ts";
+import { group } from "../support/builders.ts";
+import { NOW, policyOf } from "../support/engine.ts";
+
+export const CNI = "kube-system/cni";
+const YESTERDAY = "2026-06-02T12:00:00Z";
+
+/** A Node that has been Ready since the day before. */
+export function running(name, labels = {}) {
+  return {
+    metadata: { name, uid: `uid-${name}`, creationTimestamp: YESTERDAY, labels },
+    spec: {},
+    status: { conditions: [{ type: "Ready", status: "True", lastTransitionTime: YESTERDAY }] },
+  };
+}
+
+/** Starts with one running Node for each set of labels, named n1, n2 and so on. */
+export function simulate(...labelSets) {
+  return new Simulation({ start: NOW, nodes: labelSets.map((labels, index) => running(`n${index + 1}`, labels)) });
+}
+
+/** A ReplicaSet's pod, unless it is `bare`. `key` is `namespace/name`. */
+export function pod(key, nodeName, { bare, tolerations, ...metadata } = {}) {
+  const [namespace, name] = key.split("/");
+  const owner = { apiVersion: "apps/v1", kind: "ReplicaSet", name, uid: `owner-${name}`, controller: true };
+  return {
+    metadata: { namespace, name, ownerReferences: bare ? undefined : [owner], ...metadata },
+    spec: { nodeName, tolerations },
+    status: { phase: "Running" },
+  };
+}
+
+/** Compiles specs by the names of their groups. A slip in a test must not pass for a frozen group. */
+export function policy(specs) {
+  const compiled = policyOf(...Object.entries(specs).map(([name, spec]) => group(name, spec)));
+  const faults = describeFaults(compiled);
+  if (faults.length > 0) throw new Error(faults.join("\n"));
+  return compiled;
+}
+
+export function report(simulation, node, type, status = "True") {
+  simulation.setConditions(node, [{ type, status }]);
+}
