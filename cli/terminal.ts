@@ -1,24 +1,18 @@
 /** All that the command line prints. Results go to stdout and the rest to stderr, and outside text is made harmless. */
+import { styleText } from "node:util";
 import { DEFAULT_SCALAR_STYLE_RULES, dump, SCALAR_STYLE, type ScalarStyleRule, strTag } from "js-yaml";
 import { printable } from "../shared/base/text.ts";
 import { staysText } from "../shared/files/yaml-schema.ts";
 
-const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 } as const;
-export type Style = keyof typeof STYLES;
+export type Style = "bold" | "dim" | "red" | "green" | "yellow";
 
 const CLEAR_LINE = "\r\u001b[K";
 let barShowing = false;
 
-/** https://no-color.org */
-function hasColour(stream: NodeJS.WriteStream): boolean {
-  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
-  return !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : stream.isTTY === true && TERM !== "dumb");
-}
-
 function writeLine(stream: NodeJS.WriteStream, text: string, style?: Style): void {
   clearProgress();
   const safe = printable(text);
-  stream.write(style && hasColour(stream) ? `\u001b[${STYLES[style]}m${safe}\u001b[0m\n` : `${safe}\n`);
+  stream.write(`${style ? styleText(style, safe, { stream }) : safe}\n`);
 }
 
 export function print(text = "", style?: Style): void {

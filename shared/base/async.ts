@@ -2,8 +2,9 @@
 import pMap, { pMapSkip } from "p-map";
 import { DroverError } from "./errors.ts";
 
+/** Node.js warns of a negative delay. Its module is loaded on first use, which keeps it out of the webhook's cold start. */
 export function sleep(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, Math.max(0, ms)));
+  return process.getBuiltinModule("node:timers/promises").setTimeout(Math.max(0, ms));
 }
 
 /** The pause before another attempt: doubling, with jitter so that rivals spread out. */

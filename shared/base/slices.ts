@@ -8,9 +8,12 @@ let pause: Promise<void> | undefined;
 /** Lets other work run, if this slice is used up. */
 export function yieldIfDue(): Promise<void> | undefined {
   if (process.uptime() < sliceEnds) return undefined;
-  pause ??= new Promise<void>((resolve) => setImmediate(resolve)).then(() => {
-    [sliceEnds, pause] = [process.uptime() + SLICE_SECONDS, undefined];
-  });
+  pause ??= process
+    .getBuiltinModule("node:timers/promises")
+    .setImmediate()
+    .then(() => {
+      [sliceEnds, pause] = [process.uptime() + SLICE_SECONDS, undefined];
+    });
   return pause;
 }
 

@@ -1,11 +1,15 @@
 /** Drover's ConfigMaps, each of which holds one JSON text. */
 
 import type { ObjectMeta } from "../api/node.ts";
+import { backoff } from "../base/async.ts";
+import type { Clock } from "../base/clock.ts";
+import { DroverError } from "../base/errors.ts";
 import { hasStatus, ignoreNotFound } from "./api-error.ts";
 import type { KubeClient } from "./client.ts";
 import { inNamespace, PATHS, pathOf } from "./paths.ts";
 
 const KEY = "state.json";
+const ATTEMPTS = 8;
 
 export interface ConfigMap {
   metadata: ObjectMeta;
@@ -45,6 +49,24 @@ export async function swapConfigMap(
     if (hasStatus(error, 409) || (current && hasStatus(error, 404))) return false;
     throw error;
   }
+}
+
+/**
+ * Reads, decides and swaps until nobody comes between. A decision without `write` leaves the ConfigMap alone. Returns
+ * the decision that held.
+ */
+export async function updateConfigMap<T extends { write?: unknown }>(
+  { kube, clock }: { kube: KubeClient; clock: Clock },
+  name: string,
+  decide: (stored: ConfigMap | undefined) => T,
+): Promise<T> {
+  for (let tries = 0; tries < ATTEMPTS; tries++) {
+    if (tries > 0) await clock.sleep(backoff(tries, 5, 250));
+    const stored = await getConfigMap(kube, name);
+    const decision = decide(stored);
+    if (decision.write === undefined || (await swapConfigMap(kube, name, stored, decision.write))) return decision;
+  }
+  throw new DroverError(`others keep writing to the ConfigMap ${name}; try again`);
 }
 
 export async function hasNamespace(kube: KubeClient): Promise<boolean> {

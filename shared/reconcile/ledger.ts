@@ -1,7 +1,6 @@
 /** The one object on which functions that run side by side reserve places in budgets. See docs/architecture.md. */
 
 import * as z from "zod/mini";
-import { backoff } from "../base/async.ts";
 import { messageOf } from "../base/errors.ts";
 import { dig, tryParseJson } from "../base/json.ts";
 import { append } from "../base/lists.ts";
@@ -9,14 +8,20 @@ import { timestamp } from "../base/text.ts";
 import type { Budget } from "../engine/index.ts";
 import { budgetId } from "../engine/index.ts";
 import { ignoreStatus } from "../kube/api-error.ts";
-import { type ConfigMap, getConfigMap, hasNamespace, swapConfigMap, textIn } from "../kube/config-map.ts";
+import {
+  type ConfigMap,
+  getConfigMap,
+  hasNamespace,
+  swapConfigMap,
+  textIn,
+  updateConfigMap,
+} from "../kube/config-map.ts";
 import { LEDGER_NAME, PATHS } from "../kube/paths.ts";
 import type { ReconcileContext } from "./context.ts";
 
 const VERSION = 1;
 const TITLE = `the ledger ${LEDGER_NAME}`;
 const CREATION_MS = 1000;
-const RELEASE_ATTEMPTS = 8;
 /** These two keep the ledger below a ConfigMap's limit. */
 const MOST_HOLDERS = 1000;
 export const MOST_NODES_IN_GRANT = 1000;
@@ -106,13 +111,12 @@ export async function releaseReservations(
   isDone: (entry: Reservation) => boolean,
 ): Promise<void> {
   try {
-    for (let tries = 0; tries < RELEASE_ATTEMPTS; tries++) {
-      const { stored, state } = await readLedger(context);
-      if (typeof state === "string" || !state.reservations.some(isDone)) return;
+    await updateConfigMap(context, LEDGER_NAME, (stored) => {
+      const state = parseLedger(textIn(stored), context.clock.now());
+      if (typeof state === "string" || !state.reservations.some(isDone)) return {};
       const reservations = state.reservations.filter((entry) => !isDone(entry));
-      if (await swap(context, stored, { ...state, reservations })) return;
-      await context.clock.sleep(backoff(tries, 10, 250));
-    }
+      return { write: { version: VERSION, ...state, reservations } };
+    });
   } catch (error) {
     context.log("warn", "cannot release a reservation; it will expire", { error: messageOf(error) });
   }

@@ -4,14 +4,13 @@
  */
 
 import type { Clock } from "../base/clock.ts";
-import { DroverError } from "../base/errors.ts";
 import { digText, tryParseJson } from "../base/json.ts";
 import { timestamp } from "../base/text.ts";
 import { NoClusterError } from "../kube/access.ts";
 import { hasStatus } from "../kube/api-error.ts";
 import type { KubeClient } from "../kube/client.ts";
 import type { ConfigMap } from "../kube/config-map.ts";
-import { deleteConfigMap, getConfigMap, swapConfigMap, textIn } from "../kube/config-map.ts";
+import { deleteConfigMap, getConfigMap, textIn, updateConfigMap } from "../kube/config-map.ts";
 import { PAUSE_NAME } from "../kube/paths.ts";
 import type { Pause } from "../policy/pause.ts";
 import { pauseAt } from "../policy/pause.ts";
@@ -57,18 +56,17 @@ export async function withPause(read: Policy, { kube, clock }: Access): Promise<
 /** A pause that is in force may be another person's, so a later one never cuts it short. Returns the one that holds. */
 export async function startPause({ kube, clock }: Access, asked: Pause): Promise<Pause> {
   const endOf = ({ until }: Pause): number => Date.parse(until ?? "") || Infinity;
-  for (let tries = 0; tries < 8; tries++) {
-    const stored = await getConfigMap(kube, PAUSE_NAME);
+  const decided = await updateConfigMap({ kube, clock }, PAUSE_NAME, (stored) => {
     const current = stored && pauseAt({ pause: pauseIn(stored) }, new Date(clock.now()));
-    if (current && endOf(current) > endOf(asked)) return current;
+    if (current && endOf(current) > endOf(asked)) return { pause: current, write: undefined };
     const pause = {
       ...asked,
       since: current?.since ?? timestamp(clock.now()),
       reason: asked.reason ?? current?.reason,
     };
-    if (await swapConfigMap(kube, PAUSE_NAME, stored, { version: VERSION, ...pause })) return pause;
-  }
-  throw new DroverError(`others keep writing to the ConfigMap ${PAUSE_NAME}; try again`);
+    return { pause, write: { version: VERSION, ...pause } };
+  });
+  return decided.pause;
 }
 
 /** Returns the pause that it ended, if one was in force. */
