@@ -14,7 +14,7 @@ import { listNodes } from "../../shared/kube/nodes.ts";
 import { PAUSE_NAME } from "../../shared/kube/paths.ts";
 import { describePause, pauseAt } from "../../shared/policy/pause.ts";
 import { describeFaults } from "../../shared/policy/policy.ts";
-import { readCheckpoint, STAMP_INTERVAL_MS } from "../../shared/reconcile/checkpoint.ts";
+import { readBookmark, STAMP_INTERVAL_MS } from "../../shared/reconcile/bookmark.ts";
 import type { ReconcileContext } from "../../shared/reconcile/context.ts";
 import { currentTime } from "../../shared/reconcile/context.ts";
 import { pauseIn } from "../../shared/reconcile/pause.ts";
@@ -52,7 +52,7 @@ async function policy(context: ReconcileContext): Promise<string> {
 }
 
 async function lastSweep({ kube }: ReconcileContext): Promise<string> {
-  const { finishedAt } = await readCheckpoint(kube);
+  const { finishedAt } = await readBookmark(kube);
   const remedy =
     "check the sweep's schedule and its log. The shell-operator hook writes no bookmark, so under it go by the metric drover_last_complete_sweep_timestamp_seconds";
   if (!finishedAt) throw new DroverError(`no sweep has finished yet; ${remedy}`);

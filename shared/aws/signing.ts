@@ -5,7 +5,7 @@ import { backoff, sleep } from "../base/async.ts";
 import { DroverError, messageOf } from "../base/errors.ts";
 import { exchange, type Reply } from "../base/http.ts";
 import type { ProxySettings } from "../base/proxy.ts";
-import { openWay, proxyFor } from "../base/proxy.ts";
+import { createAgentOptions, proxyFor } from "../base/proxy.ts";
 
 const ATTEMPTS = 3;
 const TIMEOUT_MS = 3000;
@@ -61,14 +61,14 @@ export async function callAws(request: AwsRequest, aws: AwsSettings, deadline = 
   const url = new URL(request.path, aws.endpoints[service] ?? publicEndpoint(service, region));
   const unsigned = { service, region, method, body, host: url.host, path: url.pathname + url.search };
   const proxy = proxyFor(url, aws.proxies ?? {});
-  const way = proxy ? await openWay(url, {}, proxy) : {};
+  const agentOptions = proxy ? await createAgentOptions(url, {}, proxy) : {};
   for (let attempt = 1; ; attempt++) {
     const { headers } = aws4.sign({ ...unsigned, headers: { ...request.headers } }, credentialsOf(aws));
     const pause = backoff(attempt, 100, 1000);
     const isLast = (): boolean => attempt === ATTEMPTS || Date.now() + pause >= deadline;
     try {
       const reply = await exchange(url, {
-        ...way,
+        ...agentOptions,
         method,
         headers,
         body,

@@ -19,9 +19,6 @@ export type TlsOptions = Pick<
   "ca" | "cert" | "key" | "servername" | "rejectUnauthorized" | "allowPartialTrustChain"
 >;
 
-/** What a request needs to go that way. */
-export type Way = RequestOptions;
-
 /** Idle connections close before a load balancer would drop them unannounced. */
 const POOL = { keepAlive: true, timeout: 25_000 };
 
@@ -59,7 +56,11 @@ function isExcepted(url: URL, entry: string): boolean {
   );
 }
 
-export async function openWay(url: URL, tls: TlsOptions, proxy: string | undefined): Promise<Way> {
+export async function createAgentOptions(
+  url: URL,
+  tls: TlsOptions,
+  proxy: string | undefined,
+): Promise<RequestOptions> {
   const isSecure = url.protocol === "https:";
   if (!proxy) {
     const { Agent } = process.getBuiltinModule(isSecure ? "node:https" : "node:http") as typeof import("node:https");

@@ -5,7 +5,7 @@ import { timestamp } from "../base/text.ts";
 import { createRolloutCounter } from "../engine/index.ts";
 import { hasStatus } from "../kube/api-error.ts";
 import { reconcileNodeSets } from "../node-sets/reconcile.ts";
-import { readCheckpoint, STAMP_INTERVAL_MS, type SweepCheckpoint, writeCheckpoint } from "../reconcile/checkpoint.ts";
+import { readBookmark, STAMP_INTERVAL_MS, type SweepBookmark, writeBookmark } from "../reconcile/bookmark.ts";
 import { createContext, endOfShare, type ReconcileContext, type Runtime, readSnapshot } from "../reconcile/context.ts";
 import { measureFleet } from "../reconcile/fleet-metrics.ts";
 import { countResult, emptyFleetStatus, type FleetStatus } from "../reconcile/fleet-status.ts";
@@ -44,10 +44,10 @@ export async function sweep(runtime: Runtime, { deadline = Infinity, onProgress 
 
   // Nothing is written, not even for a NodeSet, until the policy has proved readable.
   const { stored } = await context.policySource(context.kube);
-  const checkpoint = await aside("cannot read the sweep's bookmark", readCheckpoint(context.kube));
+  const bookmark = await aside("cannot read the sweep's bookmark", readBookmark(context.kube));
   await reconcileNodeSets(share("nodeSets"), report);
 
-  const from = deadline < Infinity ? checkpoint?.resume : undefined;
+  const from = deadline < Infinity ? bookmark?.resume : undefined;
   const status: FleetStatus = from
     ? { ...from.tally, groups: new Map(from.tally.groups) }
     : { ...emptyFleetStatus(), versions: stored.map(versionOf) };
@@ -65,10 +65,10 @@ export async function sweep(runtime: Runtime, { deadline = Infinity, onProgress 
   // One that is stopped on its last Nodes has given no turn.
   const isFinished = !cursor && !runtime.stop?.aborted;
   if (!isFinished) report.incomplete = true;
-  if (checkpoint && (!isFinished || isWorthStamping(checkpoint, report, context.clock.now()))) {
+  if (bookmark && (!isFinished || isWorthStamping(bookmark, report, context.clock.now()))) {
     const resume = cursor && { ...cursor, tally: { ...status, groups: [...status.groups] } };
-    const finishedAt = isFinished ? timestamp(context.clock.now()) : checkpoint.finishedAt;
-    await aside("cannot write the sweep's bookmark", writeCheckpoint(context.kube, checkpoint, { finishedAt, resume }));
+    const finishedAt = isFinished ? timestamp(context.clock.now()) : bookmark.finishedAt;
+    await aside("cannot write the sweep's bookmark", writeBookmark(context.kube, bookmark, { finishedAt, resume }));
   }
   const snapshot = await readSnapshot(context);
   noteProgress(report, snapshot.policy, rollouts.unfinished());
@@ -86,7 +86,7 @@ export async function sweep(runtime: Runtime, { deadline = Infinity, onProgress 
   return sortReport(report);
 }
 
-function isWorthStamping({ finishedAt = "", resume }: SweepCheckpoint, { nodes }: Report, now: number): boolean {
+function isWorthStamping({ finishedAt = "", resume }: SweepBookmark, { nodes }: Report, now: number): boolean {
   const isRecent = Math.abs(now - Date.parse(finishedAt)) < STAMP_INTERVAL_MS;
   return !isRecent || resume !== undefined || nodes.some(({ patch }) => patch.length > 0);
 }

@@ -1,11 +1,12 @@
 /** Raw JSON to the API server over kept-alive connections, with time-outs, backoff and a deadline. */
 
+import type { RequestOptions } from "node:https";
 import { FIELD_MANAGER, NAMESPACE } from "../api/keys.ts";
 import { backoff, lazily, sleep, withTimeout } from "../base/async.ts";
 import { DroverError, messageOf } from "../base/errors.ts";
 import { exchange, isLoopback, type Reply } from "../base/http.ts";
-import type { ProxySettings, Way } from "../base/proxy.ts";
-import { openWay, proxyFor } from "../base/proxy.ts";
+import type { ProxySettings } from "../base/proxy.ts";
+import { createAgentOptions, proxyFor } from "../base/proxy.ts";
 import { createShare } from "../base/sharing.ts";
 import { VERSION } from "../base/version.ts";
 import type { Access, Credentials } from "./access.ts";
@@ -72,18 +73,18 @@ export function createClient({
   const credentials = lazily(connect);
   const share = createShare();
   let home: string | undefined;
-  let pool: { way: Promise<Way>; cert: unknown } | undefined;
+  let pool: { options: Promise<RequestOptions>; cert: unknown } | undefined;
 
-  function wayTo({ server, tls, proxy }: Access): Promise<Way> {
+  function agentOptionsFor({ server, tls, proxy }: Access): Promise<RequestOptions> {
     if (!pool || String(pool.cert) !== String(tls.cert)) {
       const url = new URL(server);
       // Like kubectl, trust the kubeconfig's CA even if it is an intermediate one.
       pool = {
-        way: openWay(url, { ...tls, allowPartialTrustChain: true }, proxy ?? proxyFor(url, proxies)),
+        options: createAgentOptions(url, { ...tls, allowPartialTrustChain: true }, proxy ?? proxyFor(url, proxies)),
         cert: tls.cert,
       };
     }
-    return pool.way;
+    return pool.options;
   }
 
   async function sendOnce(request: KubeRequest, access: Access, remainingMs: number): Promise<Reply> {
@@ -105,7 +106,7 @@ export function createClient({
     if (body !== undefined) headers["content-type"] = CONTENT_TYPES[as];
     if (!isLoopback(url.hostname)) headers["accept-encoding"] = "gzip";
     const text = body === undefined ? undefined : JSON.stringify(body);
-    return exchange(url, { method, headers, body: text, ...(await wayTo(access)), timeoutMs: limit });
+    return exchange(url, { method, headers, body: text, ...(await agentOptionsFor(access)), timeoutMs: limit });
   }
 
   async function send<T>(request: KubeRequest, deadline: number): Promise<T> {

@@ -1,5 +1,5 @@
 export const LEDGER_NAME = "drover-ledger";
-export const CHECKPOINT_NAME = "drover-sweep";
+export const BOOKMARK_NAME = "drover-sweep";
 export const PAUSE_NAME = "drover-pause";
 export const INSTALL_ROLE = "drover-policy";
 export const WEBHOOK_NAME = "drover";

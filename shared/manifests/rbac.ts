@@ -2,7 +2,7 @@
 
 import { API_GROUP, DECKHOUSE, NAMESPACE, NAMESPACE_ANNOTATION, SERVICE_ACCOUNT } from "../api/keys.ts";
 import type { JsonObject } from "../base/json.ts";
-import { CHECKPOINT_NAME, INSTALL_ROLE, LEDGER_NAME, PAUSE_NAME } from "../kube/paths.ts";
+import { BOOKMARK_NAME, INSTALL_ROLE, LEDGER_NAME, PAUSE_NAME } from "../kube/paths.ts";
 
 export const GROUPS = {
   admit: "drover:admit",
@@ -87,7 +87,7 @@ export function grants({ nodeSets, deckhouse, namespace = NAMESPACE }: Features)
       namespace,
       groups: writers,
       rules: [
-        rule("", ["configmaps"], ["get", "update"], [LEDGER_NAME, CHECKPOINT_NAME]),
+        rule("", ["configmaps"], ["get", "update"], [LEDGER_NAME, BOOKMARK_NAME]),
         rule("", ["configmaps"], ["create"]),
         rule("", ["namespaces"], ["get"], [namespace]),
       ],

@@ -2,32 +2,7 @@
 
 import { WEEKDAYS } from "../api/syntax.ts";
 import type { Window } from "./schema/predicate.ts";
-
-// A formatter costs a hundred times more to make than to use.
-const formatters = new Map<string, Intl.DateTimeFormat>();
-
-function formatterFor(timeZone: string): Intl.DateTimeFormat {
-  const formatter =
-    formatters.get(timeZone) ??
-    new Intl.DateTimeFormat("en-US", {
-      timeZone,
-      weekday: "short",
-      hour: "2-digit",
-      minute: "2-digit",
-      hourCycle: "h23",
-    });
-  formatters.set(timeZone, formatter);
-  return formatter;
-}
-
-export function isTimeZone(name: string): boolean {
-  try {
-    formatterFor(name);
-    return true;
-  } catch {
-    return false;
-  }
-}
+import { formatterFor } from "./time-zone.ts";
 
 export function isOpen(window: Window, now: Date): boolean {
   const { days = WEEKDAYS, start = "00:00", end = "24:00", timeZone = "UTC" } = window;

@@ -65,7 +65,7 @@ export function currentTime({ clock }: Runtime): Date {
 const SHARES = {
   /** Of a sweep. */
   nodeSets: 0.25,
-  /** Of a sweep. The rest is for the checkpoint and the groups' status. */
+  /** Of a sweep. The rest is for the bookmark and the groups' status. */
   nodes: 0.9,
   /** Of the time for the Nodes. The rest is for turns and drains. */
   paging: 0.6,

@@ -4,10 +4,11 @@
  */
 import { FIELD_MANAGER } from "../api/keys.ts";
 import { type Node, nameOf } from "../api/node.ts";
+import type { Clock } from "../base/clock.ts";
 import { dig } from "../base/json.ts";
 import type { Change } from "../engine/index.ts";
+import type { KubeClient } from "../kube/client.ts";
 import { PATHS, pathOf } from "../kube/paths.ts";
-import type { ReconcileContext } from "./context.ts";
 
 /** So many repairs of one key make a fight, if each follows the last within `QUIET_MS`. */
 const REPAIRS_OF_A_FIGHT = 3;
@@ -25,30 +26,36 @@ interface Fight {
 /** By Node and key, the least recent first. */
 export type Fights = Map<string, Fight>;
 
+interface FightContext {
+  fights: Fights;
+  clock: Clock;
+  kube: KubeClient;
+}
+
 function idOf({ metadata }: Node, { kind, key }: Change): string {
   return `${metadata.uid}/${kind}/${key}`;
 }
 
-function fightOver({ fights, clock }: ReconcileContext, node: Node, change: Change): Fight | undefined {
+function fightOver({ fights, clock }: FightContext, node: Node, change: Change): Fight | undefined {
   const fight = fights.get(idOf(node, change));
   return fight && clock.now() - fight.lastAt < QUIET_MS ? fight : undefined;
 }
 
 /** Whether it is too soon to make this repair again. */
-export function isResting(context: ReconcileContext, node: Node, repair: Change): boolean {
+export function isResting(context: FightContext, node: Node, repair: Change): boolean {
   const fight = fightOver(context, node, repair);
   if (!fight?.account) return false;
   const pause = Math.min(PAUSE_MS.most, PAUSE_MS.first * 2 ** (fight.repairs - REPAIRS_OF_A_FIGHT));
   return context.clock.now() < fight.lastAt + pause;
 }
 
-export function accountsOf(context: ReconcileContext, node: Node, changes: readonly Change[]): string[] {
+export function accountsOf(context: FightContext, node: Node, changes: readonly Change[]): string[] {
   return changes.flatMap((change) => fightOver(context, node, change)?.account ?? []);
 }
 
 /** The rivals in the fights that these repairs will open. The write itself takes their names off the Node. */
 export async function findRivals(
-  context: ReconcileContext,
+  context: FightContext,
   node: Node,
   repairs: readonly Change[],
 ): Promise<Map<Change, string>> {
@@ -76,7 +83,7 @@ export interface Round {
 }
 
 /** Counts a write. Returns the accounts of the fights that it has opened. */
-export function countRound(context: ReconcileContext, node: Node, { repairs, undone, rivals }: Round): string[] {
+export function countRound(context: FightContext, node: Node, { repairs, undone, rivals }: Round): string[] {
   const { fights, clock } = context;
   const opened: string[] = [];
   for (const change of new Set([...repairs, ...undone])) {

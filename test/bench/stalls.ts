@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { installDrover, startServe } from "../../sandbox/install.ts";
 import { mapLimited, sleep } from "../../shared/base/async.ts";
 import { exchange } from "../../shared/base/http.ts";
-import { openWay } from "../../shared/base/proxy.ts";
+import { createAgentOptions } from "../../shared/base/proxy.ts";
 import { actOn } from "../support/actions.ts";
 import { group } from "../support/builders.ts";
 import { CREATE, groups, nodeAt, reviewAt } from "./fleet.ts";
@@ -33,8 +33,8 @@ export function stalls() {
 
     async function longestWait(what, flags, work) {
       const served = await startServe(plane, { identity: "reconcile", flags: ["-f", policy, ...flags] });
-      const way = await openWay(new URL(served.url), { ca: plane.ca.cert });
-      const post = (url, body) => exchange(new URL(url), { method: "POST", ...way, body, timeoutMs: 60_000 });
+      const agentOptions = await createAgentOptions(new URL(served.url), { ca: plane.ca.cert });
+      const post = (url, body) => exchange(new URL(url), { method: "POST", ...agentOptions, body, timeoutMs: 60_000 });
       const review = JSON.stringify(reviewAt(7));
       await post(served.webhookUrl, review);
       let [isOver, longest] = [false, 0];

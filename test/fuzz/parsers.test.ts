@@ -22,7 +22,7 @@ import { readContexts } from "../../shared/hosts/shell-operator/context.ts";
 import { listNodeRows } from "../../shared/kube/node-rows.ts";
 import { compilePolicy, parsePolicy } from "../../shared/policy/compile/groups.ts";
 import { describePause } from "../../shared/policy/pause.ts";
-import { parseCheckpoint } from "../../shared/reconcile/checkpoint.ts";
+import { parseBookmark } from "../../shared/reconcile/bookmark.ts";
 import { parseLedger } from "../../shared/reconcile/ledger.ts";
 import { parsePause } from "../../shared/reconcile/pause.ts";
 import { seeded } from "../support/arbitraries.ts";
@@ -161,7 +161,7 @@ it("the record of a rollout, under its group and after it", () =>
 
 it("the ledger and the bookmark", () =>
   holds(damaged(fixture("formats/ledger-v1.json"), fixture("formats/bookmark-v1.json")), async (text) => {
-    expect(crashOf(() => [parseLedger(text, NOW.getTime()), parseCheckpoint(text)])).toBeUndefined();
+    expect(crashOf(() => [parseLedger(text, NOW.getTime()), parseBookmark(text)])).toBeUndefined();
   }));
 
 it("policy with wrong values, which the engine can then use", () =>

@@ -5,7 +5,7 @@ import { formatRecord } from "../../shared/engine/record/write.ts";
 import { parseResources } from "../../shared/files/resources.ts";
 import { SPECS } from "../../shared/manifests/json-schema.ts";
 import { checkResource } from "../../shared/policy/compile/check.ts";
-import { parseCheckpoint } from "../../shared/reconcile/checkpoint.ts";
+import { parseBookmark } from "../../shared/reconcile/bookmark.ts";
 import { parseLedger } from "../../shared/reconcile/ledger.ts";
 import { parsePause } from "../../shared/reconcile/pause.ts";
 import { NOW } from "../support/engine.ts";
@@ -30,7 +30,7 @@ describe("what users have stored opens whole", () => {
   });
 
   it("the bookmark, version 1", () => {
-    expect({ version: 1, ...parseCheckpoint(read("bookmark-v1.json")) }).toEqual(JSON.parse(read("bookmark-v1.json")));
+    expect({ version: 1, ...parseBookmark(read("bookmark-v1.json")) }).toEqual(JSON.parse(read("bookmark-v1.json")));
   });
 
   it.each(parseResources(read("resources-v1.yaml"), "v1"))("a $value.kind of drover.dev/v1", (resource) => {

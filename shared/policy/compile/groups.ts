@@ -7,6 +7,8 @@ import { LIMITS } from "../../files/limits.ts";
 import { parseResources, type Resource } from "../../files/resources.ts";
 import { createGroup, createPolicy, type Group, type InvalidGroup, type Policy } from "../policy.ts";
 import { nodeGroupSpec } from "../schema/node-group.ts";
+import { rule } from "../schema/parts.ts";
+import { findUntrustedGrant } from "../trust.ts";
 import { checkResource, faultAt } from "./check.ts";
 import { inDeckhouseTerms, isDeckhouseGroup, translateDeckhouse } from "./deckhouse.ts";
 import { categorize, checkType } from "./kinds.ts";
@@ -23,6 +25,13 @@ export interface CompiledGroup {
   isUnknownKind?: true;
   faults: Fault[];
 }
+
+const trustedSpec = nodeGroupSpec.check(
+  rule((spec, report) => {
+    const untrusted = findUntrustedGrant(spec);
+    if (untrusted) report(untrusted.path, untrusted.message);
+  }),
+);
 
 /** Reads NodeGroups from YAML or JSON text. Invalid ones are in the result's `invalid`; unreadable text throws. */
 export function parsePolicy(text: string, source = "policy"): Policy {
@@ -52,7 +61,7 @@ export function compileGroup(original: Resource): CompiledGroup {
   const { resource, faults } = deckhouse
     ? translateDeckhouse(original)
     : { resource: original, faults: checkType(original) };
-  const checked = checkResource(resource, nodeGroupSpec);
+  const checked = checkResource(resource, trustedSpec);
   faults.push(...(deckhouse ? checked.faults.map(inDeckhouseTerms) : checked.faults));
   const name = nameOf(resource);
   const group = checked.spec && faults.length === 0 ? createGroup(name, checked.spec) : undefined;

@@ -3,7 +3,6 @@
 import * as z from "zod/mini";
 import { ROLE_PREFIX, taintId } from "../../api/keys.ts";
 import { MAX_KEY_LENGTH } from "../../api/syntax.ts";
-import { findUntrustedGrant } from "../trust.ts";
 import { cordonSchema } from "./cordon.ts";
 import { conditionalTemplatesSchema, groupTemplateSchema } from "./group-template.ts";
 import { field, keyedBy, list, optional, rule, segment, text, unique } from "./parts.ts";
@@ -115,7 +114,5 @@ export const nodeGroupSpec = fields.check(
         "never applies, since a provisioner applies this template; move it to a group of its own",
       );
     }
-    const untrusted = findUntrustedGrant(spec);
-    if (untrusted) report(untrusted.path, untrusted.message);
   }),
 );

@@ -11,7 +11,7 @@ import {
   TAINT_EFFECTS,
   WEEKDAYS,
 } from "../../api/syntax.ts";
-import { isTimeZone } from "../window.ts";
+import { isTimeZone } from "../time-zone.ts";
 import {
   AS_QUANTITY,
   cel,

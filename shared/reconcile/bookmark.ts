@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { tryParseJson } from "../base/json.ts";
 import type { KubeClient } from "../kube/client.ts";
 import { type ConfigMap, getConfigMap, swapConfigMap, textIn } from "../kube/config-map.ts";
-import { CHECKPOINT_NAME } from "../kube/paths.ts";
+import { BOOKMARK_NAME } from "../kube/paths.ts";
 import { storedFleetStatus } from "./fleet-status.ts";
 
 /** A sweep that changes nothing renews `finishedAt` only this often, so that a steady fleet sees next to no writes. */
@@ -17,29 +17,25 @@ const schema = z.object({
   ),
 });
 
-export type CheckpointState = Omit<z.infer<typeof schema>, "version">;
+export type BookmarkState = Omit<z.infer<typeof schema>, "version">;
 
-export interface SweepCheckpoint extends CheckpointState {
+export interface SweepBookmark extends BookmarkState {
   stored?: ConfigMap;
 }
 
 /** A damaged bookmark costs only a start from the top. */
-export function parseCheckpoint(text: string | undefined): CheckpointState {
+export function parseBookmark(text: string | undefined): BookmarkState {
   const { finishedAt, resume } = schema.safeParse(tryParseJson(text)).data ?? {};
   return { finishedAt, resume };
 }
 
-export async function readCheckpoint(kube: KubeClient): Promise<SweepCheckpoint> {
-  const stored = await getConfigMap(kube, CHECKPOINT_NAME);
+export async function readBookmark(kube: KubeClient): Promise<SweepBookmark> {
+  const stored = await getConfigMap(kube, BOOKMARK_NAME);
   // A place that can never move on would keep every sweep from the Nodes before it.
-  return { ...parseCheckpoint(stored?.immutable ? undefined : textIn(stored)), stored };
+  return { ...parseBookmark(stored?.immutable ? undefined : textIn(stored)), stored };
 }
 
 /** Of sweeps that overlap, the first to end has its say; the other has only repeated some of its work. */
-export async function writeCheckpoint(
-  kube: KubeClient,
-  { stored }: SweepCheckpoint,
-  state: CheckpointState,
-): Promise<void> {
-  await swapConfigMap(kube, CHECKPOINT_NAME, stored, { version: 1, ...state });
+export async function writeBookmark(kube: KubeClient, { stored }: SweepBookmark, state: BookmarkState): Promise<void> {
+  await swapConfigMap(kube, BOOKMARK_NAME, stored, { version: 1, ...state });
 }
