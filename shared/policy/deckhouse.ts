@@ -19,11 +19,19 @@ export function besideTemplate(group: unknown, nodeType: string): Required<Pick<
   };
 }
 
-export function formatLastApplied({ labels = {}, annotations = {}, taints = [] }: Template = {}): string {
+/** Deckhouse adds these beside a template, and records one as last applied only if the template lists it too. */
+export const KEYS_BESIDE_TEMPLATE = [DECKHOUSE.typeLabel, CONTROL_PLANE_LABEL, SCALE_DOWN_DISABLED] as const;
+
+/** `listed` are those of `KEYS_BESIDE_TEMPLATE` that the Deckhouse group's own template has. */
+export function formatLastApplied(
+  { labels = {}, annotations = {}, taints = [] }: Template = {},
+  listed: readonly string[] = [],
+): string {
+  const unlessListed = (...keys: string[]): Record<string, undefined> =>
+    Object.fromEntries(keys.filter((key) => !listed.includes(key)).map((key) => [key, undefined]));
   return canonicalJson({
-    // Deckhouse adds these beside the template, not in it.
-    annotations: { ...annotations, [SCALE_DOWN_DISABLED]: undefined },
-    labels: { ...labels, [DECKHOUSE.typeLabel]: undefined, [CONTROL_PLANE_LABEL]: undefined },
+    annotations: { ...annotations, ...unlessListed(SCALE_DOWN_DISABLED) },
+    labels: { ...labels, ...unlessListed(DECKHOUSE.typeLabel, CONTROL_PLANE_LABEL) },
     taints: taints.map(({ key, value, effect }) => ({ key, value: value || undefined, effect })),
   });
 }

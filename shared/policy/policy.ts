@@ -106,7 +106,7 @@ function createPlainGroup(name: string, spec: NodeGroupSpec): Group {
   const writes = keysOf(applies ? spec.template : {});
   if (spec.role) writes.labels.set(ROLE_PREFIX + spec.role, "");
   const takesOver = applies && spec.compatibility;
-  if (takesOver) writes.annotations.set(DECKHOUSE.lastApplied, formatLastApplied(spec.template));
+  if (takesOver) writes.annotations.set(DECKHOUSE.lastApplied, formatLastApplied(spec.template, spec.lastAppliedKeys));
   const roles = [...writes.labels].flatMap(([key, value]) => roleOf(key, value) ?? []);
   const joinTaints = spec.compatibility ? [DECKHOUSE.joinTaint] : [];
   const namedTaints = [

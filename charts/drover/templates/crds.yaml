@@ -7002,6 +7002,14 @@ spec:
                   type: string
                   enum:
                     - Deckhouse
+                lastAppliedKeys:
+                  description: 'With compatibility: keys that Deckhouse gives by itself, and that its last-applied annotation lists all the same. drover import sets it.'
+                  maxItems: 3
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 317
+                    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
               required:
                 - nodes
             status:

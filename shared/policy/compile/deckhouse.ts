@@ -5,7 +5,7 @@ import type { Fault } from "../../base/fault.ts";
 import { dig, digText, isObject, type JsonObject } from "../../base/json.ts";
 import { formatPath, type Path } from "../../files/place.ts";
 import type { Resource } from "../../files/resources.ts";
-import { besideTemplate } from "../deckhouse.ts";
+import { besideTemplate, KEYS_BESIDE_TEMPLATE } from "../deckhouse.ts";
 import { faultAt } from "./check.ts";
 
 const NODE_TYPES = ["CloudEphemeral", "CloudPermanent", "CloudStatic", "Static"];
@@ -32,11 +32,16 @@ export function translateDeckhouse(original: Resource): { resource: Resource; fa
     nodeType === "CloudEphemeral"
       ? { appliedBy: "Provisioner", template }
       : { role: name, template: withKeys(template ?? {}, besideTemplate(name, nodeType)) };
+  // Once the keys are merged into one template, nothing else tells which of them the group listed itself.
+  const listed = KEYS_BESIDE_TEMPLATE.filter((key) =>
+    ["labels", "annotations"].some((field) => digText(template, field, key) !== undefined),
+  );
   const spec = {
     nodes: { matchLabels: { [DECKHOUSE.groupLabel]: name } },
     trustKubeletLabels: true,
     compatibility: "Deckhouse",
     ...applied,
+    ...(listed.length > 0 && { lastAppliedKeys: listed }),
   };
   const resource: Resource = {
     value: { apiVersion: API_VERSION, kind: "NodeGroup", metadata: { name }, spec },

@@ -5,7 +5,7 @@ import { ROLE_PREFIX, taintId } from "../../api/keys.ts";
 import { MAX_KEY_LENGTH } from "../../api/syntax.ts";
 import { cordonSchema } from "./cordon.ts";
 import { conditionalTemplatesSchema, groupTemplateSchema } from "./group-template.ts";
-import { field, keyedBy, list, optional, rule, segment, text, unique } from "./parts.ts";
+import { field, keyedBy, list, optional, qualifiedName, rule, segment, text, unique } from "./parts.ts";
 import { predicateSchema, selectorSchema, taintEffect } from "./predicate.ts";
 import { rolloutSchema } from "./rollout.ts";
 import { taintFields } from "./template.ts";
@@ -86,6 +86,10 @@ const fields = z.strictObject({
   compatibility: optional(
     "Deckhouse: also lift node.deckhouse.io/uninitialized, and adopt and keep Deckhouse's last-applied annotation.",
     z.enum(["Deckhouse"]),
+  ),
+  lastAppliedKeys: optional(
+    "With compatibility: keys that Deckhouse gives by itself, and that its last-applied annotation lists all the same. drover import sets it.",
+    list(qualifiedName, 3),
   ),
 });
 export type NodeGroupSpec = z.infer<typeof fields>;

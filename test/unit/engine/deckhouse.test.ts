@@ -1,5 +1,7 @@
 import { expect, it } from "vitest";
 import { formatFault } from "../../../shared/base/fault.ts";
+import { compileGroup } from "../../../shared/policy/compile/groups.ts";
+import { revisionOf } from "../../../shared/policy/revision.ts";
 import { deckhouseGroup, group, JOIN, LAST_APPLIED, STATE, taint, taintsOf } from "../../support/builders.ts";
 import { KUBELET_CREATE, newNode, node, plan, policyOf, relabel, withoutRecord } from "../../support/engine.ts";
 
@@ -112,4 +114,28 @@ it("makes the group master a control plane", () => {
     deckhouseGroup("master", { nodeType: "CloudPermanent" }),
   ]).node.metadata;
   expect(labels).toMatchObject({ "node-role.kubernetes.io/master": "", "node-role.kubernetes.io/control-plane": "" });
+});
+
+const CONTROL_PLANE = "node-role.kubernetes.io/control-plane";
+const imported = (value) => compileGroup({ value, source: "test" }).resource.value;
+
+it.each([
+  ["master", { labels: { [CONTROL_PLANE]: "" } }],
+  ["master", { labels: { tier: "1" } }],
+  ["edge", { labels: { [CONTROL_PLANE]: "", "node.deckhouse.io/type": "Static" } }],
+  ["edge", { annotations: { [NO_SCALE_DOWN]: "true" } }],
+])("records as last applied exactly the own template of %s, also once imported: %j", (name, nodeTemplate) => {
+  const original = deckhouseGroup(name, { nodeType: "Static", nodeTemplate });
+  const after = plan(node({ labels: { "node.deckhouse.io/group": name } }), [original]).node;
+  const recorded = JSON.parse(after.metadata.annotations[LAST_APPLIED]);
+  expect(recorded).toEqual({ labels: {}, annotations: {}, taints: [], ...nodeTemplate });
+  expect(plan(after, [imported(original)]).patch).toEqual([]);
+});
+
+it("gives a paced group the same revision with and without lastAppliedKeys", () => {
+  const nodeTemplate = { labels: { [CONTROL_PLANE]: "" } };
+  const { lastAppliedKeys, ...spec } = imported(deckhouseGroup("master", { nodeType: "Static", nodeTemplate })).spec;
+  const revision = (more) => revisionOf(policyOf(group("master", { ...spec, rollout: {}, ...more })).group("master"));
+  expect([lastAppliedKeys, revision({ lastAppliedKeys })]).toEqual([[CONTROL_PLANE], revision()]);
+  expect(revision()).toBeTypeOf("string");
 });
