@@ -12,7 +12,8 @@ let barShowing = false;
 function writeLine(stream: NodeJS.WriteStream, text: string, style?: Style): void {
   clearProgress();
   const safe = printable(text);
-  stream.write(`${style ? styleText(style, safe, { stream }) : safe}\n`);
+  // Node.js alone would let FORCE_COLOR win over NO_COLOR.
+  stream.write(`${style && !process.env.NO_COLOR ? styleText(style, safe, { stream }) : safe}\n`);
 }
 
 export function print(text = "", style?: Style): void {

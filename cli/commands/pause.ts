@@ -1,12 +1,8 @@
 /** `drover pause` and `drover resume`: one switch for all voluntary change in a cluster. */
 import type { Command } from "commander";
-import { ignoreStatus } from "../../shared/kube/api-error.ts";
 import { hasNamespace } from "../../shared/kube/config-map.ts";
-import { PAUSE_NAME } from "../../shared/kube/paths.ts";
-import { isAllowed, whoAmI } from "../../shared/kube/permissions.ts";
-import { GROUPS } from "../../shared/manifests/rbac.ts";
+import { whoAmI } from "../../shared/kube/permissions.ts";
 import { describePause } from "../../shared/policy/pause.ts";
-import type { ReconcileContext } from "../../shared/reconcile/context.ts";
 import { openLedger } from "../../shared/reconcile/ledger.ts";
 import { endPause, startPause } from "../../shared/reconcile/pause.ts";
 import { parseNote } from "../manual.ts";
@@ -27,17 +23,7 @@ export function pauseCommand(program: Command): void {
     const pause = await startPause(context, { reason, until, user: await whoAmI(context.kube) });
     print(describePause(pause));
     if (pause.until !== until) warn("an earlier pause lasts longer, and stays as it is");
-    if (!(await isSeenByDrover(context)))
-      warn(
-        'Drover\'s own RBAC cannot read the pause, so its functions go on; apply "drover manifests" of this release',
-      );
   });
-}
-
-/** True as well if the caller may not ask. */
-async function isSeenByDrover({ kube }: ReconcileContext): Promise<boolean> {
-  const permission = { verb: "get", resource: "configmaps", namespace: await kube.home(), name: PAUSE_NAME };
-  return (await ignoreStatus([403], isAllowed(kube, permission, { groups: [GROUPS.reconcile] }))) ?? true;
 }
 
 export function resumeCommand(program: Command): void {

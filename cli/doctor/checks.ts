@@ -67,7 +67,7 @@ async function pause({ kube, clock }: ReconcileContext): ReturnType<Check> {
   const found = pauseAt({ pause: stored && pauseIn(stored) }, new Date(clock.now()));
   const isBlind = !(await isAnswered(kube, PROBES.pause)) && (await isAnswered(kube, PROBES.webhook));
   const caveat = isBlind
-    ? "; the webhook cannot see a pause (it has bundled policy, no cluster, or an older release or RBAC), so it still lands unpaced edits on Nodes that others update"
+    ? "; the webhook cannot see a pause: if RBAC names a right that it lacks, it holds every edit, and with bundled policy or no cluster it still lands unpaced edits on Nodes that others update"
     : "";
   return found ? { warning: `${describePause(found)}; "drover resume" ends that${caveat}` } : `not paused${caveat}`;
 }

@@ -32,9 +32,11 @@ export async function rbac({ kube }: ReconcileContext): Promise<string> {
     for (const identity of [...grant.groups.map((group) => ({ title: group, groups: [group] })), own]) {
       for (const permission of permissionsIn(grant)) {
         asked++;
-        const { verb, resource, subresource } = permission;
+        const { verb, resource, subresource, name } = permission;
         if (!(await isAllowed(kube, permission, identity)))
-          faults.push(`${identity.title} may not ${verb} ${resource}${subresource ? `/${subresource}` : ""}`);
+          faults.push(
+            `${identity.title} may not ${verb} ${resource}${subresource ? `/${subresource}` : ""}${name ? ` ${name}` : ""}`,
+          );
       }
     }
   }

@@ -40,7 +40,7 @@ export type Admit = (request: AdmissionRequest, timeoutMs?: number) => Promise<A
 /** Each `deadline` is in epoch milliseconds. */
 export interface PolicyReader {
   policy(deadline: number): Promise<Policy>;
-  /** `undefined` where the webhook cannot see a pause. */
+  /** `undefined` where the webhook has no cluster to ask. */
   pause(deadline: number): Promise<{ pause?: Pause } | undefined>;
 }
 
@@ -48,6 +48,10 @@ export function requestIn(review: unknown): AdmissionRequest | undefined {
   const request = dig(review, "request");
   const isReview = (dig(review, "kind") ?? "AdmissionReview") === "AdmissionReview";
   return isReview && isObject(request) && digText(request, "uid") ? (request as AdmissionRequest) : undefined;
+}
+
+function isRead(found: { pause?: Pause } | undefined): boolean {
+  return found !== undefined && !found.pause?.unreadable;
 }
 
 export function createAdmit({ log, measure }: HostServices, reader: PolicyReader): Admit {
@@ -84,12 +88,12 @@ export function createAdmit({ log, measure }: HostServices, reader: PolicyReader
     let planned = planNode(input);
     if (planned.needs.pause) {
       // A pause that cannot be read may be there. Joins and repairs go on all the same, and the sweep lands the rest.
-      const found = await readPause().catch((error) => ({ pause: { reason: `it may be; ${messageOf(error)}` } }));
+      const found = await readPause().catch((error) => ({ pause: { unreadable: messageOf(error) } }));
       if (found?.pause) planned = planNode({ ...input, policy: { ...input.policy, pause: found.pause } });
     }
     const probe =
       request.dryRun === true && actor.role === "privileged" ? node.metadata.annotations?.[PROBE_KEY] : undefined;
-    if (probe === PROBES.webhook || (probe === PROBES.pause && (await readPause()))) {
+    if (probe === PROBES.webhook || (probe === PROBES.pause && isRead(await readPause()))) {
       planned.patch.push({
         op: "add",
         path: `/metadata/annotations/${PROBE_KEY.replace("/", "~1")}`,

@@ -2,7 +2,7 @@
 
 import { NAMESPACE, NAMESPACE_ANNOTATION } from "../api/keys.ts";
 import { dig, digText } from "../base/json.ts";
-import { ignoreStatus } from "./api-error.ts";
+import { ignoreNotFound } from "./api-error.ts";
 import type { KubeClient } from "./client.ts";
 import { INSTALL_ROLE, PATHS, pathOf } from "./paths.ts";
 
@@ -11,8 +11,8 @@ export async function findHome(kube: KubeClient): Promise<string> {
   return digText(await readInstallNotes(kube), NAMESPACE_ANNOTATION) ?? NAMESPACE;
 }
 
-/** The annotations of the role that every function has. An earlier release's RBAC does not let it be read. */
+/** The annotations of the role that every function has. Where Drover is not installed, there are none. */
 export async function readInstallNotes(kube: KubeClient): Promise<unknown> {
-  const role = await ignoreStatus([403, 404], kube.request({ path: pathOf(PATHS.clusterRoles, INSTALL_ROLE) }));
+  const role = await ignoreNotFound(kube.request({ path: pathOf(PATHS.clusterRoles, INSTALL_ROLE) }));
   return dig(role, "metadata", "annotations");
 }

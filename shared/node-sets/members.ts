@@ -16,7 +16,7 @@ import type { SetReport } from "../reconcile/report.ts";
 import { patchWithRetry } from "../reconcile/update.ts";
 import { applyClass, type Blueprint, capacityOf, newNode } from "./blueprint.ts";
 import { originOf } from "./naming.ts";
-import { healthyConditions, syncCapacity } from "./virtual-status.ts";
+import { hasCapacity, healthyConditions, setCapacity } from "./virtual-status.ts";
 
 /** The work on one set. */
 export interface Job {
@@ -60,7 +60,8 @@ export async function updateMember({ context, blueprint, policy, done }: Job, li
     context.log("info", "applied the NodeClass", { node: nameOf(node), nodeSet: blueprint.name, patch });
   noteUpdate(done, update);
   const capacity = capacityOf(blueprint.nodeClass);
-  if (capacity && !skipped) await syncCapacity(context.kube, node, capacity);
+  if (capacity && !skipped && !hasCapacity(node, capacity) && !(await context.ifPausedSince(policy)))
+    await setCapacity(context.kube, node, capacity);
   return node;
 }
 

@@ -36,10 +36,11 @@ export async function retire(job: Job, surplus: Node[]): Promise<Staying[]> {
     const start = left.map(({ node }) => resultFor(node));
     const drained = await reconcileNodes(context, start, { intent: { type: "drain", by: BY } });
     if (!(await isCurrent(context, blueprint))) break;
-    const { pause } = await context.readPolicy();
+    const policy = await context.readPolicy();
+    const { pause } = policy;
     if (pause) return surplus.map((node) => ({ node, why: describePause(pause) }));
     const results = await mapLimited(drained, { limit: CONCURRENCY }, (result) =>
-      deleteIfEmpty(job, result).catch((error) => asFailed(context, result, error)),
+      deleteIfEmpty({ ...job, policy }, result).catch((error) => asFailed(context, result, error)),
     );
     const present = results.filter(({ gone }) => !gone);
     finalizing.push(...present.map(({ node }) => node).filter(isBeingDeleted));
@@ -79,7 +80,7 @@ async function isCurrent({ kube }: ReconcileContext, { name, uid, generation }: 
   return set?.metadata.uid === uid && set.metadata.generation === generation;
 }
 
-async function deleteIfEmpty({ context, blueprint, done }: Job, result: NodeResult): Promise<NodeResult> {
+async function deleteIfEmpty({ context, blueprint, policy, done }: Job, result: NodeResult): Promise<NodeResult> {
   const order = result.plan?.drain;
   const name = nameOf(result.node);
   if (!order || result.error) return result;
@@ -92,6 +93,7 @@ async function deleteIfEmpty({ context, blueprint, done }: Job, result: NodeResu
 
   let { node } = result;
   for (let tries = 0; tries < 3 && isCordoned(node); tries++) {
+    if (await context.ifPausedSince(policy)) break;
     const { uid, resourceVersion } = node.metadata;
     const body = { preconditions: { uid, resourceVersion } };
     const path = pathOf(PATHS.nodes, name);

@@ -31,7 +31,7 @@ export async function patchStatus(kube: KubeClient, node: Node, status: object):
   });
 }
 
-export async function syncCapacity(kube: KubeClient, node: Node, wanted: Record<string, string>): Promise<void> {
+export function hasCapacity(node: Node, wanted: Record<string, string>): boolean {
   const { capacity = {}, allocatable = {} } = node.status ?? {};
   // The API server respells quantities: 100000 comes back as 100k.
   const agrees = (stored: Record<string, string | number>): boolean =>
@@ -39,7 +39,10 @@ export async function syncCapacity(kube: KubeClient, node: Node, wanted: Record<
     Object.entries(wanted).every(
       ([name, amount]) => Math.abs(parseQuantity(amount) - parseQuantity(stored[name])) < 0.001,
     );
-  if (agrees(capacity) && agrees(allocatable)) return;
+  return agrees(capacity) && agrees(allocatable);
+}
+
+export async function setCapacity(kube: KubeClient, node: Node, wanted: Record<string, string>): Promise<void> {
   const replacement = { $patch: "replace", ...wanted };
   await patchStatus(kube, node, { capacity: replacement, allocatable: replacement });
 }

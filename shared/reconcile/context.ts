@@ -6,7 +6,7 @@ import type { Policy } from "../policy/policy.ts";
 import type { Log } from "../telemetry/log.ts";
 import type { Measure } from "../telemetry/metrics.ts";
 import type { Fights } from "./fights.ts";
-import { withPause } from "./pause.ts";
+import { createPauseWatch, type PauseWatch, withPause } from "./pause.ts";
 import { createPodLookup, type PodLookup } from "./pod-facts.ts";
 import type { PolicySnapshot, PolicySource } from "./policy-source.ts";
 
@@ -36,6 +36,7 @@ export interface ReconcileContext extends Runtime {
   deadline: number;
   /** With the pause. Read it after the Nodes that it is for: it is then no older than any policy that shaped them. */
   readPolicy(): Promise<Policy>;
+  ifPausedSince: PauseWatch["ifPausedSince"];
   pods: PodLookup;
   /** How many more Events this call may post about templates and taints. */
   routineEvents: number;
@@ -43,11 +44,17 @@ export interface ReconcileContext extends Runtime {
 
 export function createContext(runtime: Runtime, deadline = Infinity): ReconcileContext {
   const kube = runtime.kube.until(deadline);
+  const watch = createPauseWatch({ kube, clock: runtime.clock });
   return {
     ...runtime,
     kube,
     deadline,
-    readPolicy: async () => (await readSnapshot({ ...runtime, kube })).policy,
+    async readPolicy() {
+      const { policy } = await readSnapshot({ ...runtime, kube });
+      watch.note(policy);
+      return policy;
+    },
+    ifPausedSince: watch.ifPausedSince,
     pods: createPodLookup(kube),
     routineEvents: ROUTINE_EVENTS_PER_CALL,
   };

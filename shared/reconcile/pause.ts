@@ -17,19 +17,22 @@ import { pauseAt } from "../policy/pause.ts";
 import type { Policy } from "../policy/policy.ts";
 
 const VERSION = 1;
+/** No write is sent on a look at the pause that is older than this. */
+const LOOK_LASTS_MS = 300;
 
 interface Access {
   kube: KubeClient;
   clock: Clock;
 }
 
-/** `undefined` if it cannot be seen: there is no cluster, or the RBAC is from before there was a pause. */
-export async function lookForPause(kube: KubeClient): Promise<{ stored?: ConfigMap; pause?: Pause } | undefined> {
+/** `undefined` if there is no cluster. A pause that Drover may not read, or may not find, counts as one in force. */
+export async function lookForPause(kube: KubeClient): Promise<{ pause?: Pause } | undefined> {
   try {
     const stored = await getConfigMap(kube, PAUSE_NAME);
-    return { stored, pause: stored && pauseIn(stored) };
+    return { pause: stored && pauseIn(stored) };
   } catch (error) {
-    if (error instanceof NoClusterError || hasStatus(error, 403)) return undefined;
+    if (error instanceof NoClusterError) return undefined;
+    if (hasStatus(error, 403)) return { pause: { unreadable: error.message } };
     throw error;
   }
 }
@@ -51,6 +54,32 @@ export async function withPause(read: Policy, { kube, clock }: Access): Promise<
   const found = await lookForPause(kube);
   const pause = pauseAt(found ?? {}, new Date(clock.now()));
   return pause || read.pause ? { ...read, pause } : read;
+}
+
+/** The latest look at the pause, which the writers of one call share. */
+export interface PauseWatch {
+  /** Takes the pause of a policy that has just been read for the latest look. */
+  note(policy: Policy): void;
+  /**
+   * Ask just before a write that a pause may hold. Returns `policy` with the pause, if one has begun since it was read.
+   * A pause that has ended stays on its policy, which may hold an edit that was taken back before the end.
+   */
+  ifPausedSince(policy: Policy): Promise<Policy | undefined>;
+}
+
+export function createPauseWatch({ kube, clock }: Access): PauseWatch {
+  let look: { at: number; found: Promise<{ pause?: Pause } | undefined> } | undefined;
+  return {
+    note({ pause }) {
+      look = { at: clock.now(), found: Promise.resolve({ pause }) };
+    },
+    async ifPausedSince(policy) {
+      if (pauseAt(policy, new Date(clock.now()))) return undefined;
+      if (!look || clock.now() - look.at >= LOOK_LASTS_MS) look = { at: clock.now(), found: lookForPause(kube) };
+      const pause = pauseAt((await look.found) ?? {}, new Date(clock.now()));
+      return pause && { ...policy, pause };
+    },
+  };
 }
 
 /** A pause that is in force may be another person's, so a later one never cuts it short. Returns the one that holds. */

@@ -14,6 +14,7 @@ import {
 } from "../engine/index.ts";
 import { hasStatus } from "../kube/api-error.ts";
 import { listNodes, patchNode } from "../kube/nodes.ts";
+import type { Policy } from "../policy/policy.ts";
 import { CONCURRENCY, currentTime, endOfShare, isOver, type ReconcileContext } from "./context.ts";
 import type { Estimate } from "./estimates.ts";
 import {
@@ -120,7 +121,7 @@ async function grantOnce(
   const planned = isReserved ? present.filter(({ node }) => plans.has(node)) : [];
   const stop = (): boolean => isLate() || context.clock.now() > lastPatch;
   const written = await mapLimited(planned, { limit: CONCURRENCY, stop }, (result) =>
-    writeTurn(writer, result, plans.get(result.node) as NodePlan),
+    writeTurn(writer, result, plans.get(result.node) as NodePlan, policy),
   );
   // A patch that failed may yet land, so its reservation stays until it expires.
   const inDoubt = new Set(written.filter(({ error }) => error).map(({ node }) => nameOf(node)));
@@ -139,10 +140,16 @@ function* untilFull(steps: ReturnType<typeof planInTurn>): ReturnType<typeof pla
   }
 }
 
-/** After a conflict the result keeps its earlier plan, and so applies again in the next round. */
-async function writeTurn(context: ReconcileContext, result: NodeResult, plan: NodePlan): Promise<NodeResult> {
+/** After a conflict, or once a pause has begun, the result keeps its earlier plan, and so applies again in the next round. */
+async function writeTurn(
+  context: ReconcileContext,
+  result: NodeResult,
+  plan: NodePlan,
+  policy: Policy,
+): Promise<NodeResult> {
   if (plan.patch.length === 0) return { ...result, plan };
   try {
+    if (await context.ifPausedSince(policy)) return result;
     return await noteWrite(context, result, await patchNode(context.kube, result.node, plan.patch), plan);
   } catch (error) {
     if (!hasStatus(error, 404, 409)) return asFailed(context, result, error);

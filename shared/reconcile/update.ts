@@ -77,7 +77,9 @@ export async function patchWithRetry<T extends { patch: readonly PatchOperation[
 ): Promise<{ node: Node; decision: T } | undefined> {
   let { node, policy } = first;
   for (let tries = 1; ; tries++) {
-    const decision = await decide(node, policy);
+    let decision = await decide(node, policy);
+    const paused = decision.patch.length > 0 && (await context.ifPausedSince(policy));
+    if (paused) decision = await decide(node, paused);
     try {
       return { decision, node: decision.patch.length > 0 ? await patchNode(context.kube, node, decision.patch) : node };
     } catch (error) {

@@ -236,13 +236,16 @@ describeCluster("rollouts and the pause", { webhook: true }, (cluster) => {
     expect(await cluster.evicted()).toEqual(["a", "b"]);
   });
 
-  it("is not paused under the RBAC of an older release, and says so", async () => {
+  it("holds an edit while the pause may not be read, and doctor names the missing right", async () => {
     await joinAll(1);
-    onTestFinished(() => installDrover(cluster.plane, ["--webhook-url", cluster.webhook.webhookUrl]));
-    await cluster.kubectl("delete", "rolebinding", "drover-pause", "-n", "drover-system");
-    await expect.poll(async () => (await admin("pause")).stderr).toContain("RBAC cannot read the pause");
     await cluster.apply(group("g", { template: { labels: { v: "1" } } }));
     await run();
+    onTestFinished(() => installDrover(cluster.plane, ["--webhook-url", cluster.webhook.webhookUrl]));
+    await cluster.kubectl("delete", "rolebinding", "drover-pause", "-n", "drover-system");
+    await expect.poll(async () => (await finding("RBAC")).message).toContain("may not get configmaps drover-pause");
+    await cluster.apply(group("g", { template: { labels: { v: "2" } } }));
+    await run();
+    await cluster.label("n0", { touched: "yes" });
     expect([await values(), (await finding("Pause")).message]).toEqual([
       "1",
       expect.stringContaining("the webhook cannot see a pause"),

@@ -1,5 +1,6 @@
 /** Fetches what the engine needs to sort a Node's pods, and to foresee their eviction. */
 
+import { NAMESPACE } from "../../api/keys.ts";
 import { type Node, nameOf } from "../../api/node.ts";
 import type { DisruptionBudget, Pod } from "../../api/pod.ts";
 import { messageOf } from "../../base/errors.ts";
@@ -35,10 +36,12 @@ export async function readPodsOn(context: ReconcileContext, node: Node, order: D
       doubts.push(`the drain leaves the pod of the DaemonSet ${id}, which cannot be read: ${messageOf(error)}`);
     }
   }
-  return {
-    pods: sortPods(pods, order, { node, now: currentTime(context), deleted, home: await context.kube.home() }),
-    doubts,
-  };
+  // The namespace only tells which pods are Drover's own and go last, so an interruption does not wait for it.
+  const home = await context.kube.home().catch((error) => {
+    doubts.push(`the drain takes ${NAMESPACE} for Drover's namespace, which cannot be read: ${messageOf(error)}`);
+    return NAMESPACE;
+  });
+  return { pods: sortPods(pods, order, { node, now: currentTime(context), deleted, home }), doubts };
 }
 
 export async function previewDrain(context: ReconcileContext, node: Node, order: DrainOrder): Promise<DrainPreview> {
