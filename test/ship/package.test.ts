@@ -65,6 +65,7 @@ describe.each(Object.keys(SOURCES))("installed from %s", (source) => {
     const visible = (folder) => readdirSync(folder).filter((name) => !/^(\.|README)/.test(name));
     expect(visible(join(home, "node_modules"))).toEqual(["kube-drover", "zod"]);
     expect(visible(installed)).toEqual([
+      "CHANGELOG.md",
       "LICENSE",
       "dist",
       "docs",

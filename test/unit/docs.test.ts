@@ -4,7 +4,7 @@ import { expect, it } from "vitest";
 import { drover } from "../../sandbox/install.ts";
 import { METRICS } from "../../shared/telemetry/metrics.ts";
 
-const PAGES = ["README.md", ...readdirSync("docs").map((name) => `docs/${name}`)];
+const PAGES = ["README.md", "CHANGELOG.md", ...readdirSync("docs").map((name) => `docs/${name}`)];
 const read = (path) => readFileSync(path, "utf8");
 const blocks = (language) =>
   PAGES.flatMap((page) =>
