@@ -3,17 +3,22 @@
 import type { Field } from "../api/fields.ts";
 import { STATE_ANNOTATION } from "../api/keys.ts";
 import type { Node } from "../api/node.ts";
+import type { Rollout } from "../policy/schema/rollout.ts";
 
 export interface StoredKey {
   value: string;
   group: string;
+  was?: string;
   mark?: string;
+  part?: string;
   under?: StoredKey;
 }
 
 export interface StoredGroup {
+  withdraw?: true;
+  pace?: Rollout;
   turn?: { since: string; soakOnly?: true };
-  conditions?: Record<string, { on?: true }>;
+  conditions?: Record<string, { on?: true; revision?: string }>;
 }
 
 export interface StoredRecord extends Partial<Record<Field, Record<string, StoredKey>>> {
