@@ -33,6 +33,8 @@ export interface ControlPlane {
   workspace: Workspace;
   tokens: Record<Identity, string>;
   admin: KubeClient;
+  /** An administrator whose writes `managedFields` puts down to that manager. */
+  writer(fieldManager: string): KubeClient;
   /** A client that the API server takes for the kubelet of that Node. */
   kubelet(name: string): KubeClient;
   /** Writes a kubeconfig, for the API server itself or for a proxy in front of it. */
@@ -93,6 +95,7 @@ async function prepare(programs: Programs, workspace: Workspace, url: string): P
     workspace,
     tokens,
     admin: client("sandbox"),
+    writer: client,
     kubelet: (name) =>
       client("kubelet", { "impersonate-user": `system:node:${name}`, "impersonate-group": "system:nodes" }),
     kubeconfig(user, server) {

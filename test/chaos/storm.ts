@@ -3,6 +3,7 @@
 import { startControlPlane } from "../../sandbox/control-plane.ts";
 import { installDrover, startServe } from "../../sandbox/install.ts";
 import { waitFor } from "../../sandbox/processes.ts";
+import { sleep } from "../../shared/base/async.ts";
 import { actOn } from "../support/actions.ts";
 import { JOIN, recordOf, taintsOf } from "../support/builders.ts";
 import { startProxy } from "../support/proxy.ts";
@@ -96,6 +97,8 @@ function noteRefusal({ breaches }, name, error) {
 /** What a killed function reserved lasts two minutes, and may hold the whole budget for that long. */
 async function checkRollout(cluster, { breaches }, value) {
   const isDone = async () => {
+    // Each try is a process and a whole sweep, and without a rest they would take up a core for as long as they wait.
+    await sleep(3000);
     await cluster.drover(["reconcile"]);
     return (await cluster.nodes()).every(({ metadata }) => metadata.labels.paced === value);
   };

@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { afterEach, expect, inject, it, onTestFinished, vi } from "vitest";
 import { startControlPlane } from "../../sandbox/control-plane.ts";
 import { CLI, isolated } from "../../sandbox/install.ts";
-import { mapLimited } from "../../shared/base/async.ts";
 import { handleEvents } from "../../shared/handlers/events.ts";
 import { sweep } from "../../shared/handlers/sweep.ts";
 import { RESERVATION_MS } from "../../shared/reconcile/ledger.ts";
@@ -28,7 +27,7 @@ describeCluster("the cordon budget", {}, (cluster) => {
   async function eightyOfHundredGoBad() {
     await cluster.apply(group("all", cordonWhenBad({}, { maxUnavailable: 5 })));
     const names = Array.from({ length: 100 }, (_, index) => `n${String(index).padStart(2, "0")}`);
-    await mapLimited(names, { limit: 8 }, (name) => cluster.join(name, name < "n80" ? BAD : {}));
+    await cluster.joinAll(names, (name) => (name < "n80" ? BAD : {}));
     return names.slice(0, 80);
   }
 

@@ -13,8 +13,8 @@ const TEAM = { template: { labels: { team: "ml" } } };
 describeCluster("fights", {}, (cluster) => {
   const reasons = async () => (await cluster.events("n1")).map(({ reason }) => reason);
   const inSync = async () => (await cluster.get(`${PATHS.nodeGroups}/g`)).status.inSync;
-  const rival = (labels) =>
-    cluster.plane.admin.request({
+  const rival = (labels, client = cluster.plane.admin) =>
+    client.request({
       method: "PATCH",
       path: "/api/v1/nodes/n1",
       body: { metadata: { labels } },
@@ -60,9 +60,10 @@ describeCluster("fights", {}, (cluster) => {
       const runtime = cluster.runtime();
       const { clock, hint } = stopClock(runtime);
       await hint();
+      const labeller = cluster.plane.writer("labeller");
       let [writes, report] = [0, undefined];
       for (let round = 0; round < 50; round++) {
-        await cluster.kubectl("label", "--overwrite", "--field-manager=labeller", "node", "n1", "team=theirs");
+        await rival({ team: "theirs" }, labeller);
         report = await hint();
         writes += report.nodes.length;
         clock.time += 200;

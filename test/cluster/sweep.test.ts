@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { isolated, ROOT } from "../../sandbox/install.ts";
-import { mapLimited, sleep } from "../../shared/base/async.ts";
+import { sleep } from "../../shared/base/async.ts";
 import { sweep } from "../../shared/handlers/sweep.ts";
 import { emptyFleetStatus } from "../../shared/reconcile/fleet-status.ts";
 import { CONFIG_MAPS } from "../support/actions.ts";
@@ -24,7 +24,7 @@ describeCluster("sweeping, with the webhook down", { manifests: ["--deckhouse"] 
 
   async function fleet(count) {
     const names = Array.from({ length: count }, (_, index) => `n${String(index).padStart(3, "0")}`);
-    await mapLimited(names, { limit: 8 }, (name) => cluster.join(name));
+    await cluster.joinAll(names);
   }
 
   it("applies the template and lifts a kubelet's join taint in one write", async () => {

@@ -3,7 +3,8 @@
 import { drover } from "../../sandbox/install.ts";
 import { kubeletNode, register } from "../../sandbox/kubelet.ts";
 import { must, waitFor } from "../../sandbox/processes.ts";
-import { sleep } from "../../shared/base/async.ts";
+import { API_VERSION } from "../../shared/api/keys.ts";
+import { mapLimited, sleep } from "../../shared/base/async.ts";
 import { createRuntime } from "../../shared/hosts/runtime.ts";
 import { readSettings } from "../../shared/hosts/settings.ts";
 import { ignoreNotFound, ignoreStatus } from "../../shared/kube/api-error.ts";
@@ -12,6 +13,7 @@ import { getNode } from "../../shared/kube/nodes.ts";
 import { PATHS } from "../../shared/kube/paths.ts";
 import { taintsOf } from "./builders.ts";
 
+const OWN_KINDS = { NodeSet: PATHS.nodeSets, NodeClass: PATHS.nodeClasses, NodeGroup: PATHS.nodeGroups };
 const PODS = "/api/v1/namespaces/default/pods";
 const BUDGETS = "/apis/policy/v1/namespaces/default/poddisruptionbudgets";
 const DAEMON_SETS = "/apis/apps/v1/namespaces/default/daemonsets";
@@ -20,12 +22,30 @@ const CONTAINERS = [{ name: "main", image: "example.invalid/pause" }];
 export const CONFIG_MAPS = "/api/v1/namespaces/drover-system/configmaps";
 export const LEDGER = `${CONFIG_MAPS}/drover-ledger`;
 
+function hasSettled(node) {
+  const busy = taintsOf(node).includes("node.kubernetes.io/not-ready:NoSchedule");
+  return !busy && node.metadata.annotations?.["node.alpha.kubernetes.io/ttl"];
+}
+
 export function actOn(plane) {
   const { admin } = plane;
   const post = (path, body) => admin.request({ method: "POST", path, body });
   const patch = (path, body) => admin.request({ method: "PATCH", path, body, as: "mergePatch" });
   const remove = (path) => ignoreNotFound(admin.request({ method: "DELETE", path, body: { gracePeriodSeconds: 0 } }));
   const node = (name) => getNode(admin, name);
+
+  async function store(item) {
+    const { name, ...metadata } = item.metadata;
+    const path = OWN_KINDS[item.kind];
+    const query = { fieldValidation: "Strict" };
+    const body = [
+      { op: "add", path: "/spec", value: item.spec },
+      ...Object.entries(metadata).map(([field, value]) => ({ op: "add", path: `/metadata/${field}`, value })),
+    ];
+    const request = { method: "PATCH", path: `${path}/${name}`, query, body, as: "jsonPatch" };
+    if (!(await ignoreNotFound(admin.request(request))))
+      await admin.request({ method: "POST", path, query, body: item });
+  }
 
   async function controller(path, kind, name) {
     const labels = { app: name };
@@ -61,8 +81,13 @@ export function actOn(plane) {
       const body = { status: { conditions: [{ lastTransitionTime, reason: null, ...condition }] } };
       return admin.request({ method: "PATCH", path: `${PATHS.nodes}/${name}/status`, body, as: "strategicPatch" });
     },
-    apply: (...items) =>
-      must(plane.kubectl(["apply", "-f", "-"], JSON.stringify({ apiVersion: "v1", kind: "List", items }))),
+    /** Makes each object as it is given. Drover's own kinds go without kubectl, which costs more than most tests do. */
+    async apply(...items) {
+      for (const item of items) {
+        if (item.apiVersion === API_VERSION) await store(item);
+        else await must(plane.kubectl(["apply", "-f", "-"], JSON.stringify(item)));
+      }
+    },
 
     /** Waits until the webhook's cache for joins has run out. */
     policyTakesEffect: () => sleep(1100),
@@ -73,9 +98,14 @@ export function actOn(plane) {
       await register(plane, kubeletNode(name, registration));
       return waitFor(`${name} to settle`, async () => {
         const found = await node(name);
-        const busy = taintsOf(found).includes("node.kubernetes.io/not-ready:NoSchedule");
-        return !busy && found.metadata.annotations?.["node.alpha.kubernetes.io/ttl"] && found;
+        return hasSettled(found) && found;
       });
+    },
+
+    /** Joins many Nodes, and watches them settle with one list instead of a read for each. */
+    async joinAll(names, registrationOf = () => ({})) {
+      await mapLimited(names, { limit: 8 }, (name) => register(plane, kubeletNode(name, registrationOf(name))));
+      await waitFor("the Nodes to settle", async () => (await listAll(admin, PATHS.nodes)).every(hasSettled));
     },
 
     /** A running, Ready pod. `owner` is a ReplicaSet's name, `{daemonSet}`, or null. */
@@ -130,9 +160,8 @@ export function actOn(plane) {
     },
 
     async reset() {
-      const own = [PATHS.nodeSets, PATHS.nodeClasses, PATHS.nodeGroups];
       for (const path of [
-        ...own,
+        ...Object.values(OWN_KINDS),
         BUDGETS,
         PODS,
         DAEMON_SETS,

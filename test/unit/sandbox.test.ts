@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, inject, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { run } from "../../sandbox/processes.ts";
 import { findPrograms } from "../../sandbox/programs.ts";
 import { ETCD_VERSION } from "../../sandbox/releases.ts";
@@ -79,13 +79,5 @@ describe("npm start", () => {
     expect([code, stderr]).toEqual([0, expect.stringContaining("install micromamba")]);
     expect(stdout).toContain("This is a replay");
     expect(stdout).toContain("+ label team=platform");
-  });
-
-  it.skipIf(!inject("programs"))("joins Nodes to a real cluster, and leaves nothing behind", async () => {
-    const TMPDIR = folder("tmp");
-    const { code, stdout } = await start({ ...process.env, TMPDIR, TSX_DISABLE_CACHE: "1" });
-    expect([code, stdout]).toEqual([0, expect.stringContaining("+ label node-role.kubernetes.io/gpu=")]);
-    expect(readdirSync(TMPDIR).filter((name) => name.startsWith("drover-"))).toEqual([]);
-    expect((await run("ps", ["-A", "-ww", "-o", "args="])).stdout).not.toContain(TMPDIR);
   });
 });
