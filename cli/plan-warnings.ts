@@ -26,7 +26,7 @@ export function idleGroups(policy: Policy, previews: readonly Preview[]): string
       return `group ${name} matches no Node${names ? `, so this empties it, and ${from(names)}` : ""}; "drover explain NODE" says why`;
     }),
     ...[...leaving]
-      .filter(([name]) => policy.isFromFiles && policy.standing(name) === "deleted")
+      .filter(([name]) => policy.isFromFiles && policy.stateOf(name) === "deleted")
       .map(
         ([name, names]) => `group ${name} is not in these files; if it is deleted, its deletionPolicy ${from(names)}`,
       ),

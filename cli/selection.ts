@@ -102,7 +102,7 @@ function suggest(word: string, known: Iterable<string>): string | undefined {
 
 export function checkGroup(name: string, policy: Policy): void {
   if (policy.group(name)) return;
-  if (policy.standing(name) === "frozen")
+  if (policy.stateOf(name) === "frozen")
     throw new DroverError(`group ${name} is invalid, so its members are unknown; mend it first`);
   const names = policy.groups.map((group) => group.name);
   throw new DroverError(

@@ -3,8 +3,17 @@ export type { Node, Taint } from "./api/node.ts";
 export type { PatchOperation } from "./api/patch.ts";
 export { DroverError } from "./base/errors.ts";
 export { type Fault, formatFault } from "./base/fault.ts";
-export { type Actor, type Change, describeChange } from "./engine/index.ts";
-export { type Facts, type FleetInput, type NodePlan, type PlanInput, planFleet, planNode } from "./library.ts";
+export {
+  type Actor,
+  type Change,
+  describeChange,
+  type Facts,
+  type FleetInput,
+  type NodePlan,
+  type PlanInput,
+  planFleet,
+  planNode,
+} from "./engine/index.ts";
 export { loadPolicy } from "./policy/compile/files.ts";
 export { parsePolicy } from "./policy/compile/groups.ts";
 export type { Policy } from "./policy/policy.ts";

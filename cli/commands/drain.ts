@@ -81,7 +81,7 @@ async function drain(node: Node, job: Job): Promise<NodeResult> {
   const cordoned = checkAsked(await cordonWithinBudget(resultFor(node), job));
   if (cordoned.error) return cordoned;
   const refusal = refusalIn(cordoned);
-  const isPaused = cordoned.plan?.waiting.some(({ on }) => on === "pause");
+  const isPaused = cordoned.plan?.waiting.some(({ gate }) => gate === "pause");
   const remedy = isPaused ? 'run "drover resume"' : "uncordon one, raise maxUnavailable";
   if (refusal) return failed(cordoned, `is not drained: ${refusal}; ${remedy}, or pass --wait`);
   tell(`${label} cordoned`);
@@ -95,7 +95,7 @@ async function drain(node: Node, job: Job): Promise<NodeResult> {
 }
 
 function refusalIn({ plan }: NodeResult): string | undefined {
-  return plan?.waiting.find(({ source }) => source === "manual")?.why;
+  return plan?.waiting.find(({ cordon }) => cordon?.source === "manual")?.why;
 }
 
 async function cordonWithinBudget(listed: NodeResult, { context, intent, flags, progress }: Job): Promise<NodeResult> {
@@ -146,7 +146,8 @@ function needsAllowance({ plan, pods }: NodeResult): boolean {
 function whyNotDrained(result: NodeResult): string | undefined {
   const { plan, error } = result;
   if (error || !plan) return error ?? "it was deleted meanwhile";
-  if (!plan.drain) return plan.skipped ?? plan.waiting.find(({ on }) => on === "pause")?.why ?? "someone uncordoned it";
+  if (!plan.drain)
+    return plan.skipped ?? plan.waiting.find(({ gate }) => gate === "pause")?.why ?? "someone uncordoned it";
   const { state, detail } = plan.drain.progress;
   if (state === "Drained") return undefined;
   if (needsAllowance(result)) return `${detail}; pass --force or --delete-emptydir-data`;

@@ -26,7 +26,7 @@ export function explainCommand(program: Command): void {
     const explanation = {
       ...explainNode(preview.node, fleet.policy, preview.plan, {
         now: fleet.now,
-        facts: fleet.offline ? undefined : fleet.context.pods.facts,
+        facts: fleet.offline ? undefined : fleet.context.lookup.facts,
       }),
       warnings: describeResult(preview).warnings,
     };

@@ -3,7 +3,15 @@
 import type { Command } from "commander";
 import { FIELDS } from "../../shared/api/fields.ts";
 import { isCordoned, nameOf } from "../../shared/api/node.ts";
-import { type DrainProgress, describeReason, type Gate, inspectNode, isCordon } from "../../shared/engine/index.ts";
+import {
+  type DrainProgress,
+  describeReason,
+  inspectNode,
+  isCordon,
+  type NodeStatus,
+  nodeStatus,
+  type PendingTaint,
+} from "../../shared/engine/index.ts";
 import { describePause } from "../../shared/policy/pause.ts";
 import { describeFaults, type Policy } from "../../shared/policy/policy.ts";
 import type { Preview } from "../../shared/reconcile/result.ts";
@@ -15,8 +23,8 @@ import { type DataFormat, print, printData, printTable, tell, warn } from "../te
 interface Row {
   name: string;
   groups: string[];
-  sync: "InSync" | "Pending" | "Waiting" | "InFlight" | "Drifted" | "Orphaned" | "Skipped" | "Unmanaged";
-  gates: Gate[];
+  sync: NodeStatus["sync"];
+  gates: readonly PendingTaint[];
   cordoned: boolean;
   cordonReasons: string[];
   waiting: string[];
@@ -59,8 +67,8 @@ function rowOf(preview: Preview, policy: Policy): Row {
   return {
     name: nameOf(node),
     groups: plan.groups,
-    sync: syncState(preview),
-    gates: plan.gates,
+    sync: nodeStatus(preview).sync,
+    gates: plan.pendingTaints,
     cordoned: isCordoned(node),
     cordonReasons: [
       ...(isCordoned(node) && !cordon?.owned ? ["by someone else"] : []),
@@ -70,16 +78,6 @@ function rowOf(preview: Preview, policy: Policy): Row {
     drain: cordon?.drain,
     orphaned: held.filter(({ group }) => plan.orphaned.includes(group)),
   };
-}
-
-function syncState({ plan, drift }: Preview): Row["sync"] {
-  if (plan.skipped) return "Skipped";
-  if (plan.patch.length > 0) return "Pending";
-  if (plan.inFlight.length > 0) return "InFlight";
-  if (!plan.waiting.every(isCordon)) return "Waiting";
-  if (drift.changes.length > 0) return "Drifted";
-  if (plan.orphaned.length > 0) return "Orphaned";
-  return plan.groups.length > 0 ? "InSync" : "Unmanaged";
 }
 
 function cellsOf({ name, groups, sync, gates, cordonReasons, waiting, drain, orphaned }: Row): string[] {

@@ -3,19 +3,17 @@
 import type { Command } from "commander";
 import { JOIN_TAINT, splitTaintId } from "../../shared/api/keys.ts";
 import { formatFault } from "../../shared/base/fault.ts";
-import { planJoins } from "../../shared/engine/index.ts";
+import { nodeStatus, planJoins } from "../../shared/engine/index.ts";
 import { previewNodeSets } from "../../shared/node-sets/preview.ts";
 import { adviseOn } from "../../shared/policy/compile/advice.ts";
 import { previewHarm } from "../../shared/reconcile/harm.ts";
 import { previewFleet, reportPreviews, rolloutsIn } from "../../shared/reconcile/preview.ts";
-import type { NodeReport, Report } from "../../shared/reconcile/report.ts";
-import { note, noteInvalidGroups, noteProgress } from "../../shared/reconcile/report.ts";
-import type { Fleet } from "../fleet.ts";
-import { readFleet, withFleet } from "../fleet.ts";
+import { note, noteInvalidGroups, noteProgress, type Report } from "../../shared/reconcile/report.ts";
+import type { Preview } from "../../shared/reconcile/result.ts";
+import { type Fleet, readFleet, withFleet } from "../fleet.ts";
 import { examples, outputOption, settingsFor } from "../options.ts";
 import { describeHarm, idleGroups } from "../plan-warnings.ts";
-import type { ReportFormat } from "../report-view.ts";
-import { showReport } from "../report-view.ts";
+import { type ReportFormat, showReport } from "../report-view.ts";
 import { beStrict } from "../strict.ts";
 
 interface PlanFlags {
@@ -41,16 +39,20 @@ export function planCommand(program: Command): void {
       ),
     );
   command.action(async ({ output, exitCode, strict, joining }: PlanFlags) => {
-    const report = await (joining ? planOfJoins : planOf)(await readFleet(command));
+    const { report, previews } = await (joining ? planOfJoins : planOf)(await readFleet(command));
     showReport(report, output, "would change");
     if (strict) beStrict(settingsFor(command).policyFiles);
-    const isPending = ({ patch, waiting = [] }: NodeReport): boolean =>
-      patch.length > 0 || waiting.some(({ changes }) => changes);
-    if (exitCode && (report.nodeSets || report.nodes.some(isPending))) process.exitCode ||= 2;
+    if (exitCode && (report.nodeSets || previews.some((preview) => nodeStatus(preview).hasPendingChanges)))
+      process.exitCode ||= 2;
   });
 }
 
-async function planOf({ preview, offline, context, policy, compiled }: Fleet): Promise<Report> {
+interface Planned {
+  report: Report;
+  previews: Preview[];
+}
+
+async function planOf({ preview, offline, context, policy, compiled }: Fleet): Promise<Planned> {
   const previews = await preview();
   const report = await reportPreviews(previews, offline ? undefined : context);
   if (!offline) {
@@ -68,19 +70,19 @@ async function planOf({ preview, offline, context, policy, compiled }: Fleet): P
   );
   noteProgress(report, policy, rolloutsIn(previews));
   noteInvalidGroups(report, policy);
-  return report;
+  return { report, previews };
 }
 
 /** A new Node has no pods, so nothing is harmed, and the groups that these Nodes are not in are no cause for a warning. */
-async function planOfJoins({ nodes, now, policy, compiled }: Fleet): Promise<Report> {
+async function planOfJoins({ nodes, now, policy, compiled }: Fleet): Promise<Planned> {
   const previews = await previewFleet({ nodes, policy, now }, undefined, planJoins);
   const report = await reportPreviews(previews);
   for (const [index, entry] of report.nodes.entries()) {
-    const { gates = [] } = previews[index]?.plan ?? {};
-    const held = gates.filter(({ taint }) => splitTaintId(taint).key === JOIN_TAINT);
+    const { pendingTaints = [] } = previews[index]?.plan ?? {};
+    const held = pendingTaints.filter(({ taint }) => splitTaintId(taint).key === JOIN_TAINT);
     entry.warnings.push(...held.map(({ waitsFor }) => `the join does not finish: it waits for ${waitsFor}`));
   }
   note(report, "warnings", ...adviseOn(compiled).map(formatFault));
   noteInvalidGroups(report, policy);
-  return report;
+  return { report, previews };
 }

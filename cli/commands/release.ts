@@ -63,7 +63,7 @@ export function releaseCommand(program: Command): void {
 
 function refuseLiveGroups(names: string[], policy: Policy): void {
   const live = names.filter(
-    (name) => policy.standing(name) !== "deleted" && policy.group(name)?.spec.mode !== "Observe",
+    (name) => policy.stateOf(name) !== "deleted" && policy.group(name)?.spec.mode !== "Observe",
   );
   if (live.length === 0) return;
   throw new DroverError(

@@ -1,26 +1,29 @@
 /** `drover rollout status`: how far each group's edits have come. It only reads. */
+
 import type { Command } from "commander";
 import { nameOf } from "../../shared/api/node.ts";
 import { sleep } from "../../shared/base/async.ts";
 import { DroverError } from "../../shared/base/errors.ts";
 import { compareText } from "../../shared/base/text.ts";
-import type { RolloutSummary, Standing } from "../../shared/engine/index.ts";
-import { createRolloutCounter, standingsBefore } from "../../shared/engine/index.ts";
+import {
+  createRolloutCounter,
+  type GroupProgress,
+  nodeStatus,
+  type RolloutSummary,
+} from "../../shared/engine/index.ts";
 import { describePause } from "../../shared/policy/pause.ts";
-import type { Fleet } from "../fleet.ts";
-import { readFleet, withFleet } from "../fleet.ts";
+import { type Fleet, readFleet, withFleet } from "../fleet.ts";
 import { examples, outputOption, parseDuration, writerFor } from "../options.ts";
 import { describeRollout } from "../report-view.ts";
 import { checkGroup } from "../selection.ts";
-import type { DataFormat } from "../terminal.ts";
-import { complain, print, printData, printTable, progressBar, tell, warn } from "../terminal.ts";
+import { complain, type DataFormat, print, printData, printTable, progressBar, tell, warn } from "../terminal.ts";
 
 const MOST_ROWS = 20;
 const LEAST_POLL_MS = 1000;
 
-interface GroupProgress extends RolloutSummary {
+interface GroupRollout extends RolloutSummary {
   /** The Nodes that are not done. */
-  nodes: (Omit<Standing, "group"> & { name: string })[];
+  nodes: (Omit<GroupProgress, "group"> & { name: string })[];
   /** Why the group cannot be rolled out at all. */
   error?: string;
 }
@@ -74,32 +77,32 @@ export function rolloutCommand(program: Command): void {
   });
 }
 
-function isUnderWay({ nodes, error }: GroupProgress): boolean {
+function isUnderWay({ nodes, error }: GroupRollout): boolean {
   return nodes.length > 0 && !error;
 }
 
-function sum(progress: readonly GroupProgress[], ...states: Standing["state"][]): number {
+function sum(progress: readonly GroupRollout[], ...states: GroupProgress["state"][]): number {
   return progress.flatMap((group) => states.map((state) => group[state])).reduce((a, b) => a + b, 0);
 }
 
 /** As the Nodes are now: a turn that the next sweep would give has not been given. */
-async function progressOf({ preview, policy }: Fleet, only: string | undefined): Promise<GroupProgress[]> {
-  const groups = new Map<string, GroupProgress>();
-  const entryOf = (group: string): GroupProgress => {
+async function progressOf({ preview, policy }: Fleet, only: string | undefined): Promise<GroupRollout[]> {
+  const groups = new Map<string, GroupRollout>();
+  const entryOf = (group: string): GroupRollout => {
     groups.set(group, groups.get(group) ?? { group, updated: 0, inFlight: 0, waiting: 0, nodes: [] });
-    return groups.get(group) as GroupProgress;
+    return groups.get(group) as GroupRollout;
   };
-  for (const { name } of policy.groups) if (policy.standing(name) === "enforced") entryOf(name);
+  for (const { name } of policy.groups) if (policy.stateOf(name) === "enforced") entryOf(name);
   for (const { name } of policy.invalid)
     entryOf(name).error = `group ${name} is invalid, which freezes its rollout; "drover doctor" names the fault`;
-  const plans = (await preview()).map(({ plan }) => plan);
   const counter = createRolloutCounter();
-  for (const plan of plans) {
-    const standings = standingsBefore(plan).filter(({ group, state }) => state !== "updated" || groups.has(group));
-    counter.add(plan, standings);
-    for (const { group, ...standing } of standings) {
-      entryOf(group)[standing.state]++;
-      if (standing.state !== "updated") entryOf(group).nodes.push({ name: nameOf(plan.node), ...standing });
+  for (const planned of await preview()) {
+    const status = nodeStatus(planned);
+    counter.add(planned.plan, status);
+    for (const { group, ...progress } of status.groups) {
+      if (progress.state === "updated" && !groups.has(group)) continue;
+      entryOf(group)[progress.state]++;
+      if (progress.state !== "updated") entryOf(group).nodes.push({ name: nameOf(planned.node), ...progress });
     }
   }
   for (const { group, stepsLeft } of counter.unfinished()) entryOf(group).stepsLeft = stepsLeft;
@@ -108,12 +111,12 @@ async function progressOf({ preview, policy }: Fleet, only: string | undefined):
     .sort((a, b) => compareText(a.group, b.group));
 }
 
-function describeProgress(progress: GroupProgress): string {
+function describeProgress(progress: GroupRollout): string {
   const stalled = progress.nodes.find(({ isStalled }) => isStalled);
   return describeRollout(progress) + (stalled ? `; stalled at ${stalled.name}, since ${stalled.why}` : "");
 }
 
-function show(progress: readonly GroupProgress[]): void {
+function show(progress: readonly GroupRollout[]): void {
   if (progress.length === 0) tell("No enforced group found");
   for (const group of progress) {
     print(describeRollout(group), "bold");

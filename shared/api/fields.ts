@@ -47,3 +47,17 @@ export function mapKeys<T>(
   }
   return mapped;
 }
+
+/** Sets each key, or removes it where the value is `undefined`. Only the maps that change are copied. */
+export function editFields(
+  fields: NodeFields,
+  writes: readonly { field: Field; key: string; value: string | undefined }[],
+): NodeFields {
+  if (writes.length === 0) return fields;
+  const edited = { ...fields };
+  for (const { field, key, value } of writes) {
+    if (edited[field] === fields[field]) edited[field] = new Map(fields[field]);
+    setOrDelete(edited[field], key, value);
+  }
+  return edited;
+}

@@ -1,20 +1,12 @@
 /** Observe mode: what would happen if a Node's observing groups were enforced. */
 
 import { createPolicy, type Policy } from "../policy/policy.ts";
-import type { Change } from "./change.ts";
-import { cordonChange } from "./cordon/describe.ts";
-import { type FleetInput, planFleet } from "./fleet.ts";
-import { type NodePlan, planNode } from "./plan.ts";
-import { groupsIn } from "./record/record.ts";
-import type { PlanInput } from "./request.ts";
-import type { Waiting } from "./waiting.ts";
-import { isCordon } from "./waiting.ts";
-
-export interface Drift {
-  changes: Change[];
-  /** The cordons that would not start yet. */
-  waiting: Waiting[];
-}
+import { cordonChange } from "./disrupt/cordon/describe.ts";
+import { planFleet } from "./fleet.ts";
+import { groupsIn } from "./inspect/record/record.ts";
+import { needsFact } from "./inspect/verdict.ts";
+import type { Change, Drift, FleetInput, NodePlan, PlanInput } from "./model/index.ts";
+import { planNode } from "./plan.ts";
 
 export const NO_DRIFT: Drift = { changes: [], waiting: [] };
 
@@ -50,11 +42,11 @@ function toDrift({ changes, waiting }: NodePlan, actual: NodePlan, policy: Polic
   const isDrift = ({ kind, group }: Change): boolean => kind !== "record" && (!isBehind || observes(policy, group));
   const observed = waiting.filter(({ group }) => observes(policy, group));
   const uncounted = observed
-    .filter((entry) => entry.on === "usage" && isCordon(entry))
+    .filter((entry) => entry.kind === "cordon" && needsFact(entry, "usage"))
     .map(({ group, reason }) => cordonChange(true, { group, reason: `${reason}, once its budget has room` }));
   return {
     changes: [...changes.filter(isDrift), ...uncounted],
-    waiting: observed.filter(({ on }) => on !== "usage"),
+    waiting: observed.filter((entry) => !needsFact(entry, "usage")),
   };
 }
 

@@ -3,28 +3,19 @@
 import { type Node, nameOf } from "../api/node.ts";
 import { compareText } from "../base/text.ts";
 import type { Policy } from "../policy/policy.ts";
-import { asTaken } from "./budget/budget.ts";
-import { budgetId, countIn, countUsage, type Occupant } from "./budget/usage.ts";
-import { conditionalPlaces } from "./conditional/places.ts";
-import { cordonPlaces } from "./cordon/places.ts";
-import { inspectNode } from "./inspect.ts";
-import { type Needs, type NodePlan, planNode } from "./plan.ts";
-import type { PlanInput } from "./request.ts";
-import { rolloutPlaces } from "./rollout/pace.ts";
-import { isCordon } from "./waiting.ts";
-
-export interface FleetInput extends Omit<PlanInput, "node" | "actor"> {
-  nodes: readonly Node[];
-  /** Nodes that are not planned, but count in budgets. */
-  others?: readonly Node[];
-}
+import { placesOf } from "./budget/places.ts";
+import { asTaken, budgetId, countIn, countUsage } from "./budget/usage.ts";
+import { needsFact } from "./inspect/verdict.ts";
+import { viewOf } from "./inspect/view.ts";
+import type { BudgetPlace, FleetInput, Need, NodePlan, Occupant, PlanInput } from "./model/index.ts";
+import { planNode } from "./plan.ts";
 
 /** A Node of the fleet, as far as sharing out turns cares. */
 export interface Contender extends Occupant {
   node: Node;
-  /** Of the turn that it waits for, if that is known. */
+  /** The priority of the turn that the Node waits for, if that is known. */
   priority?: number;
-  needs?: Needs;
+  needs: readonly Need[];
 }
 
 type Shared = Omit<FleetInput, "nodes" | "others">;
@@ -32,14 +23,14 @@ type Shared = Omit<FleetInput, "nodes" | "others">;
 /** What a sweep would do to exactly these Nodes: one plan for each, in their order. */
 export function planFleet({ nodes, others = [], ...shared }: FleetInput): NodePlan[] {
   const plans = nodes.map((node) => planNode({ ...shared, node }));
-  const applicants = nodes.filter((_, index) => plans[index]?.needs.usage);
+  const applicants = nodes.filter((_, index) => needsFact(plans[index] as NodePlan, "usage"));
   if (applicants.length === 0) return plans;
 
   // Counting the Nodes as planned lets a cordon that ends make room in the same sweep.
   const planned = new Set(nodes.map(nameOf));
   const fleet = [
     ...others.filter((node) => !planned.has(nameOf(node))).map((node) => contenderOf(node, shared)),
-    ...plans.map(({ node, places }) => ({ name: nameOf(node), node, places })),
+    ...plans.map(({ node, places }) => ({ name: nameOf(node), node, places, needs: [] })),
   ];
   const decided = new Map([...planInTurn({ ...shared, nodes: applicants }, fleet)].filter((step) => !!step));
   return plans.map((plan, index) => decided.get(nodes[index] as Node) ?? plan);
@@ -56,20 +47,17 @@ export function comparesNodes({ groups }: Policy): boolean {
 
 /** The Node as it is stored. `reserved` are the kinds of turn that someone is about to give it. */
 export function contenderOf(node: Node, { policy, now, facts }: Shared, reserved: readonly string[] = []): Contender {
-  const { memberships, enforced, record } = inspectNode({ node, policy });
-  const remembersZones = [...record.groups.values()].some(({ pace }) => pace?.topologyKey);
+  const view = viewOf({ node, policy, now });
+  const remembersZones = [...view.record.groups.values()].some(({ pace }) => pace?.topologyKey);
   const plan = remembersZones || comparesNodes(policy) ? planNode({ node, policy, now, facts }) : undefined;
   const queues = plan?.places.filter(({ topology }) => topology?.queues).map(({ budget }) => budget.group);
-  const stored = [
-    ...cordonPlaces(memberships, node, record),
-    ...rolloutPlaces({ node, policy, record, enforced }, record, queues),
-    ...conditionalPlaces({ policy, enforced }, record),
-  ];
+  const isMatch = ({ budget }: BudgetPlace): boolean => budget.kind === "match";
+  const stored = placesOf(view, node, view.record, { queues }).filter((place) => !isMatch(place));
   const places = [
     ...stored.map((place) => (reserved.includes(place.budget.kind) ? asTaken(place) : place)),
-    ...(plan?.places.filter(({ budget }) => budget.kind === "match") ?? []),
+    ...(plan?.places.filter(isMatch) ?? []),
   ];
-  return { name: nameOf(node), node, places, priority: plan && priorityOf(plan), needs: plan?.needs };
+  return { name: nameOf(node), node, places, priority: plan && priorityOf(plan), needs: plan?.needs ?? [] };
 }
 
 /**
@@ -85,7 +73,7 @@ export function* planInTurn(
   const applicants: (Contender & { priority: number })[] = [];
   for (const node of nodes) {
     const plan = planNode({ ...shared, node, facts, intent });
-    applicants.push({ name: nameOf(node), node, places: plan.places, priority: priorityOf(plan) ?? 0 });
+    applicants.push({ name: nameOf(node), node, places: plan.places, priority: priorityOf(plan) ?? 0, needs: [] });
     yield;
   }
   const names = new Set(applicants.map(({ name }) => name));
@@ -111,13 +99,12 @@ export function* planInTurn(
  */
 export function planIfRefused(input: PlanInput): NodePlan | undefined {
   const plan = planNode(input);
-  return plan.needs.usage || plan.turns.length > 0 ? undefined : plan;
+  return needsFact(plan, "usage") || plan.turns.length > 0 ? undefined : plan;
 }
 
 function priorityOf({ waiting }: NodePlan): number | undefined {
-  // Only cordons have a priority.
-  const asked = waiting.filter((entry) => entry.on === "usage" && isCordon(entry));
-  return asked.length > 0 ? Math.max(...asked.map(({ priority }) => priority)) : undefined;
+  const asked = waiting.filter((entry) => entry.kind === "cordon" && needsFact(entry, "usage"));
+  return asked.length > 0 ? Math.max(...asked.map(({ priority = 0 }) => priority)) : undefined;
 }
 
 function compareClaims(a: Contender, b: Contender): number {

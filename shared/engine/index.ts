@@ -1,51 +1,56 @@
 /** The engine, as every other folder sees it. It has no I/O, clock, randomness or environment. */
-export { type Budget, type BudgetPlace, resolveLimit } from "./budget/budget.ts";
-export { type BudgetCount, type BudgetUsage, budgetId, countUsage, type Occupant } from "./budget/usage.ts";
-export { type Change, describeChange, differingKeys, formatChange, formatTaint, keyChange } from "./change.ts";
-export type { Gate } from "./cleanup/apply.ts";
-export { BY_HAND, describeReason, isActive, isInterruption } from "./cordon/reason.ts";
-export { budgetedPods, covers, type DrainPreview, forecastDrain } from "./drain/forecast.ts";
-export type { DrainOrder } from "./drain/order.ts";
-export {
-  type DrainAllowance,
-  daemonSetOf,
-  holdsDrain,
-  isWorkload,
-  podsToEvict,
-  podsWith,
-  type SortedPod,
-  sortPods,
-} from "./drain/pods.ts";
-export {
-  assessDrain,
-  type DrainProgress,
-  type DrainStep,
-  isStuck,
-  isWorthStaying,
-  type Refusal,
-} from "./drain/progress.ts";
-export { withRosters } from "./drain/rosters.ts";
-export { hasTimedOut, LONGEST_HOLD_MS, overrulesBudgets } from "./drain/timing.ts";
-export { type Drift, driftOf, driftOfFleet, isObserved, NO_DRIFT } from "./drift.ts";
-export { type Explanation, explainNode } from "./explain.ts";
-export { comparesNodes, contenderOf, type FleetInput, planFleet, planIfRefused, planInTurn } from "./fleet.ts";
-export { inspectNode } from "./inspect.ts";
+
+export { budgetId, countUsage, resolveLimit } from "./budget/usage.ts";
+export { budgetedPods, covers, type DrainPreview, forecastDrain } from "./disrupt/evacuation/forecast.ts";
+export { daemonSetOf, holdsDrain, isWorkload, podsToEvict, podsWith, sortPods } from "./disrupt/evacuation/pods.ts";
+export { assessDrain, isWorthStaying } from "./disrupt/evacuation/progress.ts";
+export { withRosters } from "./disrupt/evacuation/rosters.ts";
+export { hasTimedOut, LONGEST_HOLD_MS, overrulesBudgets } from "./disrupt/evacuation/timing.ts";
+export { driftOf, driftOfFleet, isObserved, NO_DRIFT } from "./drift.ts";
+export { editBase, overlayApart } from "./edit-base.ts";
+export { type Contender, comparesNodes, contenderOf, planFleet, planIfRefused, planInTurn } from "./fleet.ts";
+export { inspectNode } from "./inspect/inspect.ts";
+export { memberNames } from "./inspect/membership/select.ts";
+export { asReadyPod } from "./inspect/predicate/daemon-pods.ts";
+export { BY_HAND, describeReason, isActive, isInterruption } from "./inspect/record/reasons.ts";
+export { groupsIn, isStuck } from "./inspect/record/record.ts";
+export { needsFact } from "./inspect/verdict.ts";
 export { planJoins } from "./joining.ts";
-export { memberNames } from "./membership/select.ts";
-export { patchBetween } from "./patch.ts";
-export { type Needs, type NodePlan, planNode } from "./plan.ts";
-export { asReadyPod, type ReadyPod } from "./predicate/daemon-pods.ts";
-export { type GroupRecord, groupsIn, type NodeRecord } from "./record/record.ts";
-export { type StoredReason, toStoredReason } from "./record/write.ts";
-export { repairsAmong, undoneAmong } from "./repairs.ts";
-export type { Actor, Facts, Intent, PlanInput } from "./request.ts";
-export { type Harm, harmTo, type Prospect, prospectOf } from "./rollout/harm.ts";
-export {
-  createRolloutCounter,
-  type RolloutSummary,
-  type Standing,
-  standingsBefore,
-  standingsOf,
-} from "./rollout/summary.ts";
-export { editBase, overlayApart } from "./template/edit-base.ts";
-export { isCordon, type Waiting } from "./waiting.ts";
+export type {
+  Actor,
+  Budget,
+  BudgetCount,
+  BudgetPlace,
+  BudgetUsage,
+  Change,
+  DrainAllowance,
+  DrainProgress,
+  Drift,
+  Evacuation,
+  EvacuationStep,
+  Facts,
+  FleetInput,
+  GroupProgress,
+  GroupRecord,
+  Intent,
+  Need,
+  NodePlan,
+  NodeStatus,
+  Occupant,
+  PendingTaint,
+  PlanInput,
+  ReadyNodes,
+  ReadyPod,
+  Refusal,
+  RolloutSummary,
+  SortedPod,
+  Waiting,
+} from "./model/index.ts";
+export { planNode } from "./plan.ts";
+export { describeChange, differingKeys, formatChange, formatTaint, keyChange } from "./shape/change.ts";
+export { patchBetween } from "./shape/patch.ts";
+export { type Explanation, explainNode } from "./status/explain.ts";
+export { type Harm, harmTo, type Prospect, prospectOf } from "./status/harm.ts";
+export { isCordon, nodeStatus } from "./status/node-status.ts";
+export { repairsAmong, undoneAmong } from "./status/repairs.ts";
+export { createRolloutCounter } from "./status/rollouts.ts";

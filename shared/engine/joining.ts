@@ -1,17 +1,13 @@
 /** Plans Nodes as their kubelets' joins: the create, and then the writes that follow it, as one patch. */
 
-import type { Node } from "../api/node.ts";
-import { nameOf } from "../api/node.ts";
-import type { Change } from "./change.ts";
-import type { FleetInput } from "./fleet.ts";
+import { type Node, nameOf } from "../api/node.ts";
 import { planFleet } from "./fleet.ts";
-import { patchBetween } from "./patch.ts";
-import type { NodePlan } from "./plan.ts";
+import type { Change, FleetInput, Intent, NodePlan } from "./model/index.ts";
 import { planNode } from "./plan.ts";
-import type { Intent } from "./request.ts";
+import { patchBetween } from "./shape/patch.ts";
 
 /** A join takes two or three writes. */
-const MOST_WRITES = 8;
+const MAX_WRITES = 8;
 
 export function planJoins(input: FleetInput): NodePlan[] {
   const { nodes, policy, now, facts } = input;
@@ -20,7 +16,7 @@ export function planJoins(input: FleetInput): NodePlan[] {
     planNode({ node, policy, now, facts, actor: { role: "kubelet", operation: "CREATE" } }),
   );
   const histories = plans.map((plan) => [plan]);
-  for (let writes = 1; writes < MOST_WRITES; writes++) {
+  for (let writes = 1; writes < MAX_WRITES; writes++) {
     plans = planFleet({ ...input, nodes: plans.map(({ node }) => node), facts: { ...facts, occupied } });
     for (const [index, plan] of plans.entries()) histories[index]?.push(plan);
     const isSteady = plans.every(({ patch }) => patch.length === 0);

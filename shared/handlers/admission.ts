@@ -84,12 +84,13 @@ export function createAdmit({ log, measure }: HostServices, reader: PolicyReader
     const deadline = Date.now() + limitMs;
     const readPause = (): ReturnType<PolicyReader["pause"]> =>
       withTimeout(reader.pause(deadline), deadline - Date.now(), "reading the pause");
-    const input = { node, policy: await readPolicy(actor, limitMs), actor, now: new Date(), facts: { previous } };
-    let planned = planNode(input);
-    if (planned.needs.pause) {
+    const [policy, now] = [await readPolicy(actor, limitMs), new Date()];
+    let planned = planNode({ node, policy, actor, now, facts: { previous, isPauseUnread: true } });
+    // What also waits for a count of the budgets will not start here anyway.
+    if (planned.waiting.some(({ needs }) => needs.length === 1 && needs[0]?.kind === "pause")) {
       // A pause that cannot be read may be there. Joins and repairs go on all the same, and the sweep lands the rest.
       const found = await readPause().catch((error) => ({ pause: { unreadable: messageOf(error) } }));
-      if (found?.pause) planned = planNode({ ...input, policy: { ...input.policy, pause: found.pause } });
+      planned = planNode({ node, policy: { ...policy, pause: found?.pause }, actor, now, facts: { previous } });
     }
     const probe =
       request.dryRun === true && actor.role === "privileged" ? node.metadata.annotations?.[PROBE_KEY] : undefined;

@@ -5,7 +5,7 @@ import { mapLimited } from "../base/async.ts";
 import { messageOf } from "../base/errors.ts";
 import { timestamp } from "../base/text.ts";
 import {
-  type DrainOrder,
+  type Evacuation,
   hasTimedOut,
   type Intent,
   isActive,
@@ -15,8 +15,7 @@ import {
 import type { Message } from "../events/message.ts";
 import type { CloudProvider, Notice } from "../events/notice.ts";
 import { CONCURRENCY, createContext, endOfShare, type ReconcileContext, type Runtime } from "../reconcile/context.ts";
-import type { MachineIndex } from "../reconcile/machines.ts";
-import { findMachines } from "../reconcile/machines.ts";
+import { findMachines, type MachineIndex } from "../reconcile/machines.ts";
 import { follow, isMoving, LAST_ROUND_MS, reconcileNodes } from "../reconcile/reconcile.ts";
 import { asFailed, isDraining, type NodeResult, resultFor, updated } from "../reconcile/result.ts";
 
@@ -126,7 +125,7 @@ async function conclude(
   const now = new Date(clock.now());
   // A machine that is stopping has no kubelet to finish its pods, so what is left of its drain is the sweep's.
   const isAwaited = (result: NodeResult): boolean =>
-    graceMs !== 0 && isDraining(result) && !hasTimedOut(result.plan?.drain as DrainOrder, now);
+    graceMs !== 0 && isDraining(result) && !hasTimedOut(result.plan?.drain as Evacuation, now);
   const failed = results.some(({ error }) => error);
   // A voluntary reason is in the record now, and the sweep takes it from there.
   if (event !== "interruption") return !failed;

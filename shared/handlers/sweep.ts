@@ -2,7 +2,7 @@
 
 import { messageOf } from "../base/errors.ts";
 import { timestamp } from "../base/text.ts";
-import { createRolloutCounter } from "../engine/index.ts";
+import { createRolloutCounter, nodeStatus } from "../engine/index.ts";
 import { hasStatus } from "../kube/api-error.ts";
 import { reconcileNodeSets } from "../node-sets/reconcile.ts";
 import { readBookmark, STAMP_INTERVAL_MS, type SweepBookmark, writeBookmark } from "../reconcile/bookmark.ts";
@@ -57,8 +57,11 @@ export async function sweep(runtime: Runtime, { deadline = Infinity, onProgress 
     onProgress,
     onResult(result) {
       addResult(report, result);
-      countResult(status, result);
-      if (result.plan) rollouts.add(result.plan);
+      const { plan, drift, error } = result;
+      if (!plan) return;
+      const ofNode = nodeStatus({ plan, drift, error, isWritten: true });
+      countResult(status, { ...result, plan }, ofNode);
+      rollouts.add(plan, ofNode);
     },
   });
 

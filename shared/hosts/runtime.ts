@@ -5,7 +5,7 @@ import type { PolicyReader } from "../handlers/admission.ts";
 import { createClient } from "../kube/client.ts";
 import { findHome } from "../kube/home.ts";
 import type { HostServices, Runtime } from "../reconcile/context.ts";
-import { lookForPause } from "../reconcile/pause.ts";
+import { lookForPause } from "../reconcile/facts/pause.ts";
 import { clusterPolicy, filePolicy } from "../reconcile/policy-source.ts";
 import { findCredentials } from "./credentials.ts";
 import type { Settings } from "./settings.ts";

@@ -72,7 +72,7 @@ export interface Policy {
   /** The groups that the cluster has, beside such files. They are not withdrawn. */
   elsewhere?: ReadonlySet<string>;
   group(name: string): Group | undefined;
-  standing(name: string): GroupState;
+  stateOf(name: string): GroupState;
   /** The groups that a Node with these labels might match, highest rank first. */
   candidates(labels: ReadonlyMap<string, string>): Group[];
 }
@@ -141,7 +141,7 @@ export function createPolicy(
     invalid: invalid.toSorted((a, b) => compareText(a.name, b.name)),
     otherFaults,
     group: (name) => byName.get(name),
-    standing(name) {
+    stateOf(name) {
       if (byName.get(name)?.spec.mode === "Enforce") return "enforced";
       return byName.has(name) || invalidNames.has(name) ? "frozen" : "deleted";
     },

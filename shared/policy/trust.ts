@@ -2,7 +2,7 @@
 
 import { keyInPath } from "../api/field-path.ts";
 import { isPrivilegedLabel, isRestrictedLabel, roleOf } from "../api/keys.ts";
-import { clauseSets, labelsReadBy } from "./reads.ts";
+import { clauseSets, labelsReadBy, type TemplateUse, templatesOf } from "./reads.ts";
 import type { GroupTemplate } from "./schema/group-template.ts";
 import type { NodeGroupSpec } from "./schema/node-group.ts";
 import type { Predicate, Selector } from "./schema/predicate.ts";
@@ -19,7 +19,7 @@ interface Grant {
 
 export function findUntrustedGrant(spec: NodeGroupSpec): { path: PropertyKey[]; message: string } | undefined {
   if (spec.trustKubeletLabels) return undefined;
-  const grant = [...grantsByState(spec), ...grantsToMembers(spec), ...grantsByNode(spec)].find(
+  const grant = [...roleGrants(spec), ...templatesOf(spec).flatMap((use) => grantsBy(use, spec))].find(
     ({ problem }) => problem,
   );
   return (
@@ -30,37 +30,29 @@ export function findUntrustedGrant(spec: NodeGroupSpec): { path: PropertyKey[]; 
   );
 }
 
-function grantsByState({ cordon }: NodeGroupSpec): Grant[] {
-  const problem = "a kubelet can bring that state about by its own labels and conditions; use another key";
-  return [
-    ...labelGrants(cordon?.whileCordoned, ["cordon", "whileCordoned"], problem),
-    ...(cordon?.rules ?? []).flatMap((rule, index) =>
-      labelGrants(rule.whileDrained, ["cordon", "rules", index, "whileDrained"], problem),
-    ),
-  ];
+function roleGrants(spec: NodeGroupSpec): Grant[] {
+  const { role = "", nodes } = spec;
+  if (!CONTROL_PLANE_ROLES.includes(role)) return [];
+  return [{ path: ["role"], what: `the role ${role}`, problem: findOpenDoor(spec, isAnchored(nodes)) }];
 }
 
-function grantsToMembers(spec: NodeGroupSpec): Grant[] {
-  const problem = findOpenDoor(spec, isAnchored(spec.nodes));
-  if (spec.role && CONTROL_PLANE_ROLES.includes(spec.role))
-    return [{ path: ["role"], what: `the role ${spec.role}`, problem }];
-  return spec.appliedBy === "Provisioner" && !spec.compatibility
-    ? []
-    : labelGrants(spec.template, ["template"], problem);
-}
-
-/** These choose among the members, so it is enough that no kubelet can choose to be one. */
-function grantsByNode(spec: NodeGroupSpec): Grant[] {
+function grantsBy({ path, template, applies }: TemplateUse, spec: NodeGroupSpec): Grant[] {
+  if (applies === "whileCordoned") {
+    const problem = "a kubelet can bring that state about by its own labels and conditions; use another key";
+    return labelGrants(template, path, problem);
+  }
+  // What chooses among the members is safe as long as no kubelet can choose to be a member.
   const door = findOpenDoor(spec, isAnchored(spec.nodes) || labelsReadBy(spec.nodes).every(isPrivilegedLabel));
-  const bySwitch = (spec.conditionalTemplates ?? []).flatMap(({ when, template }, index) => {
-    const path = ["conditionalTemplates", index, "template"];
-    const problem =
-      isFirm(when) && (isAnchored(when) || isAnchored(spec.nodes))
-        ? door
-        : "a kubelet can make its `when` hold; read only names with a literal prefix, roles, labels that kubelets cannot set, and time";
-    return [...labelGrants(template, path, problem), ...computedGrants(template, path, problem)];
-  });
-  return [...computedGrants(spec.template, ["template"], door), ...bySwitch];
+  if (applies === "always") {
+    const isApplied = spec.appliedBy !== "Provisioner" || spec.compatibility;
+    const fixed = isApplied ? labelGrants(template, path, findOpenDoor(spec, isAnchored(spec.nodes))) : [];
+    return [...fixed, ...computedGrants(template, path, door)];
+  }
+  const problem =
+    isFirm(applies) && (isAnchored(applies) || isAnchored(spec.nodes))
+      ? door
+      : "a kubelet can make its `when` hold; read only names with a literal prefix, roles, labels that kubelets cannot set, and time";
+  return [...labelGrants(template, path, problem), ...computedGrants(template, path, problem)];
 }
 
 function labelGrants(template: Template | undefined, path: PropertyKey[], problem: string | undefined): Grant[] {

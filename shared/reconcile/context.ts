@@ -5,9 +5,9 @@ import type { KubeClient } from "../kube/client.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Log } from "../telemetry/log.ts";
 import type { Measure } from "../telemetry/metrics.ts";
+import { createFactLookup, type FactLookup } from "./facts/lookup.ts";
+import { createPauseWatch, type PauseWatch, withPause } from "./facts/pause.ts";
 import type { Fights } from "./fights.ts";
-import { createPauseWatch, type PauseWatch, withPause } from "./pause.ts";
-import { createPodLookup, type PodLookup } from "./pod-facts.ts";
 import type { PolicySnapshot, PolicySource } from "./policy-source.ts";
 
 /** The API server's patch throughput levels off here. */
@@ -37,7 +37,7 @@ export interface ReconcileContext extends Runtime {
   /** With the pause. Read it after the Nodes that it is for: it is then no older than any policy that shaped them. */
   readPolicy(): Promise<Policy>;
   ifPausedSince: PauseWatch["ifPausedSince"];
-  pods: PodLookup;
+  lookup: FactLookup;
   /** How many more Events this call may post about templates and taints. */
   routineEvents: number;
 }
@@ -55,7 +55,7 @@ export function createContext(runtime: Runtime, deadline = Infinity): ReconcileC
       return policy;
     },
     ifPausedSince: watch.ifPausedSince,
-    pods: createPodLookup(kube),
+    lookup: createFactLookup(kube),
     routineEvents: ROUTINE_EVENTS_PER_CALL,
   };
 }

@@ -4,8 +4,7 @@
  */
 
 import { nameOf } from "../api/node.ts";
-import type { BudgetCount, BudgetUsage, Intent, NodePlan } from "../engine/index.ts";
-import { countUsage } from "../engine/index.ts";
+import { type BudgetCount, type BudgetUsage, countUsage, type Intent, type NodePlan } from "../engine/index.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { ReconcileContext } from "./context.ts";
 import { glanceAtBudgets } from "./glance.ts";
@@ -14,7 +13,7 @@ import type { NodeResult } from "./result.ts";
 /** How full the budgets are at the least. */
 export type Estimate = (plans: NodePlan[], policy: Policy) => BudgetUsage | Promise<BudgetUsage>;
 
-/** A glance may err. The sweep makes up for that, but it would not take up what someone has asked for. */
+/** A glance may err, which the next sweep makes up for. Commands need an exact count, because no sweep retries them. */
 export function glanceUnlessAsked(context: ReconcileContext, intent: Intent | undefined): Estimate | undefined {
   return intent ? undefined : (plans, policy) => glanceAtBudgets(context, plans, policy);
 }

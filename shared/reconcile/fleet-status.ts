@@ -3,9 +3,16 @@
 import * as z from "zod/mini";
 import { JOIN_TAINT } from "../api/keys.ts";
 import { isCordoned, nameOf } from "../api/node.ts";
-import type { GroupRecord, NodePlan, Standing } from "../engine/index.ts";
-import { isActive, isCordon, isStuck, standingsOf } from "../engine/index.ts";
-import type { NodeResult } from "./result.ts";
+import {
+  type GroupProgress,
+  type GroupRecord,
+  isActive,
+  isCordon,
+  isStuck,
+  type NodePlan,
+  type NodeStatus,
+} from "../engine/index.ts";
+import type { Preview } from "./result.ts";
 
 const MOST_WAITING_NAMED = 20;
 
@@ -68,15 +75,13 @@ export function emptyGroupStatus(): GroupStatus {
   return { members: 0, inSync: 0, cordoned: 0, waiting: 0, waitingNodes: [], updated: 0, inFlight: 0 };
 }
 
-export function countResult({ totals, groups }: FleetStatus, result: NodeResult): void {
+export function countResult({ totals, groups }: FleetStatus, result: Preview, { groups: progress }: NodeStatus): void {
   const { plan } = result;
-  if (!plan) return;
   const { cordon } = plan.record;
-  const standings = standingsOf(plan);
   const counted: Record<keyof FleetStatus["totals"], boolean | undefined> = {
     unmanaged: plan.groups.length === 0,
-    gated: plan.gates.length > 0,
-    joining: plan.gates.some(({ taint }) => taint.startsWith(`${JOIN_TAINT}:`)),
+    gated: plan.pendingTaints.length > 0,
+    joining: plan.pendingTaints.some(({ taint }) => taint.startsWith(`${JOIN_TAINT}:`)),
     cordoned: cordon?.reasons.some(isActive),
     waiting: plan.waiting.some(isCordon),
     conditional: [...plan.record.groups.values()].some(hasConditional),
@@ -84,19 +89,19 @@ export function countResult({ totals, groups }: FleetStatus, result: NodeResult)
     blocked: isStuck(plan.drain?.progress) || isStuck(plan.eviction?.progress),
     overridden: cordon?.reasons.some(({ state }) => state === "yielded"),
     orphaned: plan.orphaned.length > 0,
-    inFlight: plan.inFlight.length > 0,
-    outdated: standings.some(({ state }) => state === "waiting"),
-    stalled: plan.inFlight.some(({ isStalled }) => isStalled),
+    inFlight: progress.some(({ state }) => state === "inFlight"),
+    outdated: progress.some(({ state }) => state === "waiting"),
+    stalled: progress.some(({ isStalled }) => isStalled),
     contested: !!result.contested?.length,
   };
   for (const total of Object.keys(counted) as (keyof typeof counted)[])
     if (counted[total]) totals[total] = (totals[total] ?? 0) + 1;
 
-  for (const standing of standings) {
-    const status = groups.get(standing.group) ?? emptyGroupStatus();
-    groups.set(standing.group, status);
-    countForGroup(status, standing, result, plan);
-    countRules(status, standing.group, plan);
+  for (const entry of progress) {
+    const status = groups.get(entry.group) ?? emptyGroupStatus();
+    groups.set(entry.group, status);
+    countForGroup(status, entry, result);
+    countRules(status, entry.group, plan);
   }
 }
 
@@ -106,9 +111,8 @@ function hasConditional({ conditions = {} }: GroupRecord = {}): boolean {
 
 function countForGroup(
   status: GroupStatus,
-  { group: name, state, why, isStalled }: Standing,
-  { node, drift, contested = [], error }: NodeResult,
-  plan: NodePlan,
+  { group: name, state, why, isStalled }: GroupProgress,
+  { node, plan, drift, contested = [], error }: Preview,
 ): void {
   if (plan.groups.includes(name)) {
     const isInSync = !error && !plan.skipped && !drift.changes.some(({ group }) => group === name);
@@ -119,10 +123,10 @@ function countForGroup(
   }
   if (hasConditional(plan.record.groups.get(name))) status.conditional = (status.conditional ?? 0) + 1;
   if (state === "inFlight") status.inFlight = (status.inFlight ?? 0) + 1;
-  if (state === "waiting" || (error && state === "updated")) status.outdated = (status.outdated ?? 0) + 1;
+  if (state === "waiting") status.outdated = (status.outdated ?? 0) + 1;
   if (isStalled) status.stalled ??= `${nameOf(node)} is still in flight, since ${why}`;
   const waiting = plan.waiting.find(
-    ({ group = name, source }) => group === name && (source !== "edit" || state === "waiting"),
+    ({ group = name, kind }) => group === name && (kind !== "edit" || state === "waiting"),
   );
   if (waiting && status.waiting++ < MOST_WAITING_NAMED) {
     status.waitingNodes.push({ name: nameOf(node), reason: `${waiting.reason}: ${waiting.why}` });
@@ -141,5 +145,5 @@ function countRules(status: GroupStatus, group: string, { record, waiting, drain
     if (reason.drain && isStuck(drain?.progress)) count(reason.name, "blocked");
   }
   for (const entry of waiting)
-    if (entry.group === group && entry.source === "rule" && entry.rule) count(entry.rule, "waiting");
+    if (entry.group === group && entry.kind === "cordon" && entry.rule) count(entry.rule, "waiting");
 }

@@ -13,8 +13,8 @@ import {
   budgetId,
   contenderOf,
   countUsage,
-  isCordon,
   type NodePlan,
+  needsFact,
   type Occupant,
   resolveLimit,
 } from "../engine/index.ts";
@@ -26,7 +26,7 @@ import { CONCURRENCY, currentTime, type ReconcileContext } from "./context.ts";
 import { readHolders } from "./ledger.ts";
 
 /** Beyond this many reads, the whole count is quicker. */
-const MOST_WITNESSES = 500;
+const MAX_NODE_READS = 500;
 
 interface Sources {
   context: ReconcileContext;
@@ -35,7 +35,7 @@ interface Sources {
   holders(): Promise<Record<string, string[] | undefined>>;
 }
 
-/** Of the budgets for which these plans wait. One that it cannot judge is left out. */
+/** Counts the budgets for which these plans wait. A budget that a glance cannot judge is left out. */
 export async function glanceAtBudgets(
   context: ReconcileContext,
   plans: readonly NodePlan[],
@@ -67,11 +67,8 @@ export async function glanceAtBudgets(
   return new Map(counts.flatMap((usage) => [...usage]));
 }
 
-function awaitedPlaces({ waiting, places }: NodePlan): BudgetPlace[] {
-  const kinds = waiting
-    .filter(({ on }) => on === "usage")
-    .flatMap((entry) => (isCordon(entry) ? ["cordon", "match"] : entry.source === "edit" ? "rollout" : "conditional"));
-  return places.filter(({ budget }) => kinds.includes(budget.kind));
+function awaitedPlaces({ waiting }: NodePlan): BudgetPlace[] {
+  return waiting.flatMap((entry) => (needsFact(entry, "usage") ? entry.places : []));
 }
 
 async function countOne(
@@ -100,7 +97,7 @@ async function countOne(
           ({ name }) => name,
         )
       : ((await sources.holders())[budgetId(budget)] ?? []);
-  const mayShow = limit <= MOST_WITNESSES && (topology || likely.length >= limit);
+  const mayShow = limit <= MAX_NODE_READS && (topology || likely.length >= limit);
   const witnesses = await readWitnesses(sources, budget, mayShow ? likely.slice(0, limit + CONCURRENCY) : []);
   // The rows may be more than the members, which only raises a limit in percent.
   const usage = countUsage([{ name: "", places: [{ budget, taken: false, down: false }] }, ...witnesses]);

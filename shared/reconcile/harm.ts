@@ -6,14 +6,12 @@ import type { Pod } from "../api/pod.ts";
 import { mapLimited } from "../base/async.ts";
 import { messageOf } from "../base/errors.ts";
 import { append } from "../base/lists.ts";
-import type { Harm, Prospect } from "../engine/index.ts";
-import { covers, daemonSetOf, harmTo, prospectOf } from "../engine/index.ts";
+import { covers, daemonSetOf, type Harm, harmTo, type Prospect, prospectOf } from "../engine/index.ts";
 import { listPages } from "../kube/list.ts";
 import { PATHS } from "../kube/paths.ts";
 import { listPodsOn } from "../kube/pods.ts";
 import type { Policy } from "../policy/policy.ts";
-import type { ReconcileContext } from "./context.ts";
-import { CONCURRENCY } from "./context.ts";
+import { CONCURRENCY, type ReconcileContext } from "./context.ts";
 import { readDisruptionBudgets } from "./drain/pods.ts";
 import type { Preview } from "./result.ts";
 
@@ -36,7 +34,7 @@ export async function previewHarm(
   async function judge(pods: readonly Pod[]): Promise<void> {
     for (const pod of pods) {
       const [prospect, id] = [prospects.get(pod.spec?.nodeName ?? ""), daemonSetOf(pod)];
-      const found = prospect && harmTo(pod, prospect, id ? await context.pods.daemonSet(id).catch(fail) : undefined);
+      const found = prospect && harmTo(pod, prospect, id ? await context.lookup.daemonSet(id).catch(fail) : undefined);
       if (found) harmed.push([pod, found]);
     }
   }

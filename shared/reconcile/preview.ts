@@ -2,7 +2,6 @@
 
 import type { Node } from "../api/node.ts";
 import { mapLimited } from "../base/async.ts";
-import type { NodePlan, RolloutSummary } from "../engine/index.ts";
 import {
   comparesNodes,
   contenderOf,
@@ -11,16 +10,20 @@ import {
   driftOfFleet,
   type FleetInput,
   isObserved,
+  type NodePlan,
+  needsFact,
+  nodeStatus,
   planFleet,
   planIfRefused,
   planNode,
+  type RolloutSummary,
 } from "../engine/index.ts";
 import { CONCURRENCY, type ReconcileContext } from "./context.ts";
 import { previewDrain } from "./drain/pods.ts";
+import { isLookedUp } from "./facts/lookup.ts";
 import { glanceAtBudgets } from "./glance.ts";
 import { describeResult, type NodeReport, type Report } from "./report.ts";
-import type { Preview } from "./result.ts";
-import { isDraining } from "./result.ts";
+import { isDraining, type Preview } from "./result.ts";
 
 /** Without `context`, pods stay unknown. */
 export async function previewFleet(
@@ -28,7 +31,7 @@ export async function previewFleet(
   context?: ReconcileContext,
   planAll = planFleet,
 ): Promise<Preview[]> {
-  const lookup = context?.pods;
+  const lookup = context?.lookup;
   const known = { ...input, facts: lookup?.facts };
   if (lookup && comparesNodes(input.policy))
     await lookup.planWith(() => (input.others ?? []).map((node) => contenderOf(node, known)));
@@ -36,7 +39,7 @@ export async function previewFleet(
   const drifts = driftOfFleet(plans, known);
   return plans.map((plan, index) => {
     const { patch, changes, needs } = plan;
-    const doubts = needs.pods.length > 0 || needs.occupancy ? failures.map((why) => `pods stay unknown: ${why}`) : [];
+    const doubts = needs.some(isLookedUp) ? failures.map((why) => `pods stay unknown: ${why}`) : [];
     return { node: input.nodes[index] as Node, plan, patch, changes, doubts, drift: drifts[index] as Drift };
   });
 }
@@ -48,12 +51,14 @@ export async function previewApart(input: FleetInput, context: ReconcileContext)
     nodes.map((node) => planNode({ node, policy, now, facts, intent }));
   const previews = await previewFleet(input, context, planEach);
   const plans = previews.map(({ plan }) => plan);
-  const waiting = plans.filter(({ needs }) => needs.usage);
+  const waiting = plans.filter((plan) => needsFact(plan, "usage"));
   // What an Observe group would do depends on its budgets too.
   if (plans.some((plan) => isObserved(plan, policy)) || (intent && waiting.length > 0)) return undefined;
-  const facts = { ...context.pods.facts, usage: await glanceAtBudgets(context, waiting, policy) };
+  const facts = { ...context.lookup.facts, usage: await glanceAtBudgets(context, waiting, policy) };
   const decided = previews.map((preview) => {
-    const plan = preview.plan.needs.usage ? planIfRefused({ node: preview.node, policy, now, facts }) : preview.plan;
+    const plan = waiting.includes(preview.plan)
+      ? planIfRefused({ node: preview.node, policy, now, facts })
+      : preview.plan;
     return plan && { ...preview, plan };
   });
   return decided.every((preview) => !!preview) ? decided : undefined;
@@ -61,7 +66,7 @@ export async function previewApart(input: FleetInput, context: ReconcileContext)
 
 export function rolloutsIn(previews: readonly Preview[]): RolloutSummary[] {
   const counter = createRolloutCounter();
-  for (const { plan } of previews) counter.add(plan);
+  for (const { plan } of previews) counter.add(plan, nodeStatus({ plan, isWritten: true }));
   return counter.unfinished();
 }
 

@@ -12,9 +12,8 @@ import { listNodePages } from "../kube/nodes.ts";
 import { CONCURRENCY, currentTime, endOfShare, type ReconcileContext } from "./context.ts";
 import { advanceDrains, reopenIfOccupied } from "./drain/step.ts";
 import { createFleetCount, glanceUnlessAsked } from "./estimates.ts";
-import type { PageOptions } from "./page.ts";
-import { createUpdaters } from "./page.ts";
-import { createPodLookup } from "./pod-facts.ts";
+import { createFactLookup } from "./facts/lookup.ts";
+import { createUpdaters, type PageOptions } from "./page.ts";
 import { isEvicting, isOpenForWork, type NodeResult, needsUsage, resultFor, updated } from "./result.ts";
 import { takeTurns } from "./turns.ts";
 import { rereadAll, type UpdateOptions } from "./update.ts";
@@ -55,11 +54,11 @@ export async function reconcileNodes(
   const items = start.filter(isOpenForWork);
   const [only, second] = items;
   // Most hooks name one Node, and should not pay for a DaemonSet's pods on all the others.
-  const pods =
+  const lookup =
     only && !second
-      ? createPodLookup(shared.kube, { node: nameOf(only.node), fleet: shared.pods.fleet() })
-      : shared.pods;
-  const context = { ...shared, pods };
+      ? createFactLookup(shared.kube, { node: nameOf(only.node), fleet: shared.lookup.fleet() })
+      : shared.lookup;
+  const context = { ...shared, lookup };
   const results: NodeResult[] = [];
   await reconcile(context, [{ items }], { ...options, onResult: (result) => results.push(result) });
   return updated(start, results);

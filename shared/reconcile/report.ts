@@ -3,8 +3,17 @@
 import { nameOf } from "../api/node.ts";
 import type { PatchOperation } from "../api/patch.ts";
 import { compareText } from "../base/text.ts";
-import type { DrainProgress, Harm, RolloutSummary, Waiting } from "../engine/index.ts";
-import { type Change, type DrainPreview, describeChange, formatChange, isStuck } from "../engine/index.ts";
+import {
+  type Change,
+  type DrainPreview,
+  type DrainProgress,
+  describeChange,
+  formatChange,
+  type Harm,
+  isStuck,
+  type RolloutSummary,
+  type Waiting,
+} from "../engine/index.ts";
 import { describePause } from "../policy/pause.ts";
 import { describeFaults, type Policy } from "../policy/policy.ts";
 import type { NodeResult } from "./result.ts";
@@ -105,7 +114,7 @@ export function describeResult({
   const warnings = [
     ...(plan?.warnings ?? []),
     // An edit that waits for its turn is the plan at work, and no cause for a warning.
-    ...all.filter(({ source }) => source !== "edit").map(({ reason, why }) => `${reason} waits: ${why}`),
+    ...all.filter(({ kind }) => kind !== "edit").map(({ reason, why }) => `${reason} waits: ${why}`),
     ...describeStuck("drain", plan?.drain?.progress),
     ...(inFlight.some(({ isStalled }) => isStalled) ? [] : describeStuck("eviction", plan?.eviction?.progress)),
     ...inFlight

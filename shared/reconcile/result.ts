@@ -3,7 +3,7 @@
 import { type Node, nameOf } from "../api/node.ts";
 import type { PatchOperation } from "../api/patch.ts";
 import { messageOf } from "../base/errors.ts";
-import { type Change, type Drift, NO_DRIFT, type NodePlan, type SortedPod } from "../engine/index.ts";
+import { type Change, type Drift, NO_DRIFT, type NodePlan, needsFact, type SortedPod } from "../engine/index.ts";
 import type { ReconcileContext } from "./context.ts";
 
 export interface NodeResult {
@@ -50,7 +50,7 @@ export function isOpenForWork({ error, gone }: NodeResult): boolean {
 }
 
 export function needsUsage({ plan, error }: NodeResult): boolean {
-  return !error && !!plan?.needs.usage;
+  return !error && !!plan && needsFact(plan, "usage");
 }
 
 /** Where a plan has an order to evict pods. */

@@ -3,20 +3,13 @@
 import { nameOf } from "../api/node.ts";
 import { backoff, mapLimited } from "../base/async.ts";
 import { mapInSlices } from "../base/slices.ts";
-import {
-  comparesNodes,
-  contenderOf,
-  type Intent,
-  type NodePlan,
-  planIfRefused,
-  planInTurn,
-  type Waiting,
-} from "../engine/index.ts";
+import { type Intent, type NodePlan, needsFact, planIfRefused, planInTurn, type Waiting } from "../engine/index.ts";
 import { hasStatus } from "../kube/api-error.ts";
 import { listNodes, patchNode } from "../kube/nodes.ts";
 import type { Policy } from "../policy/policy.ts";
 import { CONCURRENCY, currentTime, endOfShare, isOver, type ReconcileContext } from "./context.ts";
 import type { Estimate } from "./estimates.ts";
+import { fetchUsage } from "./facts/usage.ts";
 import {
   MOST_NODES_IN_GRANT,
   openLedger,
@@ -68,7 +61,7 @@ async function turnAway(
     applicants.map(({ plan }) => plan as NodePlan),
     policy,
   );
-  const shared = { policy, now: currentTime(context), facts: { ...context.pods.facts, usage } };
+  const shared = { policy, now: currentTime(context), facts: { ...context.lookup.facts, usage } };
   const refused = await mapInSlices(applicants, (result) => {
     const plan = planIfRefused({ ...shared, node: result.node });
     return plan && (plan.patch.length === 0 || result.contested?.length) ? [{ ...result, plan }] : [];
@@ -97,10 +90,10 @@ async function grantOnce(
     return node ? { ...result, node } : asGone(result);
   });
   const present = fresh.filter(isOpenForWork);
-  const { facts, planWith } = comparesNodes(policy) ? context.pods.fleet() : context.pods;
-  const shared = { policy, now: currentTime(context), facts };
-  const { plans: fleet } = await planWith(() =>
-    mapInSlices(nodes, (node) => contenderOf(node, shared, reservedKinds(ledger.reservations, nameOf(node)))),
+  const { fleet, shared } = await fetchUsage(
+    { nodes, policy, now: currentTime(context) },
+    (node) => reservedKinds(ledger.reservations, node),
+    context.lookup,
   );
   const steps = planInTurn({ ...shared, nodes: present.map(({ node }) => node), intent }, fleet);
   const plans = new Map((await mapInSlices(untilFull(steps), (step) => step)).filter((step) => !!step));
@@ -163,7 +156,7 @@ function keepWaiting(result: NodeResult, why: string): NodeResult {
   const { plan } = result;
   if (!plan || !needsUsage(result)) return result;
   const waiting = plan.waiting.map(
-    (entry): Waiting => (entry.on === "usage" ? { ...entry, on: "budget", why } : entry),
+    (entry): Waiting => (needsFact(entry, "usage") ? { ...entry, why, needs: [] } : entry),
   );
-  return { ...result, plan: { ...plan, waiting, needs: { ...plan.needs, usage: false } } };
+  return { ...result, plan: { ...plan, waiting, needs: plan.needs.filter(({ kind }) => kind !== "usage") } };
 }

@@ -34,11 +34,11 @@ export async function updateNode(
   let result = start;
   try {
     const written = await patchWithRetry(context, { node: start.node, policy, sameMachine }, async (node, current) => {
-      const { plan, podError } = await planWithPods(context, node, current, intent);
+      const { plan, podError } = await planWithFacts(context, node, current, intent);
       const drift = driftOf(plan, {
         policy: current,
         now: currentTime(context),
-        facts: context.pods.facts,
+        facts: context.lookup.facts,
       });
       const repairs = repairsAmong(plan.changes, node);
       result = { ...start, node, plan, drift, contested: accountsOf(context, node, repairs) };
@@ -117,13 +117,13 @@ export function rereadAll(
   );
 }
 
-export async function planWithPods(
+export async function planWithFacts(
   context: ReconcileContext,
   node: Node,
   policy: Policy,
   intent?: Intent,
 ): Promise<{ plan: NodePlan; podError?: string }> {
-  const { facts, planWith } = context.pods;
+  const { facts, planWith } = context.lookup;
   const { plans, failures } = await planWith(() => [
     planNode({ node, policy, now: currentTime(context), facts, intent }),
   ]);

@@ -6,8 +6,8 @@ import type { Pod } from "../api/pod.ts";
 import {
   asReadyPod,
   assessDrain,
-  type DrainOrder,
   daemonSetOf,
+  type Evacuation,
   type Facts,
   type Intent,
   isWorkload,
@@ -17,6 +17,7 @@ import {
   planNode,
   podsToEvict,
   podsWith,
+  type ReadyNodes,
   type ReadyPod,
   type SortedPod,
   sortPods,
@@ -59,7 +60,7 @@ export function reconcile(cluster: Cluster, nodes: readonly Node[], intent?: Int
 function evictOnce(cluster: Cluster, plan: NodePlan, kind: "drain" | "eviction"): NodePlan {
   const { policy, now, pods } = cluster;
   const { node } = plan;
-  const order = plan[kind] as DrainOrder;
+  const order = plan[kind] as Evacuation;
   const sorted = (): SortedPod[] =>
     sortPods(pods.on(nameOf(node)), order, { node, now, deleted: new Set(), home: NAMESPACE });
   const before = sorted();
@@ -99,7 +100,7 @@ function isOthersWorkload(pod: Pod): boolean {
 }
 
 /** It answers for any DaemonSet, since the reconciler too finds no Ready pod of one that does not exist. */
-class ReadyDaemonPods extends Map<string, { get(node: string): ReadyPod | undefined }> {
+class ReadyDaemonPods extends Map<string, ReadyNodes> {
   readonly #pods: Pods;
 
   constructor(pods: Pods) {
@@ -111,12 +112,11 @@ class ReadyDaemonPods extends Map<string, { get(node: string): ReadyPod | undefi
     return true;
   }
 
-  override get(daemonSet: string): { get(node: string): ReadyPod | undefined } {
-    return {
-      get: (node) => {
-        const pod = this.#pods.on(node).find((candidate) => daemonSetOf(candidate) === daemonSet && isReady(candidate));
-        return pod && asReadyPod(pod);
-      },
+  override get(daemonSet: string): ReadyNodes {
+    const get = (node: string): ReadyPod | undefined => {
+      const pod = this.#pods.on(node).find((candidate) => daemonSetOf(candidate) === daemonSet && isReady(candidate));
+      return pod && asReadyPod(pod);
     };
+    return { get, has: (node) => !!get(node) };
   }
 }

@@ -85,7 +85,7 @@ function describeEvent(event: SimulatedEvent): string | string[] {
 function describePolicyEdit(from: Policy, to: Policy): string[] {
   const names = [from, to].flatMap(({ groups, invalid }) => [...groups, ...invalid].map(({ name }) => name));
   return [...new Set(names)].sort().flatMap((name) => {
-    if (to.standing(name) === "deleted") return `group ${name} is deleted`;
+    if (to.stateOf(name) === "deleted") return `group ${name} is deleted`;
     if (!to.group(name)) return `group ${name} is invalid`;
     const [was, is] = [writtenFields(from, name), writtenFields(to, name)];
     const changed = [...new Set([...is.keys(), ...was.keys()])].filter((field) => was.get(field) !== is.get(field));

@@ -2,8 +2,8 @@
 import { parseLabelSelector } from "../../cli/label-selector.ts";
 import { DURATION, matchesGlob } from "../../shared/api/syntax.ts";
 import { DroverError } from "../../shared/base/errors.ts";
+import { parseRecord } from "../../shared/engine/inspect/record/read.ts";
 import { planNode } from "../../shared/engine/plan.ts";
-import { parseRecord } from "../../shared/engine/record/read.ts";
 import { decodeEnvelope, parseBody } from "../../shared/events/envelope.ts";
 import { parsePolicy } from "../../shared/policy/compile/groups.ts";
 import { group, STATE } from "../support/builders.ts";

@@ -9,15 +9,10 @@ const FIRST_SEED = Number(process.env.DROVER_SEED ?? 1);
 const RUNS = Number(process.env.DROVER_RUNS ?? 300);
 const NO_TIME_LIMIT = 0;
 
-/** The engine breaks a law in these stories. The fixed run leaves them out, and a wider search does not. */
-const OPEN_FAULTS = [5, 14, 38, 41, 87, 95, 96, 100, 112, 116, 120, 130, 175, 188, 193, 200, 259, 274, 275, 286];
-const isFixedRun = !process.env.DROVER_SEED && !process.env.DROVER_RUNS;
-
 const verdicts = [];
 
 beforeAll(async () => {
   for (let seed = FIRST_SEED; seed < FIRST_SEED + RUNS; seed++) {
-    if (isFixedRun && OPEN_FAULTS.includes(seed)) continue;
     verdicts.push({ seed, ...judge(seed) });
     // Vitest gives up on a worker that does not answer for a minute.
     await setImmediate();

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { parseRecord } from "../../shared/engine/record/read.ts";
-import { formatRecord } from "../../shared/engine/record/write.ts";
+import { parseRecord } from "../../shared/engine/inspect/record/read.ts";
+import { formatRecord } from "../../shared/engine/inspect/record/write.ts";
 import { parseResources } from "../../shared/files/resources.ts";
 import { SPECS } from "../../shared/manifests/json-schema.ts";
 import { checkResource } from "../../shared/policy/compile/check.ts";
 import { parseBookmark } from "../../shared/reconcile/bookmark.ts";
+import { parsePause } from "../../shared/reconcile/facts/pause.ts";
 import { parseLedger } from "../../shared/reconcile/ledger.ts";
-import { parsePause } from "../../shared/reconcile/pause.ts";
 import { NOW } from "../support/engine.ts";
 
 const read = (name) => readFileSync(new URL(`../fixtures/formats/${name}`, import.meta.url), "utf8").trim();

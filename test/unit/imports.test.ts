@@ -3,9 +3,6 @@ import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { expect, it } from "vitest";
 
-/** The imports between the files of this folder are not checked. */
-const EXEMPT = "shared/engine/";
-
 /** Matches `from "./x.ts"`, `import "./x.ts"` and `import("./x.ts")`, for values and types alike. */
 const RELATIVE_IMPORT = /\b(?:from|import)\s*\(?\s*"(\.\.?\/[^"]+)"/g;
 
@@ -48,7 +45,7 @@ it("has no cycle between the files or the folders of shared/", () => {
     .map((path) => `shared/${path}`);
   const imports = importsIn(Object.fromEntries(files.map((file) => [file, readFileSync(file, "utf8")])));
   expect(imports).toContainEqual(["shared/handlers/sweep.ts", "shared/reconcile/reconcile.ts"]);
-  expect(cyclesAmong(imports.filter((pair) => !pair.every((file) => file.startsWith(EXEMPT))))).toEqual([]);
+  expect(cyclesAmong(imports)).toEqual([]);
 });
 
 it.each([

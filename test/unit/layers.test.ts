@@ -12,7 +12,7 @@ it("has the linter refuse an import that skips the engine's index, points upward
     "shared/reconcile/skips.ts": "../engine/plan.ts",
     "shared/handlers/cloud.ts": "../aws/notices.ts",
     "shared/kube/up.ts": "../engine/index.ts",
-    "shared/engine/cordon/impure.ts": "../../kube/nodes.ts",
+    "shared/engine/gates/impure.ts": "../../kube/nodes.ts",
     "shared/api/up.ts": "../base/text.ts",
     "shared/hosts/a.ts": "./b.ts",
     "shared/hosts/b.ts": "./a.ts",

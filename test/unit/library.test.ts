@@ -6,34 +6,30 @@ import { NOW, node, policyOf } from "../support/engine.ts";
 const input = { policy: policyOf(group("g", cordonWhenBad())), now: NOW };
 const bad = node({ labels: { bad: "true" } });
 
-it("gives a plan the fields that were released", () => {
-  const plan = planNode({ ...input, node: bad });
-  expect(JSON.parse(JSON.stringify({ ...plan, node: undefined, record: undefined }))).toEqual({
+it("starts no cordon that needs a budget for one Node, and does for a fleet", () => {
+  expect(planNode({ ...input, node: bad })).toMatchObject({
     patch: [],
     changes: [],
-    deferred: [],
     warnings: [],
-    groups: ["g"],
-    orphaned: [],
-    gates: [],
-    budgets: [{ group: "g", maxUnavailable: 1 }],
-    missingPods: [],
     waiting: [{ reason: "rule bad of group g", group: "g", why: "the budget of group g has not been counted" }],
-    budget: "unknown",
+  });
+  expect(planFleet({ ...input, nodes: [bad] })[0].patch).toContainEqual({
+    op: "add",
+    path: "/spec/unschedulable",
+    value: true,
   });
 });
 
 it.each([
-  [[], "used"],
-  [["other"], undefined],
-])("goes by a census in which %j are unavailable", (names, budget) => {
-  const census = new Map([["g", { members: 2, cordoned: new Set(), unavailable: new Set(names) }]]);
-  expect(planNode({ ...input, node: bad, facts: { census } }).budget).toBe(budget);
-});
-
-it("shows a controller's reason as it is stored", () => {
-  const [{ record, drain }] = planFleet({ ...input, nodes: [node()], intent: { type: "drain", by: "mine" } });
-  expect([record.cordon.reasons, drain.by]).toMatchObject([[{ source: "manual", name: "mine" }], "mine"]);
+  [["n1"], undefined],
+  [["another"], [{ key: "cni", effect: "NoSchedule" }]],
+])("takes the Nodes with a Ready pod as a Set of names: %j", (names, taints) => {
+  const startupTaints = [{ key: "cni", effect: "NoSchedule", until: { daemonSets: ["net/cni"] } }];
+  const facts = { readyPods: new Map([["net/cni", new Set(names)]]) };
+  const policy = policyOf(group("g", { startupTaints }));
+  expect(planNode({ policy, now: NOW, node: node({ taints: ["cni:NoSchedule"] }), facts }).node.spec.taints).toEqual(
+    taints,
+  );
 });
 
 it("keeps a group as plain data, which a program can compare and clone, whatever has been planned with it", () => {

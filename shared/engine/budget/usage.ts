@@ -1,27 +1,15 @@
 /** How full each budget is, counted from the Nodes themselves. */
-import type { Budget, BudgetPlace } from "./budget.ts";
 
-export interface BudgetCount {
-  members: number;
-  taken: Set<string>;
-  takenOrDown: Set<string>;
-  /** The value of the topology key on each Node whose turn holds one. */
-  domains: Map<string, string>;
-  /** The lowest value on a Node that queues. */
-  first?: string;
-}
-
-/** By {@link budgetId}. */
-export type BudgetUsage = ReadonlyMap<string, BudgetCount>;
-
-/** A Node, as far as budgets care. */
-export interface Occupant {
-  name: string;
-  places: readonly BudgetPlace[];
-}
+import type { Budget, BudgetCount, BudgetPlace, BudgetUsage, Occupant } from "../model/index.ts";
 
 export function budgetId({ kind, group, rule = "" }: Omit<Budget, "limit">): string {
   return `${kind}/${group}/${rule}`;
+}
+
+/** A percentage of turns is rounded up, so that a small group still gets one. */
+export function resolveLimit({ kind, limit }: Budget, members: number): number {
+  if (typeof limit === "number") return limit;
+  return (kind === "match" ? Math.floor : Math.ceil)((Number.parseInt(limit, 10) * members) / 100);
 }
 
 /** With `usage`, it adds to that count. */
@@ -38,12 +26,17 @@ export function countUsage(occupants: Iterable<Occupant>, usage = new Map<string
   return usage;
 }
 
-/** For a Node that is counted as a member already. */
+/** Counts the place of a Node that is counted as a member already. */
 export function countIn(usage: BudgetUsage, name: string, { budget, taken, down, topology }: BudgetPlace): void {
   const count = usage.get(budgetId(budget));
-  if (taken) count?.taken.add(name);
-  if (taken || down) count?.takenOrDown.add(name);
-  if (topology?.holds) count?.domains.set(name, topology.value);
-  if (count && topology?.queues && (count.first === undefined || topology.value < count.first))
-    count.first = topology.value;
+  if (!count) return;
+  if (taken) count.taken.add(name);
+  if (taken || down) count.takenOrDown.add(name);
+  if (topology?.holds) count.domains.set(name, topology.value);
+  if (topology?.queues && (count.first === undefined || topology.value < count.first)) count.first = topology.value;
+}
+
+/** The place, once the Node has been given its turn. */
+export function asTaken(place: BudgetPlace): BudgetPlace {
+  return { ...place, taken: true, topology: place.topology && { ...place.topology, holds: true } };
 }

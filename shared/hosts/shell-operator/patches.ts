@@ -2,7 +2,7 @@
 
 import { type Node, nameOf } from "../../api/node.ts";
 import type { JsonObject } from "../../base/json.ts";
-import { formatChange } from "../../engine/index.ts";
+import { formatChange, needsFact, nodeStatus } from "../../engine/index.ts";
 import { findNodeFaults } from "../../files/node-check.ts";
 import { guarded } from "../../kube/nodes.ts";
 import { describeFaults } from "../../policy/policy.ts";
@@ -32,15 +32,17 @@ export async function patchOperations(
     // A patch that is applied after the hook ends cannot hold a place in a budget, nor come before an eviction.
     {
       shouldWrite: ({ needs, drain, eviction }) =>
-        needs.usage || eviction !== undefined || (drain !== undefined && drain.progress.state !== "Drained"),
+        needsFact({ needs }, "usage") ||
+        eviction !== undefined ||
+        (drain !== undefined && drain.progress.state !== "Drained"),
     },
   );
 
   const operations: JsonObject[] = [];
   const status = emptyFleetStatus();
   for (const result of results) {
-    countResult(status, result);
-    const { node, plan, patch } = result;
+    const { node, plan, patch, drift, error } = result;
+    if (plan) countResult(status, { ...result, plan }, nodeStatus({ plan, drift, error, isWritten: true }));
     if (patch.length > 0 || !plan?.patch.length) continue;
     const [name, jsonPatch] = [nameOf(node), guarded(node, plan.patch)];
     operations.push({

@@ -1,6 +1,5 @@
 /** Warnings about groups that are valid but unlikely to do what their author meant. */
 
-import { keyInPath } from "../../api/field-path.ts";
 import {
   isAutoscalerTaint,
   isKubernetesKey,
@@ -11,10 +10,11 @@ import {
 } from "../../api/keys.ts";
 import { isGlob } from "../../api/syntax.ts";
 import type { Fault } from "../../base/fault.ts";
-import type { Path } from "../../files/place.ts";
+import { dig } from "../../base/json.ts";
+import { formatPath, type Path } from "../../files/place.ts";
 import type { Group } from "../policy.ts";
-import { clauseSets, labelsReadBy, roleLabels } from "../reads.ts";
-import type { Predicate } from "../schema/predicate.ts";
+import { findSparingRead, labelsReadBy, readsOf } from "../reads.ts";
+import type { Predicate, Selector } from "../schema/predicate.ts";
 import { faultAt } from "./check.ts";
 import type { CompiledGroup } from "./groups.ts";
 
@@ -34,51 +34,52 @@ export function adviseOn(compiled: readonly CompiledGroup[]): Fault[] {
 
 function* adviceFor(group: Group, writers: ReadonlyMap<string, Group[]>): Iterable<[Path, string]> {
   const { spec } = group;
-  function* unseen(
-    path: Path,
-    keys: string[],
-    reader = "selectors do",
-    remedy = "select by what that group selects by",
-  ): Iterable<[Path, string]> {
-    for (const key of keys) {
-      const writer = writers.get(key)?.[0];
-      if (!writer) continue;
-      yield [
-        path,
-        `reads ${key}, which group ${writer.name} writes; ${reader} not see Drover's own labels, so ${remedy}`,
-      ];
-    }
+  for (const { field, key, path, purpose } of readsOf(spec)) {
+    const writer = field === "labels" && writers.get(key)?.[0];
+    // An exclusion by role does see the roles that groups give.
+    const isSeen = path[0] === "exclude" && !labelsReadBy(dig(spec, ...path) as Selector).includes(key);
+    if (!writer || isSeen || (purpose !== "selects" && purpose !== "feeds")) continue;
+    const [reader, remedy] =
+      purpose === "selects"
+        ? ["selectors do", "select by what that group selects by"]
+        : [
+            path.at(-1) === "when" ? "a conditional template does" : "labelsFrom does",
+            "read what that label comes from",
+          ];
+    yield [
+      path,
+      `reads ${key}, which group ${writer.name} writes; ${reader} not see Drover's own labels, so ${remedy}`,
+    ];
   }
-  yield* unseen(["nodes"], [...labelsReadBy(spec.nodes), ...roleLabels(spec.nodes)]);
   for (const [index, selector] of (spec.exclude ?? []).entries()) {
-    const keys = labelsReadBy(selector);
-    yield* unseen(["exclude", index], keys);
-    if (keys.length === 0 && !selector.names && !selector.roles) {
+    if (labelsReadBy(selector).length === 0 && !selector.names && !selector.roles)
       yield [["exclude", index], "has no clause, so it excludes every Node; add one, or remove the entry"];
-    }
   }
-  const remedy = "read what that label comes from";
   for (const list of ["removeLabels", "removeAnnotations"] as const) {
-    for (const [index, { key }] of (spec[list] ?? []).entries()) {
+    for (const [index, removal] of (spec[list] ?? []).entries()) {
+      const { key } = removal;
+      const read = findSparingRead(spec, { field: list === "removeLabels" ? "labels" : "annotations", key }, removal);
       if (key.startsWith(OWN_PREFIX) || (list === "removeLabels" && isReservedLabel(key)))
         yield [[list, index, "key"], "is always spared; remove the entry"];
       else if (isGlob(key) && isKubernetesKey(key))
         yield [[list, index, "key"], "no glob matches a key of kubernetes.io or k8s.io; name the exact key"];
+      else if (read)
+        yield [
+          [list, index, "key"],
+          `is spared, since spec.${formatPath(read.path)} reads it; remove the entry, or read another key`,
+        ];
     }
   }
-  for (const [index, { fieldPath, pattern = "" }] of (spec.template?.labelsFrom ?? []).entries()) {
+  for (const [index, { pattern = "" }] of (spec.template?.labelsFrom ?? []).entries()) {
     if (/^\^|\$$|\(\.|\\d/.test(pattern))
       yield [
         ["template", "labelsFrom", index, "pattern"],
         "looks like a regular expression, but is a glob; write * for each part to capture",
       ];
-    const read = keyInPath(fieldPath);
-    if (read?.field === "labels")
-      yield* unseen(["template", "labelsFrom", index, "fieldPath"], [read.key], "labelsFrom does", remedy);
   }
   for (const [index, { when, template }] of (spec.conditionalTemplates ?? []).entries()) {
     const path = ["conditionalTemplates", index, "when"];
-    yield* unseen(path, clauseSets(when).flatMap(labelsReadBy), "a conditional template does", remedy);
+
     if (template.taints && holdsWhenWell(when)) yield [path, `${WHEN_WELL}, so it taints the healthy Nodes; ${INVERT}`];
   }
   for (const [index, { when }] of (spec.cordon?.rules ?? []).entries()) {

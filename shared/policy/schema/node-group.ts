@@ -120,3 +120,5 @@ export const nodeGroupSpec = fields.check(
     }
   }),
 );
+
+export type KeyRemoval = z.infer<typeof keyRemoval>;

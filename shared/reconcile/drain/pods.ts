@@ -6,9 +6,9 @@ import type { DisruptionBudget, Pod } from "../../api/pod.ts";
 import { messageOf } from "../../base/errors.ts";
 import {
   budgetedPods,
-  type DrainOrder,
   type DrainPreview,
   daemonSetOf,
+  type Evacuation,
   forecastDrain,
   type SortedPod,
   sortPods,
@@ -25,13 +25,13 @@ export interface PodsOnNode {
 }
 
 /** A DaemonSet that cannot be read is taken to exist, so its pods stay and the others still go. */
-export async function readPodsOn(context: ReconcileContext, node: Node, order: DrainOrder): Promise<PodsOnNode> {
+export async function readPodsOn(context: ReconcileContext, node: Node, order: Evacuation): Promise<PodsOnNode> {
   const pods = await listPodsOn(context.kube, nameOf(node));
   const deleted = new Set<string>();
   const doubts: string[] = [];
   for (const id of new Set(pods.flatMap((pod) => daemonSetOf(pod) ?? []))) {
     try {
-      if (!(await context.pods.daemonSet(id))) deleted.add(id);
+      if (!(await context.lookup.daemonSet(id))) deleted.add(id);
     } catch (error) {
       doubts.push(`the drain leaves the pod of the DaemonSet ${id}, which cannot be read: ${messageOf(error)}`);
     }
@@ -44,7 +44,7 @@ export async function readPodsOn(context: ReconcileContext, node: Node, order: D
   return { pods: sortPods(pods, order, { node, now: currentTime(context), deleted, home }), doubts };
 }
 
-export async function previewDrain(context: ReconcileContext, node: Node, order: DrainOrder): Promise<DrainPreview> {
+export async function previewDrain(context: ReconcileContext, node: Node, order: Evacuation): Promise<DrainPreview> {
   const { pods, doubts } = await readPodsOn(context, node, order).catch((error) => ({
     pods: [],
     doubts: [`the drain's pods are not shown: ${messageOf(error)}`],

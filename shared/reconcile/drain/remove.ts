@@ -3,12 +3,12 @@
 import { isCordoned, type Node, nameOf } from "../../api/node.ts";
 import type { Pod } from "../../api/pod.ts";
 import { backoff, mapLimited, withTimeout } from "../../base/async.ts";
-import { type DrainOrder, type DrainStep, isStuck, overrulesBudgets } from "../../engine/index.ts";
+import { type Evacuation, type EvacuationStep, isStuck, overrulesBudgets } from "../../engine/index.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { currentTime, type ReconcileContext } from "../context.ts";
-import { withPause } from "../pause.ts";
+import { withPause } from "../facts/pause.ts";
 import type { NodeResult } from "../result.ts";
-import { planWithPods, reread } from "../update.ts";
+import { planWithFacts, reread } from "../update.ts";
 import { deletePod, evictPod, type Outcome } from "./evict.ts";
 
 /** Left at the end of a call, to write the progress down. */
@@ -20,7 +20,7 @@ const URGENT_LANES = 4;
 /** A pod that meets a conflict or a rate limit this often is left to the drain's next step. */
 const ATTEMPTS = 4;
 
-export interface Removal extends Pick<DrainStep, "evicted" | "deleted" | "refusals"> {
+export interface Removal extends Pick<EvacuationStep, "evicted" | "deleted" | "refusals"> {
   /** As last read. Absent if it is gone. */
   node: Node | undefined;
   /** The pods that had gone by themselves. */
@@ -30,7 +30,7 @@ export interface Removal extends Pick<DrainStep, "evicted" | "deleted" | "refusa
 export async function removePods(
   context: ReconcileContext,
   result: NodeResult,
-  order: DrainOrder,
+  order: Evacuation,
   pods: readonly Pod[],
 ): Promise<Removal> {
   // A stuck drain starts anywhere, so that the pods which are held cannot use up every call's time.
@@ -47,7 +47,7 @@ export async function removePods(
 async function inTurn(
   context: ReconcileContext,
   result: NodeResult,
-  order: DrainOrder,
+  order: Evacuation,
   pods: readonly Pod[],
   remove: typeof evictPod,
 ): Promise<Omit<Removal, "deleted">> {
@@ -62,7 +62,7 @@ async function inTurn(
     node = await reread(context, result.node, { sameMachine: true });
     if (!node || !(order.taints || isCordoned(node))) return;
     policy = await (policy ? withPause(policy, context) : context.readPolicy());
-    const { plan } = await planWithPods(context, node, policy);
+    const { plan } = await planWithFacts(context, node, policy);
     isWanted = plan[order.taints ? "eviction" : "drain"]?.progress.since === order.progress.since;
   }
 

@@ -5,8 +5,8 @@ import { isFinished, type Pod } from "../../api/pod.ts";
 import { lazily, mapLimited } from "../../base/async.ts";
 import {
   assessDrain,
-  type DrainOrder,
   type DrainProgress,
+  type Evacuation,
   holdsDrain,
   podsToEvict,
   podsWith,
@@ -15,8 +15,7 @@ import {
 } from "../../engine/index.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { CONCURRENCY, currentTime, isOver, type ReconcileContext } from "../context.ts";
-import type { OrderKind } from "../result.ts";
-import { asFailed, asGone, isDraining, isOpenForWork, type NodeResult, updated } from "../result.ts";
+import { asFailed, asGone, isDraining, isOpenForWork, type NodeResult, type OrderKind, updated } from "../result.ts";
 import { updateNode } from "../update.ts";
 import { evictPod } from "./evict.ts";
 import { readPodsOn } from "./pods.ts";
@@ -68,7 +67,7 @@ async function drainStep(
   kind: OrderKind,
   readPolicy: () => Promise<Policy>,
 ): Promise<NodeResult> {
-  const order = result.plan?.[kind] as DrainOrder;
+  const order = result.plan?.[kind] as Evacuation;
   const { pods: before, doubts } = await readPodsOn(context, result.node, order);
   for (const doubt of doubts) context.log("warn", doubt, { node: nameOf(result.node) });
   const removal = await removePods(context, result, order, podsToEvict(order, before, currentTime(context)));
@@ -94,7 +93,7 @@ async function drainStep(
 /** Many machines may be going away at once, so for those the pods are not listed a second time. */
 async function podsAfter(
   context: ReconcileContext,
-  order: DrainOrder,
+  order: Evacuation,
   before: readonly SortedPod[],
   { node, evicted, deleted, gone }: Removal & { node: Node },
 ): Promise<SortedPod[]> {

@@ -132,7 +132,9 @@ function explain({ node, field, key, to }, moment, previous, earlier) {
     },
   };
   const cause = Object.keys(causes).find((name) => causes[name]()) ?? "edit";
-  return { cause, owners, isConditional: tops.some(({ mark }) => mark === "conditional") };
+  // A template that switches off by itself asks for no turn, whatever edit lands beneath it in the same write.
+  const editors = [was.find((layer) => !hasSwitched(layer)), is[0]].filter(Boolean).map(({ group }) => group);
+  return { cause, owners: [...new Set(editors)], isConditional: tops.some(({ mark }) => mark === "conditional") };
 }
 
 /** The labels and taints that the policy gives a healthy Node, over those that others gave it. */

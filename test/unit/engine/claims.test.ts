@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { explainNode } from "../../../shared/engine/explain.ts";
 import { planNode } from "../../../shared/engine/plan.ts";
+import { explainNode } from "../../../shared/engine/status/explain.ts";
 import { cordonWhenBad, group, JOIN, taint, taintsOf } from "../../support/builders.ts";
 import {
   ADMIN_CREATE,

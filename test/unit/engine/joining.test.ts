@@ -50,7 +50,7 @@ describe("the join taint", () => {
     const result = plan(node({ taints: [JOIN_TAINT] }), [group("g", { mode: "Observe" })]);
     expect(result).toMatchObject({
       patch: [],
-      gates: [{ taint: HELD, waitsFor: "an enforced group that matches the Node" }],
+      pendingTaints: [{ taint: HELD, waitsFor: "an enforced group that matches the Node" }],
     });
   });
 
@@ -141,8 +141,11 @@ describe("startup taints", () => {
   });
 
   it("stay while pods are unknown, and ask for them only if they would decide", () => {
-    expect(plan(subject, gated({ daemonSets: ["ns/a"] }))).toMatchObject({ patch: [], missingPods: ["ns/a"] });
-    expect(plan(subject, gated({ daemonSets: ["ns/a"], olderThan: "1d" })).missingPods).toEqual([]);
+    expect(plan(subject, gated({ daemonSets: ["ns/a"] }))).toMatchObject({
+      patch: [],
+      needs: [{ kind: "readyPods", daemonSet: "ns/a" }],
+    });
+    expect(plan(subject, gated({ daemonSets: ["ns/a"], olderThan: "1d" })).needs).toEqual([]);
   });
 
   it("stay until every group that names them is satisfied", () => {

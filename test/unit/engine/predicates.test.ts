@@ -14,8 +14,8 @@ const subject = node({
 
 /** True lifts the gate; unknown asks for pods. */
 function verdictOf(until) {
-  const { node: after, missingPods } = plan(subject, [gated(until)]);
-  return missingPods.length > 0 ? undefined : taintsOf(after).length === 0;
+  const { node: after, needs } = plan(subject, [gated(until)]);
+  return needs.length > 0 ? undefined : taintsOf(after).length === 0;
 }
 
 it.each([

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { parseRecord } from "../../../shared/engine/record/read.ts";
+import { parseRecord } from "../../../shared/engine/inspect/record/read.ts";
 import { cordonWhenBad, group, recordOf, STATE } from "../../support/builders.ts";
 import { edit, node, plan, relabel, sweep } from "../../support/engine.ts";
 

@@ -1,0 +1,121 @@
+/** Lands the edits that the gates have let through, and gives the Node its turns for them. */
+
+import { revisionOf } from "../../policy/revision.ts";
+import { isPaced, paceOf } from "../inspect/owners.ts";
+import { startOfWait } from "../inspect/time.ts";
+import { needsOf } from "../inspect/verdict.ts";
+import type { Admission, Draft, Edit, Need, Turn, Verdict, View, Wanted } from "../model/index.ts";
+import { isCleanupCurrent, isExempt } from "../propose/edits/exemptions.ts";
+import { healthOf } from "../propose/turns.ts";
+import { cleans } from "../shape/cleanup/scope.ts";
+import { shapeWithout } from "../shape/wanted.ts";
+
+export interface Shaped {
+  /** The Node without the edits that wait. */
+  draft: Draft;
+  held: readonly Edit[];
+  /** By group, the Node's turns that go on and those that it is given now. */
+  turns: ReadonlyMap<string, Turn>;
+  /** The groups of which an edit lands. */
+  edited: ReadonlySet<string>;
+  /** The groups of which something waits, so that the Node has not taken their revision. */
+  unfinished: ReadonlySet<string>;
+  /** The groups whose cleanup waits. */
+  uncleaned: ReadonlySet<string>;
+  /** The groups whose turn is all that an edit waits for. */
+  queues: readonly string[];
+  admission: Admission;
+  needs: readonly Need[];
+}
+
+export interface DueEdits {
+  wanted: Wanted;
+  edits: readonly Edit[];
+  /** The Node without any of them, and its turns that go on. */
+  current: Draft;
+  turns: ReadonlyMap<string, Turn>;
+}
+
+const NONE: ReadonlySet<string> = new Set();
+
+export function applyEdits({ wanted, edits, current, turns }: DueEdits, gated: Admission, view: View): Shaped {
+  const admission = holdTogether(gated, edits);
+  if (edits.length === 0)
+    return {
+      draft: current,
+      held: edits,
+      turns,
+      edited: NONE,
+      unfinished: NONE,
+      uncleaned: NONE,
+      queues: [],
+      admission,
+      needs: [],
+    };
+
+  const waits = admission.waiting.map(({ group = "" }) => group);
+  const held = edits.filter(({ groups }) => groups.some((group) => waits.includes(group)));
+  const unjudged = held.length > 0 ? unjudgedCleanup(edits, view) : [];
+  // A group whose value lies under one that waits has not been taken either.
+  const shadowed = view.layers.filter(({ writes }) => held.some(({ key }) => key && writes[key.field].has(key.key)));
+  // Two groups may order their zones differently, so a Node that needs a turn from both has no place in either queue.
+  const shared = held
+    .map(({ groups }) => groups.filter((group) => isPaced(view, group)))
+    .filter(({ length }) => length > 1);
+  const given = giveTurns(admission, current, turns, view);
+  return {
+    draft: held.length === edits.length ? current : shapeWithout(held, wanted, view),
+    held,
+    turns: given.turns,
+    edited: new Set(edits.filter((edit) => !held.includes(edit)).flatMap(({ groups }) => groups)),
+    unfinished: new Set([...held.flatMap(({ groups }) => groups), ...shadowed.map(({ name }) => name), ...unjudged]),
+    uncleaned: new Set([...unjudged, ...waits.filter((group) => !isCleanupCurrent(view, group))]),
+    queues: waits.filter((group) => !shared.flat().includes(group)),
+    admission,
+    needs: given.needs,
+  };
+}
+
+/** A group gives a turn only if all its edits can then land, so it waits with any group that it shares an edit with. */
+function holdTogether(admission: Admission, edits: readonly Edit[]): Admission {
+  const waiting = [...admission.waiting];
+  let { admitted } = admission;
+  // The loop also visits the entries that it adds.
+  for (const { group = "", gate, why, needs } of waiting) {
+    const partners = edits.flatMap(({ groups }) => (groups.includes(group) ? groups : []));
+    const held = admitted.filter((action) => action.places.length > 0 && partners.includes(action.group ?? ""));
+    admitted = admitted.filter((action) => !held.includes(action));
+    waiting.push(...held.map((action) => ({ ...action, gate, why, needs })));
+  }
+  return { admitted, waiting };
+}
+
+/** Cleanup was judged on the Node with every edit. On the Node without those that wait, it might remove more. */
+function unjudgedCleanup(edits: readonly Edit[], view: View): string[] {
+  return view.enforced
+    .filter(({ name, spec }) => cleans(spec) && (view.pause || isPaced(view, name)) && !isCleanupCurrent(view, name))
+    .map(({ name }) => name)
+    .filter((name) => !isExempt(view, name) && !edits.some(({ groups }) => groups.includes(name)));
+}
+
+/** The health of a Node that waits is judged too, so that its facts have been fetched by the time that its turn comes. */
+function giveTurns(
+  { admitted, waiting }: Admission,
+  current: Draft,
+  ongoing: ReadonlyMap<string, Turn>,
+  view: View,
+): Pick<Shaped, "turns" | "needs"> {
+  const turns = new Map(ongoing);
+  const verdicts: Verdict[] = [];
+  for (const action of [...admitted, ...waiting]) {
+    const { group = "", places } = action;
+    const pace = paceOf(view, group);
+    if (!pace || places.length === 0) continue;
+    const health = healthOf(pace, current, view);
+    verdicts.push(health);
+    if (!admitted.includes(action)) continue;
+    const soakOnly = (health.is === "no" && !ongoing.has(group)) || undefined;
+    turns.set(group, { since: startOfWait(view.now), revision: revisionOf(view.policy.group(group)), soakOnly });
+  }
+  return { turns, needs: needsOf(verdicts) };
+}

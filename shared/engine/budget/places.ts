@@ -1,0 +1,127 @@
+/** How a Node counts in each kind of budget. `record` is the Node's record at the moment that is counted. */
+
+import { taintId } from "../../api/keys.ts";
+import { isCordoned, isReady, type Node } from "../../api/node.ts";
+import { digText } from "../../base/json.ts";
+import { oncePer } from "../../base/once.ts";
+import { DEFAULT_BUDGET } from "../../policy/defaults.ts";
+import type { Group } from "../../policy/policy.ts";
+import { conditionalRevisionOf } from "../../policy/revision.ts";
+import type { CordonRule } from "../../policy/schema/cordon.ts";
+import type { ConditionalTemplate, GroupTemplate } from "../../policy/schema/group-template.ts";
+import type { Rollout } from "../../policy/schema/rollout.ts";
+import { paceOf } from "../inspect/owners.ts";
+import { firstWriter } from "../inspect/rank.ts";
+import { isActive, isInterruption } from "../inspect/record/reasons.ts";
+import { conditionalStateIn, marksIn, ownersIn, stagedTaintId } from "../inspect/record/record.ts";
+import type { Budget, BudgetPlace, CordonReason, NodeRecord, View } from "../model/index.ts";
+
+/** `matching` are the cordon rules that hold, and `queues` the groups for whose turn the Node waits. */
+export function placesOf(
+  view: View,
+  node: Node,
+  record: NodeRecord,
+  { matching = [], queues = [] }: { matching?: readonly CordonRule[]; queues?: readonly string[] } = {},
+): BudgetPlace[] {
+  return [
+    ...cordonPlaces(view, node, record),
+    ...matchPlaces(view, matching),
+    ...rolloutPlaces(view, record, queues),
+    ...conditionalPlaces(view, record),
+  ];
+}
+
+export function cordonPlaces({ memberships }: View, node: Node, record: NodeRecord): BudgetPlace[] {
+  const taken = isCordoned(node);
+  // Anyone's cordon uses up room. Only Drover's own cordons lock a zone, since a person's may never end.
+  const holds = taken && !!record.cordon?.reasons.some((reason) => tookRoom(reason) && !isInterruption(reason));
+  const places: BudgetPlace[] = [];
+  for (const { name: group, cordon } of memberships) {
+    if (!cordon) continue;
+    const { maxUnavailable: limit, topologyKey: key } = cordon;
+    const topology = key ? { key, value: digText(node.metadata.labels, key) ?? "", holds } : undefined;
+    places.push({ budget: { kind: "cordon", group, limit }, taken, down: !isReady(node), topology });
+  }
+  return places;
+}
+
+/** `drover cordon` never asked for room, nor did a cordon at the Node's create, so a drain of that Node still has to. */
+export function tookRoom(reason: CordonReason): boolean {
+  const isBudgeted = reason.source === "rule" || reason.source === "cloud" || reason.drain === true;
+  return isActive(reason) && isBudgeted && !reason.provisional && !reason.restored;
+}
+
+export function matchPlace(group: string, rule: CordonRule, taken: boolean): BudgetPlace[] {
+  const { name, maxMatching: limit } = rule;
+  return limit === undefined ? [] : [{ budget: { kind: "match", group, rule: name, limit }, taken, down: false }];
+}
+
+/** A rule that was not evaluated, as on a paused Node, does not match. */
+function matchPlaces({ enforced }: View, matching: readonly CordonRule[]): BudgetPlace[] {
+  const places: BudgetPlace[] = [];
+  for (const { name, spec } of enforced)
+    for (const rule of spec.cordon?.rules ?? []) places.push(...matchPlace(name, rule, matching.includes(rule)));
+  return places;
+}
+
+export function rolloutPlace({ layers, live }: View, group: string, pace: Rollout, taken: boolean): BudgetPlace {
+  const budget: Budget = { kind: "rollout", group, limit: pace.maxNodes ?? DEFAULT_BUDGET };
+  const key = pace.topologyKey;
+  if (key === undefined) return { budget, taken, down: false };
+  // The edit that waits may be the one that brings the label, so a template's value counts before it has landed.
+  const value = (firstWriter(layers, "labels", key)?.writes ?? live).labels.get(key) ?? "";
+  return { budget, taken, down: false, topology: { key, value, holds: taken } };
+}
+
+/** One for each paced group that the Node is in, or has still to leave. It waits for a turn of those in `queues`. */
+function rolloutPlaces(view: View, record: NodeRecord, queues: readonly string[]): BudgetPlace[] {
+  if (!isAnyPaced(view.policy.groups) && view.record.groups.size === 0) return [];
+  const groups = new Set([...view.enforced.map(({ name }) => name), ...ownersIn(record), ...record.groups.keys()]);
+  return [...groups].flatMap((group) => {
+    const pace = paceOf(view, group);
+    if (!pace) return [];
+    const place = rolloutPlace(view, group, pace, record.groups.get(group)?.turn !== undefined);
+    const { topology } = place;
+    return topology && queues.includes(group) ? { ...place, topology: { ...topology, queues: true } } : place;
+  });
+}
+
+const isAnyPaced = oncePer((groups: readonly Group[]): boolean => groups.some(({ spec }) => spec.rollout));
+
+export function conditionalPlace(group: string, entry: ConditionalTemplate, taken: boolean): BudgetPlace[] {
+  const { name: rule, maxNodes: limit } = entry;
+  return limit === undefined ? [] : [{ budget: { kind: "conditional", group, rule, limit }, taken, down: false }];
+}
+
+/** A Node that has still to leave a group keeps its place. */
+function conditionalPlaces({ policy, enforced }: View, record: NodeRecord): BudgetPlace[] {
+  const members = enforced.filter(({ spec }) => spec.conditionalTemplates).map(({ name }) => name);
+  if (members.length + record.groups.size === 0) return [];
+  const groups = [...new Set([...members, ...record.groups.keys()])].flatMap((name) => policy.group(name) ?? []);
+  return groups.flatMap((group) =>
+    (group.spec.conditionalTemplates ?? []).flatMap((entry) =>
+      entry.maxNodes === undefined ? [] : conditionalPlace(group.name, entry, holdsPlace(record, group, entry)),
+    ),
+  );
+}
+
+/**
+ * The budget of an entry with a NoExecute taint limits that taint, whichever of the group's entries has brought it. So
+ * an entry that is on, and gains such a taint by an edit, has to ask for a place.
+ */
+export function holdsPlace(record: NodeRecord, group: Group, { name, template }: ConditionalTemplate): boolean {
+  const { on, revision } = conditionalStateIn(record.groups.get(group.name), name);
+  if (on && revision === conditionalRevisionOf(group, name)) return true;
+  const marks = marksIn(record.keys).filter(({ entry }) => entry.group === group.name && entry.mark === "conditional");
+  const evicting = noExecuteTaints(template);
+  if (evicting.length === 0) return !!on || marks.some(({ entry }) => entry.part === name);
+  const staged = (group.spec.conditionalTemplates ?? [])
+    .filter((other) => conditionalStateIn(record.groups.get(group.name), other.name).on)
+    .flatMap((other) => noExecuteTaints(other.template))
+    .filter((id) => record.eviction?.taints.some((taint) => stagedTaintId(taint) === id && taint.group === group.name));
+  return evicting.some((id) => staged.includes(id) || marks.some(({ key }) => key === id));
+}
+
+export function noExecuteTaints({ taints = [] }: GroupTemplate): string[] {
+  return taints.filter(({ effect }) => effect === "NoExecute").map(taintId);
+}

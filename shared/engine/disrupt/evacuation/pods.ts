@@ -1,0 +1,141 @@
+/**
+ * Says what a drain does with each of a Node's pods: by the group's terms, and otherwise by kubectl drain's rules.
+ * https://github.com/kubernetes/kubectl/blob/master/pkg/drain/filters.go
+ */
+
+import { SERVICE_ACCOUNT } from "../../../api/keys.ts";
+import { isReady, keyOf, type Node } from "../../../api/node.ts";
+import {
+  controllerOf,
+  isFinished,
+  isMirror,
+  isOwnedBy,
+  type LabelSelector,
+  type Pod,
+  toleratesForGood,
+} from "../../../api/pod.ts";
+import { matchesGlob } from "../../../api/syntax.ts";
+import type { PodRule } from "../../../policy/schema/cordon.ts";
+import { matchSelector } from "../../inspect/predicate/selector.ts";
+import { ALLOWANCES } from "../../inspect/record/reasons.ts";
+import type { DrainAllowance, Evacuation, EvictionTerms, Fate, SortedPod } from "../../model/index.ts";
+import { hasComeBack } from "./rosters.ts";
+import { isHurried } from "./timing.ts";
+
+const CRITICAL_CLASSES = ["system-cluster-critical", "system-node-critical"];
+/** Above any `order` that a group can write. */
+export const LAST_TIER = 2 ** 31;
+const SPARE_ME = { "karpenter.sh/do-not-disrupt": "true", "cluster-autoscaler.kubernetes.io/safe-to-evict": "false" };
+
+export interface PodFacts {
+  node: Node;
+  now: Date;
+  /** The DaemonSets that are known not to exist. Their pods have no controller. */
+  deleted: ReadonlySet<string>;
+  /** Drover's own namespace. */
+  home: string;
+}
+
+/** The pod's DaemonSet, as `namespace/name`. */
+export function daemonSetOf(pod: Pod): string | undefined {
+  const isDaemon = isOwnedBy(pod, "apps", "DaemonSet") && !isFinished(pod);
+  return isDaemon ? `${pod.metadata.namespace}/${controllerOf(pod)?.name}` : undefined;
+}
+
+/** Whether cordoning the pod's Node could cost anyone capacity. */
+export function isWorkload(pod: Pod, home: string): boolean {
+  return !(isFinished(pod) || isMirror(pod) || daemonSetOf(pod) || isOwnPod(pod, home));
+}
+
+export function sortPods(pods: readonly Pod[], order: Evacuation, facts: PodFacts): SortedPod[] {
+  return pods.map((pod) => {
+    const rule = order.options.pods?.find((candidate) => matchesPod(candidate, pod));
+    const tier = rule?.order ?? (CRITICAL_CLASSES.includes(pod.spec?.priorityClassName ?? "") ? LAST_TIER : 0);
+    const fate = fateOf(pod, actionFor(pod, order), order, facts);
+    const needs = fate === "evict" ? allowancesFor(pod).find((allowance) => !order.options[allowance]) : undefined;
+    return needs ? { pod, fate: "protected", tier, needs } : { pod, fate, tier };
+  });
+}
+
+/** Where groups differ, the one that does most for the pod decides. */
+function actionFor(pod: Pod, { options, otherTerms }: EvictionTerms): PodRule["action"] {
+  const actions = [options, ...otherTerms].map(
+    ({ pods, doNotEvict }) =>
+      pods?.find((rule) => matchesPod(rule, pod))?.action ?? (asksToBeSpared(pod) ? doNotEvict : undefined),
+  );
+  return (["Wait", "Skip"] as const).find((action) => actions.includes(action)) ?? "Evict";
+}
+
+function fateOf(pod: Pod, action: PodRule["action"], order: Evacuation, { node, now, deleted, home }: PodFacts): Fate {
+  const daemonSet = daemonSetOf(pod);
+  if (isMirror(pod) || (daemonSet && !deleted.has(daemonSet)) || action === "Skip") return "stay";
+  if (order.taints?.every((taint) => toleratesForGood(pod, taint))) return "stay";
+  // A sweep's Job ends by itself, and may be the very one that is draining this Node.
+  if (isOwnPod(pod, home)) return isOwnedBy(pod, "batch", "Job") ? "stay" : "own";
+  // A pod that was left there would be removed by the taint, past its PodDisruptionBudget.
+  if (hasComeBack(pod, order.progress.rosters)) return order.taints && !isFinished(pod) ? "wait" : "returned";
+  const { deletionTimestamp } = pod.metadata;
+  if (deletionTimestamp) {
+    // The time is the end of the grace period. No kubelet will confirm it on a Node that is down.
+    const isAbandoned = !isReady(node) && Date.parse(deletionTimestamp) <= now.getTime();
+    return isAbandoned || isFinished(pod) ? "gone" : "terminating";
+  }
+  if (action !== "Wait") return "evict";
+  if (isFinished(pod)) return "gone";
+  return isHurried(order, now) ? "evict" : "wait";
+}
+
+function isOwnPod({ metadata, spec }: Pod, home: string): boolean {
+  const isNamed =
+    spec?.serviceAccountName === SERVICE_ACCOUNT || metadata.labels?.["app.kubernetes.io/name"] === "drover";
+  return metadata.namespace === home && isNamed;
+}
+
+function matchesPod({ namespaces, matchLabels, matchExpressions }: PodRule, pod: Pod): boolean {
+  const inNamespaces = namespaces?.some((glob) => matchesGlob(glob, pod.metadata.namespace ?? "")) ?? true;
+  return inNamespaces && selectsPod({ matchLabels, matchExpressions }, pod);
+}
+
+export function selectsPod(selector: LabelSelector, { metadata: { labels = {} } }: Pod): boolean {
+  return matchSelector(selector, { name: "", labels: new Map(Object.entries(labels)) }).is === "yes";
+}
+
+/** The annotation by which the pod asks an autoscaler not to evict it. */
+export function asksToBeSpared({ metadata }: Pod): string | undefined {
+  return Object.entries(SPARE_ME).find(([key, value]) => metadata.annotations?.[key] === value)?.[0];
+}
+
+function allowancesFor(pod: Pod): DrainAllowance[] {
+  if (isFinished(pod)) return [];
+  const needed = {
+    deleteEmptyDirData: pod.spec?.volumes?.some(({ emptyDir }) => emptyDir),
+    force: !controllerOf(pod) || daemonSetOf(pod),
+  };
+  return ALLOWANCES.filter((allowance) => needed[allowance]);
+}
+
+export function describeProtected({ pod, needs }: SortedPod): string {
+  return `${keyOf(pod)} has ${needs === "force" ? "no controller" : "an emptyDir volume"} (allow it with drain.${needs})`;
+}
+
+export function holdsDrain({ fate }: SortedPod): boolean {
+  return fate === "evict" || fate === "wait" || fate === "terminating" || fate === "protected";
+}
+
+export function podsWith(pods: readonly SortedPod[], wanted: Fate): Pod[] {
+  return pods.filter(({ fate }) => fate === wanted).map(({ pod }) => pod);
+}
+
+/**
+ * The lowest tier that is left. As with kubectl, one protected pod keeps all the others, unless the machine is going
+ * away.
+ */
+export function podsToEvict(order: Evacuation, pods: readonly SortedPod[], now: Date): Pod[] {
+  if (now.getTime() < order.startsAt || (!order.urgent && pods.some(({ needs }) => needs))) return [];
+  return podsWith(isHurried(order, now) ? pods.toSorted((a, b) => a.tier - b.tier) : lowestTier(pods), "evict");
+}
+
+export function lowestTier(pods: readonly SortedPod[]): SortedPod[] {
+  const leaving = pods.filter((sorted) => holdsDrain(sorted) && !sorted.needs).sort((a, b) => a.tier - b.tier);
+  return leaving.filter(({ tier }) => tier === leaving[0]?.tier);
+}

@@ -1,0 +1,20 @@
+import { nameOf } from "../../api/node.ts";
+import { quote } from "../../base/text.ts";
+import { budgetId } from "../budget/usage.ts";
+import { allOf, no, YES } from "../inspect/verdict.ts";
+import type { Action, Verdict, View } from "../model/index.ts";
+
+/** A budget with a `topologyKey` gives turns in one domain at a time. The budget's own gate asks for the count. */
+export function topology({ places }: Action, { node, facts: { usage } }: View): Verdict {
+  return allOf(places, ({ budget, topology: own }) => {
+    const count = usage?.get(budgetId(budget));
+    if (!own || !count) return YES;
+    const rule = `group ${budget.group} takes one ${own.key} at a time`;
+    for (const [other, value] of count.domains) {
+      if (other !== nameOf(node) && value !== own.value)
+        return no(`${rule}, and ${other} has its turn in ${quote(value)}`);
+    }
+    const { first = own.value, domains } = count;
+    return first < own.value && domains.size === 0 ? no(`${rule}, and ${quote(first)} comes first`) : YES;
+  });
+}

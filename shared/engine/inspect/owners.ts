@@ -1,0 +1,45 @@
+/** What has become of the groups that a Node's record names. */
+
+import type { Rollout } from "../../policy/schema/rollout.ts";
+import type { Intent, OwnerState, View } from "../model/index.ts";
+
+type Owners = Pick<View, "policy" | "record">;
+
+export function ownerState({ policy, record }: Owners, group: string): OwnerState {
+  const state = policy.stateOf(group);
+  const isWithdrawn = state === "deleted" && record.groups.get(group)?.withdraw && !policy.elsewhere?.has(group);
+  return isWithdrawn ? "withdrawn" : state;
+}
+
+/** Whether what the group wrote stays as it is. The keys and cordons of any other group follow the policy. */
+export function isKept(state: OwnerState): boolean {
+  return state === "frozen" || state === "deleted";
+}
+
+export function releases(intent: Intent | undefined, group: string): boolean {
+  return intent?.type === "release" && (intent.groups === "all" || intent.groups.includes(group));
+}
+
+export function releasesAll(intent: Intent | undefined): boolean {
+  return intent?.type === "release" && intent.groups === "all";
+}
+
+/** `undefined` if the group's edits land at once. A deleted group's pace is the one that the Node remembers. */
+export function paceOf(owners: Owners, group: string): Rollout | undefined {
+  const state = ownerState(owners, group);
+  if (state === "enforced") return owners.policy.group(group)?.spec.rollout;
+  return state === "withdrawn" ? owners.record.groups.get(group)?.pace : undefined;
+}
+
+/** A paced group that is invalid or in Observe gives no turns, so no other group can take its keys. */
+export function hasFrozenPace({ policy, record }: Owners, group: string): boolean {
+  if (policy.stateOf(group) !== "frozen") return false;
+  const { revision, turn } = record.groups.get(group) ?? {};
+  const valid = policy.group(group);
+  return valid ? !!valid.spec.rollout : !!(revision ?? turn);
+}
+
+/** Whether an edit of the group's keys needs a turn. */
+export function isPaced(owners: Owners, group: string): boolean {
+  return !!paceOf(owners, group) || hasFrozenPace(owners, group);
+}

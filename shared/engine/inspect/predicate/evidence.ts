@@ -1,0 +1,55 @@
+/**
+ * A predicate sees one of two Nodes. What feeds a template sees the Node without Drover's changes, so that nothing can
+ * feed itself. What judges the Node sees it with its templates, conditional ones too. Neither sees hand-over keys.
+ */
+
+import { editFields, type NodeFields } from "../../../api/fields.ts";
+import { conditionOf, type Node } from "../../../api/node.ts";
+import type { Draft, Facts, View } from "../../model/index.ts";
+import { ageOf } from "../time.ts";
+
+/** A Node that is not Ready after this long has a fault. */
+const START_MS = 5 * 60_000;
+/** How far before and after its Node's creation a kubelet may have stamped the conditions that it registered with. */
+const REGISTRATION_MS = { before: 60_000, after: 2000 };
+
+export interface Evidence {
+  /** For its name, age and status. */
+  node: Node;
+  /** For labels, annotations and taints. */
+  fields: NodeFields;
+  now: Date;
+  facts: Facts;
+  /** The conditions that a kubelet registers with are not yet a sign of anything. */
+  isStarting?: boolean;
+  /** Asks whether the predicate will hold once each `for` has been waited out. */
+  ignoreFor?: boolean;
+}
+
+export function baseEvidence({ stored, base, now, facts }: View): Evidence {
+  return { node: stored, fields: base, now, facts };
+}
+
+/** A deferred label counts as set, because a verdict may be for good and the label follows at once. */
+export function shapedEvidence({ fields, deferred }: Draft, { stored, now, facts }: View): Evidence {
+  const labels = deferred.flatMap(({ kind, key, to = "" }) =>
+    kind === "label" ? ({ field: "labels", key, value: to } as const) : [],
+  );
+  return { node: stored, fields: editFields(fields, labels), now, facts };
+}
+
+/** For a predicate that looks for a fault, which must not take a healthy start for one. */
+export function sparingStart(evidence: Evidence, view: View): Evidence {
+  return isStarting(view) ? { ...evidence, isStarting: true } : evidence;
+}
+
+/** Whether the Node is as its kubelet registered it, and has never been Ready. */
+function isStarting({ stored: node, creating, now }: View): boolean {
+  const ready = conditionOf(node, "Ready");
+  if (ready?.status !== "False") return false;
+  if (creating) return true;
+  const { creationTimestamp = "" } = node.metadata;
+  const lag = Date.parse(ready.lastTransitionTime ?? "") - Date.parse(creationTimestamp);
+  const isFirst = ready.reason === "KubeletNotReady" && lag >= -REGISTRATION_MS.before && lag <= REGISTRATION_MS.after;
+  return isFirst && ageOf(creationTimestamp, now) < START_MS;
+}

@@ -1,0 +1,130 @@
+/**
+ * An unsealed record may be a kubelet's forgery. It is believed only where the kubelet could have done the same by
+ * itself, or where today's policy writes that same value.
+ */
+
+import { FIELDS, type Field, type FieldMaps, mapKeys, type NodeFields } from "../../../api/fields.ts";
+import { isPrivilegedLabel, isReservedAnnotation } from "../../../api/keys.ts";
+import { isCordoned, type Node } from "../../../api/node.ts";
+import { keysOf, type Policy } from "../../../policy/policy.ts";
+import { conditionalRevisionOf, revisionOf } from "../../../policy/revision.ts";
+import type { ConditionalState, CordonState, GroupRecord, Layer, NodeRecord, Owned } from "../../model/index.ts";
+import { firstWriter } from "../rank.ts";
+import { isActive } from "./reasons.ts";
+import { conditionalStateIn } from "./record.ts";
+
+const LOWEST_PRIORITY = -(2 ** 31);
+
+interface Sealing {
+  node: Node;
+  live: NodeFields;
+  policy: Policy;
+  /** The templates that apply to the Node if this record is believed. */
+  enforcedUnder(record: NodeRecord): Layer[];
+}
+
+export function seal(claimed: NodeRecord, sealing: Sealing): { record: NodeRecord; warnings: string[] } {
+  const { node, live, policy, enforcedUnder } = sealing;
+  const { uid, joined, held } = claimed;
+  // Sections that this release does not know are left out: it cannot tell what a forged one would gain.
+  let record: NodeRecord = {
+    uid,
+    joined,
+    held,
+    keys: plausibleKeys(claimed, policy),
+    cordon: sealCordon(claimed, node),
+    groups: currentRevisions(claimed, policy),
+  };
+  // Dropping an entry changes the base, which can change the groups that vouch for the others.
+  for (let before = Infinity; countKeys(record) < before; ) {
+    before = countKeys(record);
+    record = { ...record, keys: confirmedKeys(record, enforcedUnder(record), policy) };
+  }
+  const disowned = (["labels", "taints"] as const).flatMap((field) =>
+    [...claimed.keys[field]].filter(
+      ([key, { value }]) => !record.keys[field].has(key) && live[field].get(key) === value,
+    ),
+  );
+  const warnings = disowned.map(
+    ([key]) => `${key} stays as someone else's: an unsealed record lists it, but today's policy does not write it`,
+  );
+  return { record, warnings };
+}
+
+function plausibleKeys({ keys }: NodeRecord, policy: Policy): FieldMaps<Owned> {
+  return mapKeys(keys, (field, key, entry) => {
+    const group = policy.group(entry.group);
+    const isEnforced = policy.stateOf(entry.group) === "enforced";
+    if (!isEnforced && isGuarded(field, key)) return undefined;
+    const was = field !== "taints" && isGuarded(field, key) ? undefined : entry.was;
+    // A frozen group's name must not be a way to keep a live group's key off the Node.
+    const isVouched = isEnforced || group?.writes[field].get(key) === entry.value;
+    return { ...entry, priority: group && isVouched ? group.priority : LOWEST_PRIORITY, was, under: undefined };
+  });
+}
+
+/**
+ * A claim to have joined with today's revision gains a kubelet nothing: a join is never paced. A turn, or a template
+ * that is on, would.
+ */
+export function currentRevisions({ groups }: NodeRecord, policy: Policy): NodeRecord["groups"] {
+  const current = new Map<string, GroupRecord>();
+  for (const [name, claimed] of groups) {
+    const group = policy.group(name);
+    const switches = (group?.spec.conditionalTemplates ?? []).flatMap(
+      ({ name: part }): [string, ConditionalState][] => {
+        const { revision } = conditionalStateIn(claimed, part);
+        return revision === conditionalRevisionOf(group, part) ? [[part, { revision }]] : [];
+      },
+    );
+    const revision = claimed.revision === revisionOf(group) ? claimed.revision : undefined;
+    if (revision || switches.length > 0)
+      current.set(name, { revision, conditions: switches.length > 0 ? Object.fromEntries(switches) : undefined });
+  }
+  return current;
+}
+
+function confirmedKeys({ keys }: NodeRecord, layers: readonly Layer[], policy: Policy): FieldMaps<Owned> {
+  return mapKeys(keys, (field, key, entry) => {
+    if (!isGuarded(field, key)) return entry;
+    const isWritten = firstWriter(layers, field, key)?.writes[field].get(key) === entry.value;
+    return isWritten || (field === "taints" && isConditionalTaint(key, entry, layers, policy)) ? entry : undefined;
+  });
+}
+
+/** Only a conditional template without a budget can have applied at the create. */
+function isConditionalTaint(
+  id: string,
+  { group, part, value }: Owned,
+  layers: readonly Layer[],
+  policy: Policy,
+): boolean {
+  const entry = policy.group(group)?.spec.conditionalTemplates?.find(({ name }) => name === part);
+  return (
+    !!entry &&
+    entry.maxNodes === undefined &&
+    layers.some(({ name }) => name === group) &&
+    keysOf(entry.template).taints.get(id) === value
+  );
+}
+
+/** A claim to have been overridden or drained would excuse the Node from its rules. */
+function sealCordon({ cordon }: NodeRecord, node: Node): CordonState | undefined {
+  if (!cordon || !isCordoned(node)) return undefined;
+  const reasons = cordon.reasons.filter((reason) => isActive(reason) && reason.source !== "unknown");
+  const owned = cordon.owned && cordon.reasons.every(({ source }) => source !== "unknown");
+  return reasons.length > 0 ? { owned, via: cordon.via, reasons } : undefined;
+}
+
+export function hasGuardedKey({ keys }: NodeRecord): boolean {
+  return FIELDS.some((field) => [...keys[field].keys()].some((key) => isGuarded(field, key)));
+}
+
+/** A key that a registered kubelet cannot change. */
+function isGuarded(field: Field, key: string): boolean {
+  return field === "taints" || (field === "labels" ? isPrivilegedLabel(key) : isReservedAnnotation(key));
+}
+
+function countKeys({ keys }: NodeRecord): number {
+  return keys.labels.size + keys.annotations.size + keys.taints.size;
+}

@@ -1,0 +1,58 @@
+/** Everything that Drover starts is an action. Proposers say what is due, and gates say what may start. */
+
+import type { Window } from "../../policy/schema/predicate.ts";
+import type { BudgetPlace } from "./budget.ts";
+import type { Change } from "./draft.ts";
+import type { CordonReason } from "./reason.ts";
+import type { Need, Verdict } from "./verdict.ts";
+import type { View } from "./view.ts";
+
+export interface Action {
+  /** An `eviction` goes before a NoExecute taint. A `handOver` changes the keys that a cordoned Node shows to others. */
+  kind: "edit" | "conditional" | "cordon" | "drain" | "eviction" | "handOver";
+  /** What is due, in words. */
+  reason: string;
+  group?: string;
+  /** The name of the cordon rule or the conditional template. */
+  rule?: string;
+  /** The budgets in which the action needs room. */
+  places: readonly BudgetPlace[];
+  /** A free place in a budget goes to the highest. Only cordons have one. */
+  priority?: number;
+  /** The machine is going away, so no gate holds the action. */
+  isInterruption?: boolean;
+  /** The action goes ahead while its budgets are uncounted, and is confirmed or taken back later. */
+  isProvisional?: boolean;
+  /** The windows of each group that has a say. One of each group's must be open. */
+  windows?: readonly (readonly Window[] | undefined)[];
+  /** Why the policy cannot be trusted to allow the action. */
+  doubt?: string;
+  /** For an edit, what it will change. */
+  changes?: Change[];
+  /** For a cordon or a drain, the reason that asks for it. */
+  cordon?: CordonReason;
+}
+
+export interface CordonAction extends Action {
+  cordon: CordonReason;
+}
+
+/** Says whether an action may start. Only a yes lets it. */
+export type Gate = (action: Action, view: View) => Verdict;
+
+/** What holds an action. */
+export interface Hold {
+  /** The name of the gate. */
+  gate: string;
+  why: string;
+  /** The facts that might let the action start. It is empty if a gate has said no. */
+  needs: readonly Need[];
+}
+
+/** An action that is due, but may not start yet. */
+export type Waiting<A extends Action = Action> = A & Hold;
+
+export interface Admission<A extends Action = Action> {
+  admitted: readonly A[];
+  waiting: readonly Waiting<A>[];
+}

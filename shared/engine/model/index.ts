@@ -1,0 +1,13 @@
+/** The engine's types. This folder holds no code. */
+export type * from "./action.ts";
+export type * from "./budget.ts";
+export type * from "./draft.ts";
+export type * from "./edit.ts";
+export type * from "./evacuation.ts";
+export type * from "./input.ts";
+export type * from "./plan.ts";
+export type * from "./reason.ts";
+export type * from "./record.ts";
+export type * from "./status.ts";
+export type * from "./verdict.ts";
+export type * from "./view.ts";

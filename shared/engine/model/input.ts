@@ -1,0 +1,72 @@
+/** All that a plan is made from. */
+
+import type { Node, Taint } from "../../api/node.ts";
+import type { Policy } from "../../policy/policy.ts";
+import type { NoticeKind } from "../../policy/schema/cordon.ts";
+import type { BudgetUsage } from "./budget.ts";
+import type { DrainProgress } from "./evacuation.ts";
+import type { DrainAllowance } from "./reason.ts";
+
+/** Who makes the write. The API server blames a webhook's patch on the requester. */
+export interface Actor {
+  role: "kubelet" | "privileged";
+  operation: "CREATE" | "UPDATE";
+  /** The name under which the record notes an override. */
+  user?: string;
+}
+
+/** Something that the caller asks for beyond policy. It is planned with everything else and lands in the same patch. */
+export type Intent =
+  /** `drover cordon`. */
+  | { type: "cordon"; note?: string; until?: string; user?: string }
+  /** A cordon that drains, within the budget. `by` names a controller; without it, a person asks. */
+  | { type: "drain"; note?: string; allow?: DrainAllowance[]; by?: string; user?: string }
+  /** Ends the reason of that controller, or else the person's. */
+  | { type: "uncordon"; by?: string }
+  /** `happenedAt`, in epoch milliseconds, is the same in every delivery of one notice. At `deadline` the machine goes. */
+  | { type: "cloud"; event: NoticeKind; note: string; until: string; happenedAt?: number; deadline?: string }
+  /** Reports a step of the evacuation that began at `progress.since` and has these `taints`. A drain has none. */
+  | { type: "progress"; progress: DrainProgress; taints?: Taint[] }
+  /** `drover release`: withdraws these groups, or everything. */
+  | { type: "release"; groups: readonly string[] | "all" };
+
+export interface ReadyPod {
+  /** Epoch milliseconds. */
+  readyAt?: number;
+  hostIP?: string;
+}
+
+/** The Nodes on which a DaemonSet has a Ready pod: a Set of their names, or a Map that also describes each pod. */
+export interface ReadyNodes {
+  has(node: string): boolean;
+  get?(node: string): ReadyPod | undefined;
+}
+
+/** What the caller knows beyond the Node. A fact that it leaves out is unknown: it starts nothing and ends nothing. */
+export interface Facts {
+  /** The stored Node, during the admission of an update. */
+  previous?: Node;
+  /** For each DaemonSet that the caller looked up, as `namespace/name`. */
+  readyPods?: ReadonlyMap<string, ReadyNodes>;
+  /** For each Node that the caller looked at, by name: whether it runs any workload. */
+  occupied?: ReadonlyMap<string, boolean>;
+  usage?: BudgetUsage;
+  /** The caller reads `policy.pause` only when a plan needs it, and has not done so yet. */
+  isPauseUnread?: boolean;
+}
+
+export interface PlanInput {
+  node: Node;
+  policy: Policy;
+  now: Date;
+  /** Default: a privileged update, as in a sweep. */
+  actor?: Actor;
+  facts?: Facts;
+  intent?: Intent;
+}
+
+export interface FleetInput extends Omit<PlanInput, "node" | "actor"> {
+  nodes: readonly Node[];
+  /** Nodes that are not planned, but count in budgets. */
+  others?: readonly Node[];
+}

@@ -1,0 +1,62 @@
+/** What the engine answers. */
+
+import type { Node } from "../../api/node.ts";
+import type { PatchOperation } from "../../api/patch.ts";
+import type { Waiting } from "./action.ts";
+import type { Budget, BudgetPlace } from "./budget.ts";
+import type { Change, PendingTaint } from "./draft.ts";
+import type { Evacuation } from "./evacuation.ts";
+import type { NodeRecord } from "./record.ts";
+import type { Need } from "./verdict.ts";
+
+/** Why a Node is in flight for a group. */
+export interface Flight {
+  group: string;
+  why: string;
+  /** The Node should have been done by now, and holds the rollout up. */
+  isStalled: boolean;
+  needs?: readonly Need[];
+}
+
+export interface NodePlan {
+  /** The Node with the patch applied. */
+  node: Node;
+  patch: PatchOperation[];
+  changes: Change[];
+  /** What the actor may not do. */
+  deferred: readonly Change[];
+  warnings: string[];
+  /** How many of the warnings are about computed labels. */
+  skippedLabels?: number;
+  /** The groups that match, highest rank first. */
+  groups: string[];
+  /** The record after the patch. */
+  record: NodeRecord;
+  /** Deleted groups that still hold something on the Node. */
+  orphaned: string[];
+  pendingTaints: readonly PendingTaint[];
+  waiting: readonly Waiting[];
+  inFlight: readonly Flight[];
+  drain?: Evacuation;
+  /** The evacuation that goes before a NoExecute taint. */
+  eviction?: Evacuation;
+  /** Why the Node is still cordoned, though its reasons have ended. */
+  returning?: string;
+  /** How the Node counts in each of its budgets, after the patch. */
+  places: BudgetPlace[];
+  /** The patch takes a place in these budgets, and so is safe only under a reservation in the ledger. */
+  turns: readonly Budget[];
+  /** The facts that would settle what the plan left open. */
+  needs: readonly Need[];
+  /** When to look again, for a caller that stays with the Node. It is absent if nothing is under way. */
+  recheckAfterMs?: number;
+  /** Why Drover leaves the Node alone altogether. */
+  skipped?: string;
+}
+
+/** What a Node's observing groups would do if they were enforced. */
+export interface Drift {
+  changes: Change[];
+  /** The cordons that would not start yet. */
+  waiting: Waiting[];
+}

@@ -1,0 +1,19 @@
+/** The answer of a predicate or a gate, which may be that a fact is missing. */
+
+/** A fact that a plan lacks. The caller fetches it and plans again. */
+export type Need =
+  /** The Ready pods of a DaemonSet, named as `namespace/name`, for `facts.readyPods`. */
+  | { kind: "readyPods"; daemonSet: string }
+  /** Whether the Node runs any workload, for `facts.occupied`. */
+  | { kind: "occupancy"; node: string }
+  /** A count of the budgets, for `facts.usage`. */
+  | { kind: "usage" }
+  /** Whether Drover is paused, for a caller that has set `facts.isPauseUnread`. */
+  | { kind: "pause" };
+
+/** `why` names what stands in the way. What is unknown starts nothing and ends nothing. */
+export type Verdict =
+  | { is: "yes"; why?: undefined; needs?: undefined }
+  | { is: "no"; why: string; needs?: undefined }
+  /** `needs` is empty where only time will tell. */
+  | { is: "unknown"; why: string; needs: readonly Need[] };

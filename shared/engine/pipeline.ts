@@ -1,0 +1,97 @@
+/** The pipeline. Proposers say what is due, the gates say what may start, and the rest carries that out. */
+
+import type { CordonRule } from "../policy/schema/cordon.ts";
+import { applyEdits, type Shaped } from "./apply/edits.ts";
+import { recordGroups } from "./apply/group-records.ts";
+import { applyCordons, type Cordon } from "./disrupt/cordon/apply.ts";
+import { handOver } from "./disrupt/hand-over.ts";
+import { type Staged, stagedMarks, stageTaints } from "./disrupt/taints.ts";
+import { admit } from "./gates/admit.ts";
+import { releasesAll } from "./inspect/owners.ts";
+import { needsOf } from "./inspect/verdict.ts";
+import type { Action, Draft, Need, NodeRecord, PendingTaint, View, Waiting, Wanted } from "./model/index.ts";
+import { proposeConditionals, withoutWaiting } from "./propose/conditionals.ts";
+import { proposeCordons } from "./propose/cordon/propose.ts";
+import { proposeEdits } from "./propose/edits/actions.ts";
+import { findEdits } from "./propose/edits/find.ts";
+import { ongoingTurns } from "./propose/turns.ts";
+import { cleanUp } from "./shape/cleanup/cleanup.ts";
+import { joinNode } from "./shape/join.ts";
+import { layMarks } from "./shape/marks.ts";
+import { isHeld, shapeWanted, shapeWithout } from "./shape/wanted.ts";
+
+/** What the steps come to, before it is made into a patch. */
+export interface Outcome {
+  draft: Draft;
+  record: NodeRecord;
+  wanted: Wanted;
+  shaped: Shaped;
+  staged: Staged;
+  cordon?: Cordon;
+  /** The cordon rules that hold. */
+  matching: CordonRule[];
+  admitted: Action[];
+  waiting: Waiting[];
+  pendingTaints: PendingTaint[];
+  needs: Need[];
+}
+
+export function runPipeline(view: View): Outcome {
+  const conditionals = proposeConditionals(view);
+  const switches = admit(
+    conditionals.flatMap(({ action }) => action ?? []),
+    view,
+  );
+  const wanted = shapeWanted(withoutWaiting(conditionals, switches), view);
+
+  const found = findEdits(wanted, view);
+  const current = shapeWithout(found.edits, wanted, view);
+  const turns = ongoingTurns(current, switches, view);
+  const edits = admit(proposeEdits(found.edits, turns, view), view);
+  const shaped = applyEdits({ wanted, edits: found.edits, current, turns }, edits, view);
+
+  const staged = stageTaints(shaped.draft, view);
+  const join = joinNode(staged.draft, view);
+  const cleanup = cleanUp(join.draft, view, shaped.uncleaned);
+
+  const proposal = proposeCordons(cleanup.draft, shaped.admission.waiting, view);
+  const cordons = admit(proposal?.actions ?? [], view);
+  const cordon = proposal && applyCordons(proposal, cordons);
+
+  // These marks go on last, so that no predicate sees them.
+  const marked = layMarks(cleanup.draft, stagedMarks(staged.eviction, cleanup.draft), view);
+  const { draft, waiting } = proposal ? handOver(marked, proposal, cordon?.state) : { draft: marked, waiting: [] };
+
+  const record = {
+    uid: view.creating ? undefined : view.stored.metadata.uid,
+    keys: draft.owned,
+    joined: join.joined.filter((group) => !["released", "withdrawn"].includes(view.stateOf(group))),
+    held: join.held,
+    cordon: cordon?.state,
+    eviction: staged.eviction,
+    unknown: releasesAll(view.intent) ? undefined : view.record.unknown,
+    groups: view.record.groups,
+  };
+  record.groups = recordGroups({ wanted, shaped, removals: cleanup.removals, record }, view);
+  // A conditional template whose edit waits stays off, and so takes no place.
+  const switched = wanted.conditionals.flatMap((one) => (one.action && !isHeld(one, shaped.held) ? one.action : []));
+  return {
+    draft,
+    record,
+    wanted,
+    shaped,
+    staged,
+    cordon,
+    matching: proposal?.rules.flatMap(({ rule, verdict }) => (verdict.is === "yes" ? rule : [])) ?? [],
+    admitted: [...cordons.admitted, ...shaped.admission.admitted, ...switched],
+    waiting: [
+      ...(cordon?.waiting ?? []),
+      ...switches.waiting,
+      ...shaped.admission.waiting,
+      ...staged.waiting,
+      ...waiting,
+    ],
+    pendingTaints: [...join.pendingTaints, ...cleanup.pendingTaints],
+    needs: needsOf([cleanup, cordon ?? {}, found, shaped, ...conditionals]),
+  };
+}

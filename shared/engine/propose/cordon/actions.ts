@@ -1,0 +1,159 @@
+/** The reasons that want to begin: from the caller's intent, from notices that wait, and from rules. */
+
+import { isCordoned } from "../../../api/node.ts";
+import { durationMs } from "../../../api/syntax.ts";
+import { timestamp } from "../../../base/text.ts";
+import { cordonPlaces, matchPlace, tookRoom } from "../../budget/places.ts";
+import { decideNotice } from "../../inspect/membership/notices.ts";
+import { BY_HAND, describeReason, findReason, isActive, isInterruption } from "../../inspect/record/reasons.ts";
+import type { Action, BudgetPlace, CloudReason, CordonAction, CordonReason, View } from "../../model/index.ts";
+import type { CordonScope, RuleState } from "./rules.ts";
+
+/** A message comes back every 30 s. Its reason is prolonged only by this much or more, which spares the Node a write. */
+const LEAST_EXTENSION_MS = 30 * 60_000;
+
+/** A reason that is due, with what its source says about the gates. */
+interface Candidate extends Pick<Action, "windows" | "doubt" | "priority"> {
+  reason: CordonReason;
+  /** The rule's `maxMatching`. It does not hold a reason that is only taken up again after an override. */
+  matches?: BudgetPlace[];
+}
+
+/** What goes into the record at once: a person's cordon, which needs no room, and a notice, which waits there. */
+export function reasonsFromIntent({ intent, now, memberships }: View, kept: readonly CordonReason[]): CordonReason[] {
+  if (intent?.type === "cordon") {
+    const { reason, current } = askedFor(intent, kept, now);
+    // An earlier cordon may be another person's, so a later one never cuts it short.
+    return !current || endOf(reason) >= endOf(current) ? [reason] : [];
+  }
+  if (intent?.type !== "cloud" || decideNotice(memberships, intent.event).action === "Ignore") return [];
+  const { event: name, note, until, deadline, happenedAt = 0 } = intent;
+  const fresh: CloudReason = { source: "cloud", name, note, since: timestamp(now), until, deadline, state: "waiting" };
+  const current = findReason(kept, fresh);
+  const followsOverride = current?.state === "yielded" && happenedAt >= Date.parse(current.since) + 1000;
+  if (!current || (followsOverride && isInterruption(fresh))) return [fresh];
+  const lastsLonger = endOf(fresh) - endOf(current) >= LEAST_EXTENSION_MS;
+  const goesSooner = deadline !== undefined && !(Date.parse(current.deadline ?? "") <= Date.parse(deadline));
+  return lastsLonger || goesSooner
+    ? [{ ...current, ...(lastsLonger && { until }), ...(goesSooner && { deadline }) }]
+    : [];
+}
+
+export function cordonActions({ view, rules }: CordonScope, reasons: readonly CordonReason[]): CordonAction[] {
+  const candidates = [
+    ...proposeDrain(view, reasons),
+    ...reasons.flatMap((reason) => (reason.source === "cloud" ? proposeNotice(view, reason) : [])),
+    ...rules.flatMap((rule) => proposeRule(view, rule, reasons)),
+  ];
+  const room = needsRoom(view, candidates) ? cordonPlaces(view, view.node, view.record) : [];
+  return candidates.map(({ reason, windows, doubt, priority = 0, matches = [] }) => {
+    const isRule = reason.source === "rule";
+    // A Node that is being created is most likely new and empty, so a rule keeps pods off it without waiting for a count.
+    const isProvisional = view.creating && isRule && matches.length === 0;
+    return {
+      kind: "cordon",
+      reason: describeReason(reason),
+      group: reason.group,
+      rule: isRule ? reason.name : undefined,
+      places: [...matches, ...room],
+      priority,
+      isInterruption: isInterruption(reason),
+      isProvisional,
+      windows: isProvisional ? undefined : windows,
+      doubt,
+      cordon: reason,
+    };
+  });
+}
+
+/** A Node takes no more room if it has a place already, or is about to go whatever the budgets say. */
+function needsRoom({ node, facts, record, creating }: View, candidates: readonly Candidate[]): boolean {
+  const holdsRoom = !creating && isCordoned(facts.previous ?? node) && record.cordon?.reasons.some(tookRoom);
+  return candidates.length > 0 && !holdsRoom && !candidates.some(({ reason }) => isInterruption(reason));
+}
+
+function askedFor(
+  { note, until, user, by = BY_HAND }: { note?: string; until?: string; user?: string; by?: string },
+  kept: readonly CordonReason[],
+  now: Date,
+): { reason: CordonReason; current?: CordonReason } {
+  const id =
+    by === BY_HAND ? ({ source: "manual", name: BY_HAND } as const) : ({ source: "controller", name: by } as const);
+  const current = findReason(kept, id);
+  return {
+    current,
+    reason: {
+      since: timestamp(now),
+      ...current,
+      ...id,
+      group: undefined,
+      note: note ?? current?.note,
+      until,
+      user: user ?? current?.user,
+    },
+  };
+}
+
+function endOf({ until }: CordonReason): number {
+  return until ? Date.parse(until) : Infinity;
+}
+
+function proposeDrain({ intent, now }: View, reasons: readonly CordonReason[]): Candidate[] {
+  if (intent?.type !== "drain") return [];
+  const { reason } = askedFor({ note: intent.note, user: intent.user, by: intent.by || undefined }, reasons, now);
+  // A person who asks now is not kept waiting for a rule.
+  return [
+    { reason: { ...reason, drain: true, allow: intent.allow }, priority: intent.by ? 0 : Number.MAX_SAFE_INTEGER },
+  ];
+}
+
+/** The message that brought a notice is gone, so the record remembers the notice while it waits. */
+function proposeNotice({ memberships, enforced, now }: View, reason: CloudReason): Candidate[] {
+  const { action } = decideNotice(memberships, reason.name);
+  const gainsDrain = isActive(reason) && !reason.drain && action === "Drain";
+  if (action === "Ignore" || !(reason.state === "waiting" || gainsDrain)) return [];
+  const doubted = memberships.find(({ unknownLimits, cordon }) => unknownLimits && (cordon || enforced.length === 0));
+  return [
+    {
+      // A drain's delay counts from the cordon, however long the notice has waited.
+      reason: {
+        ...reason,
+        since: gainsDrain ? reason.since : timestamp(now),
+        state: undefined,
+        drain: action === "Drain",
+      },
+      windows: memberships.map(({ cordon }) => cordon?.windows),
+      doubt: doubted && `${doubted.unknownLimits}, so its windows are unknown`,
+    },
+  ];
+}
+
+function proposeRule(
+  { now, policy }: View,
+  { membership, rule, verdict, note }: RuleState,
+  reasons: readonly CordonReason[],
+): Candidate[] {
+  const terms = {
+    windows: [membership.cordon?.windows],
+    doubt: membership.doubt,
+    priority: rule.priority,
+    matches: matchPlace(membership.name, rule, verdict.is === "yes"),
+  };
+  const id = { source: "rule", group: membership.name, name: rule.name } as const;
+  const current = findReason(reasons, id);
+  if (!current && verdict.is !== "yes") return [];
+  if (!current) {
+    const leastMs = policy.isFromFiles ? durationMs(rule.minDuration ?? "0") : 0;
+    const lasting = leastMs > 0 && { notBefore: timestamp(now.getTime() + leastMs) };
+    return [{ reason: { ...id, since: timestamp(now), note, drain: rule.drain, ...lasting }, ...terms }];
+  }
+  if (!isActive(current) && rule.onManualUncordon !== "Recordon") return [];
+  if (current.provisional) return [{ reason: { ...current, provisional: undefined, drain: rule.drain }, ...terms }];
+  const resumed = { ...current, state: undefined, overriddenBy: undefined };
+  return [
+    // The reason began inside a window, and a window that has closed since ends nothing.
+    ...(isActive(current) ? [] : [{ reason: resumed, priority: rule.priority }]),
+    // A drain that the rule has gained since then is a new start.
+    ...(rule.drain && !current.drain ? [{ reason: { ...resumed, drain: true }, ...terms }] : []),
+  ];
+}

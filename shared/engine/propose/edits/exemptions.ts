@@ -1,0 +1,50 @@
+/** The changes that look like edits, and yet wait for nothing: a join, a release, and a move to other groups. */
+
+import { oncePer } from "../../../base/once.ts";
+import type { Group } from "../../../policy/policy.ts";
+import { revisionOf } from "../../../policy/revision.ts";
+import { inspectNode } from "../../inspect/inspect.ts";
+import { paceOf, releases } from "../../inspect/owners.ts";
+import { recordText } from "../../inspect/record/record.ts";
+import { ageOf } from "../../inspect/time.ts";
+import type { View } from "../../model/index.ts";
+
+/** For how long a Node that was created during a pause is still joining: until its first plan, and for its cleanup. */
+const FIRST_SWEEP_MS = 10 * 60_000;
+const SETTLING_MS = 60 * 60_000;
+
+/** Whether the changes in which this group takes part pass no gate. */
+export function isExempt(view: View, group: string): boolean {
+  if (view.isJoining || releases(view.intent, group)) return true;
+  const isUnplanned = isNewInPause(view, FIRST_SWEEP_MS) && recordText(view.node) === undefined;
+  return (isUnplanned && !paceOf(view, group)) || regroupedBy(view).has(group);
+}
+
+/** In a pause, cleanup goes on for a Node that has joined during it, since cleanup is part of many a join. */
+export function isCleanupExempt(view: View, group: string): boolean {
+  return isNewInPause(view, SETTLING_MS) && !paceOf(view, group);
+}
+
+/** Without the webhook, a new Node has no join taint to tell it by. */
+function isNewInPause({ pause, stored: { metadata }, now }: View, forMs: number): boolean {
+  const { creationTimestamp = "" } = metadata;
+  return Date.parse(creationTimestamp) > Date.parse(pause?.since ?? "") && ageOf(creationTimestamp, now) < forMs;
+}
+
+/** The groups that the update under admission takes the Node into or out of. */
+const regroupedBy = oncePer(({ facts: { previous }, policy, enforced }: View): Set<string> => {
+  const before = previous ? inspectNode({ node: previous, policy }).enforced : enforced;
+  const moved = [...before, ...enforced].filter((group) => before.includes(group) !== enforced.includes(group));
+  return new Set(moved.map(({ name }) => name));
+});
+
+/** The group, if the Node is a member and has taken all of it as it is now. */
+export function groupIfCurrent({ enforced, record }: View, name: string): Group | undefined {
+  const revision = record.groups.get(name)?.revision;
+  return revision ? enforced.find((group) => group.name === name && revisionOf(group) === revision) : undefined;
+}
+
+/** Whether the Node has had its turn for the group's cleanup, which from then on only repairs drift. */
+export function isCleanupCurrent(view: View, group: string): boolean {
+  return !!groupIfCurrent(view, group) && !view.record.groups.get(group)?.uncleaned;
+}

@@ -1,0 +1,74 @@
+/** Tells the changes that an edit of the policy brings from those that never wait, such as the repair of drift. */
+
+import type { Group } from "../../../policy/policy.ts";
+import { describeReason } from "../../inspect/record/reasons.ts";
+import type { Draft, Edit, FieldKey, Need, View, Wanted } from "../../model/index.ts";
+import { keyChange } from "../../shape/change.ts";
+import { cleanUp } from "../../shape/cleanup/cleanup.ts";
+import { cleans, type Removals } from "../../shape/cleanup/scope.ts";
+import { conditionalEdits } from "./conditionals.ts";
+import { groupIfCurrent, isCleanupCurrent, isCleanupExempt, isExempt } from "./exemptions.ts";
+import { hasLanded } from "./landed.ts";
+
+export function findEdits(wanted: Wanted, view: View): { edits: Edit[]; needs: readonly Need[] } {
+  if (view.isJoining) return { edits: [], needs: [] };
+  const mayClean = view.enforced.some(({ name, spec }) => cleans(spec) && !isCleanupCurrent(view, name));
+  const cleanup = mayClean ? cleanUp(wanted.draft, view, new Set()) : undefined;
+  const edits = [
+    ...wanted.conditionals.flatMap((conditional) => conditionalEdits(conditional, wanted, view)),
+    ...templateEdits(wanted, view),
+    ...(cleanup ? cleanupEdits(cleanup.removals, wanted.draft, view) : []),
+    ...withdrawnReasons(view),
+  ].filter(({ groups }) => !groups.some((group) => isExempt(view, group)));
+  return { edits: joinedByKey(edits), needs: cleanup?.needs ?? [] };
+}
+
+function templateEdits({ found, templated }: Wanted, view: View): Edit[] {
+  return templated.writes.slice(found.writes.length).flatMap((write) => {
+    const { field, key, value } = write;
+    const [prior, next] = [found.owned[field].get(key), templated.owned[field].get(key)];
+    if ((prior && prior.value === value) || hasLanded(write, view)) return [];
+    const groups = [...new Set([prior, next].flatMap((entry) => entry?.group ?? []))];
+    if (groups.length === 1 && followsNode(write, groupIfCurrent(view, groups[0] as string))) return [];
+    const from = prior?.value ?? found.fields[field].get(key);
+    return { change: keyChange(field, key, from, value, write), key: { field, key }, groups };
+  });
+}
+
+/** Whether the Node itself decides the key's value, so that it can change under one revision of the group. */
+function followsNode({ field, key }: FieldKey, group: Group | undefined): boolean {
+  const isComputed = field === "labels" && !!group?.spec.template?.labelsFrom?.some((source) => source.key === key);
+  return isComputed || !!(group?.variant ?? group?.declared);
+}
+
+function cleanupEdits({ writes }: Removals, { fields }: Draft, view: View): Edit[] {
+  return writes.flatMap((write) => {
+    const { field, key, group = "" } = write;
+    if (isCleanupCurrent(view, group) || isCleanupExempt(view, group)) return [];
+    return { change: keyChange(field, key, fields[field].get(key), undefined, write), groups: [group] };
+  });
+}
+
+/** The cordon reasons of a withdrawn group end, unless a rule of the same name takes them over. */
+function withdrawnReasons({ record, enforced, stateOf }: View): Edit[] {
+  return (record.cordon?.reasons ?? []).flatMap((reason) => {
+    const { group, name } = reason;
+    if (!group || stateOf(group) !== "withdrawn") return [];
+    if (enforced.some(({ spec }) => spec.cordon?.rules?.some((rule) => rule.name === name))) return [];
+    const why = `${describeReason(reason)} ends: the group was deleted`;
+    return { change: { kind: "reason", key: `${group}/${name}`, from: "holds", group, reason: why }, groups: [group] };
+  });
+}
+
+/**
+ * The edits of a key that passes from one group to another land together, or the Node would show a value that is in
+ * neither policy. A conditional template also waits for what lies beneath it, or it could take turn after turn unseen.
+ */
+function joinedByKey(edits: Edit[]): Edit[] {
+  if (!edits.some(({ conditional }) => conditional)) return edits;
+  return edits.map((edit) => {
+    const onKey = edits.filter(({ change }) => change.kind === edit.change.kind && change.key === edit.change.key);
+    const isJoined = edit.conditional || onKey.some(({ isPassing }) => isPassing);
+    return isJoined ? { ...edit, groups: [...new Set(onKey.flatMap(({ groups }) => groups))] } : edit;
+  });
+}

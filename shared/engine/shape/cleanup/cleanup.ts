@@ -1,0 +1,49 @@
+/** What is never undone: the end of startup taints, and the cleanup of taints, labels and annotations. */
+
+import type { Predicate } from "../../../policy/schema/predicate.ts";
+import { evaluate } from "../../inspect/predicate/evaluate.ts";
+import { shapedEvidence } from "../../inspect/predicate/evidence.ts";
+import { needsOf } from "../../inspect/verdict.ts";
+import type { Draft, Need, PendingTaint, Verdict, View } from "../../model/index.ts";
+import { withWrites } from "../draft.ts";
+import { removeKeys } from "./keys.ts";
+import { type CleanupScope, cleans, type Removals } from "./scope.ts";
+import { liftTaints } from "./taints.ts";
+
+export interface Cleanup {
+  draft: Draft;
+  removals: Removals;
+  pendingTaints: PendingTaint[];
+  needs: Need[];
+}
+
+/** The cleanup of the `held` groups waits, but their startup taints are lifted all the same. */
+export function cleanUp(draft: Draft, view: View, held: ReadonlySet<string>): Cleanup {
+  if (!view.enforced.some(({ spec }) => spec.startupTaints || cleans(spec)))
+    return { draft, removals: { writes: [], pending: [] }, pendingTaints: [], needs: [] };
+
+  const evidence = shapedEvidence(draft, view);
+  const verdicts = new Map<Predicate, Verdict>();
+  const scope: CleanupScope = {
+    view,
+    cleaners: view.memberships.filter(({ name, doubt }) => !doubt && !held.has(name)),
+    judge(predicate) {
+      const verdict = verdicts.get(predicate) ?? evaluate(predicate, evidence);
+      verdicts.set(predicate, verdict);
+      return verdict;
+    },
+  };
+  const taints = liftTaints(draft, scope);
+  const keys = removeKeys(draft, scope);
+  const doubted = view.memberships.filter(({ doubt, enforced }) => doubt && enforced && cleans(enforced.spec));
+  const removals = {
+    writes: [...taints.removals.writes, ...keys.writes],
+    pending: [...taints.removals.pending, ...keys.pending, ...doubted.map(({ name }) => name)],
+  };
+  return {
+    draft: withWrites(draft, [...taints.lifted, ...removals.writes]),
+    removals,
+    pendingTaints: taints.pendingTaints,
+    needs: needsOf(verdicts.values()),
+  };
+}

@@ -1,0 +1,97 @@
+/** A Node joins as it is created, and for as long as it has a join taint. In that time it gets its startup taints. */
+
+import { mapKeys, type NodeFields } from "../../api/fields.ts";
+import { JOIN_TAINT, taintId } from "../../api/keys.ts";
+import type { Group } from "../../policy/policy.ts";
+import { isJoinTaint } from "../inspect/taint-claims.ts";
+import type { Draft, Membership, NodeRecord, PendingTaint, View, Write } from "../model/index.ts";
+import { withWrites } from "./draft.ts";
+
+const JOIN_TAINT_ID = taintId({ key: JOIN_TAINT, effect: "NoSchedule" });
+
+export interface Join extends Pick<NodeRecord, "joined" | "held"> {
+  draft: Draft;
+  pendingTaints: PendingTaint[];
+}
+
+type Wait = Omit<PendingTaint, "taint">;
+
+export function joinNode(shaped: Draft, view: View): Join {
+  const { record, creating, enforced } = view;
+  const present = view.isJoining
+    ? [...shaped.fields.taints.keys()].filter((id) => isJoinTaint(view, id) && !shaped.owned.taints.has(id))
+    : [];
+  if (!creating && present.length === 0)
+    return { draft: shaped, joined: record.joined, held: false, pendingTaints: [] };
+
+  const arriving = enforced.filter(({ name, spec }) => spec.startupTaints?.length && !record.joined.includes(name));
+  const draft = arriving.reduce(addStartupTaints, shaped);
+  const joined = [...record.joined, ...arriving.map(({ name }) => name)];
+  const wait = findWait(draft, view);
+  const { writes, held, pendingTaints } = wait ? holdJoin(view, present, wait) : finishJoin(view, present);
+  return { draft: withWrites(draft, writes), joined, held, pendingTaints };
+}
+
+function addStartupTaints(draft: Draft, { name: group, spec: { startupTaints = [] } }: Group): Draft {
+  const cause = { group, reason: `startup taint of group ${group}` };
+  const writes = startupTaints
+    .filter((taint) => !draft.fields.taints.has(taintId(taint)))
+    .map((taint): Write => ({ field: "taints", key: taintId(taint), value: taint.value ?? "", ...cause }));
+  // A startup taint that a conditional template has set already becomes the earlier value, and so outlasts it.
+  const owned = mapKeys(draft.owned, (field, key, entry) => {
+    const startup = field === "taints" && entry.mark && startupTaints.find((taint) => taintId(taint) === key);
+    return startup ? { ...entry, was: entry.was ?? startup.value ?? "" } : entry;
+  });
+  return withWrites(draft, writes, owned);
+}
+
+function findWait({ fields, deferred: [deferred] }: Draft, view: View): Wait | undefined {
+  return (
+    waitForGroup(view.memberships) ??
+    (deferred && { group: deferred.group, waitsFor: `a privileged write to set ${deferred.key}` }) ??
+    waitForGroup(view.undecided) ??
+    waitForProvisioner(view.enforced, fields)
+  );
+}
+
+function waitForGroup(memberships: readonly Membership[]): Wait | undefined {
+  const { name: group, holdsJoin: waitsFor } = memberships.find(({ holdsJoin }) => holdsJoin) ?? {};
+  return waitsFor ? { group, waitsFor } : undefined;
+}
+
+function waitForProvisioner(groups: readonly Group[], { taints }: NodeFields): Wait | undefined {
+  for (const { name, spec } of groups) {
+    if (spec.appliedBy !== "Provisioner") continue;
+    const missing = spec.template?.taints?.find((taint) => taints.get(taintId(taint)) !== (taint.value ?? ""));
+    if (missing) return { group: name, waitsFor: `the provisioner to add the taint ${taintId(missing)}` };
+  }
+  return undefined;
+}
+
+interface JoinStep extends Pick<Join, "held" | "pendingTaints"> {
+  writes: Write[];
+}
+
+function holdJoin({ creating, record }: View, present: string[], { group, waitsFor }: Wait): JoinStep {
+  const added = creating && !present.includes(JOIN_TAINT_ID) ? [JOIN_TAINT_ID] : [];
+  const reason = `keeps pods off, waiting for ${waitsFor}`;
+  return {
+    writes: added.map((key) => ({ field: "taints", key, value: "", group, reason })),
+    held: added.length > 0 || record.held,
+    pendingTaints: [...present, ...added].map((taint) => ({ taint, group, waitsFor })),
+  };
+}
+
+/** A join taint that the kubelet brought stays while no group takes the Node. */
+function finishJoin({ enforced, record }: View, present: string[]): JoinStep {
+  const group = enforced[0]?.name;
+  const lifts = (taint: string): boolean => group !== undefined || (record.held && taint === JOIN_TAINT_ID);
+  const waitsFor = "an enforced group that matches the Node";
+  return {
+    writes: present
+      .filter(lifts)
+      .map((key) => ({ field: "taints", key, value: undefined, group, reason: "the Node has joined" })),
+    held: false,
+    pendingTaints: present.filter((taint) => !lifts(taint)).map((taint) => ({ taint, waitsFor })),
+  };
+}

@@ -1,0 +1,56 @@
+/** Where a Node stands, from its plan. */
+
+import type { Action, Drift, GroupProgress, NodePlan, NodeStatus } from "../model/index.ts";
+import { fieldOf } from "../shape/change.ts";
+
+export interface PlannedNode {
+  plan: NodePlan;
+  drift?: Drift;
+  /** The plan's patch is on the Node, as after a sweep. Otherwise the patch counts as pending. */
+  isWritten?: boolean;
+  /** Why the Node could not be reconciled. */
+  error?: string;
+}
+
+export function nodeStatus(planned: PlannedNode): NodeStatus {
+  const { plan, isWritten } = planned;
+  const isPending = !isWritten && plan.patch.length > 0;
+  const waits = plan.waiting.some(({ kind }) => kind === "edit" || kind === "handOver");
+  return {
+    sync: syncOf(planned, isPending),
+    hasPendingChanges: isPending || waits || plan.record.eviction !== undefined,
+    groups: progressOf(planned, isPending),
+  };
+}
+
+/** Whether what waits is a cordon or its drain, as opposed to a change of keys. */
+export function isCordon({ kind }: Action): boolean {
+  return kind === "cordon" || kind === "drain";
+}
+
+function syncOf({ plan, drift }: PlannedNode, isPending: boolean): NodeStatus["sync"] {
+  if (plan.skipped) return "Skipped";
+  if (isPending) return "Pending";
+  if (plan.inFlight.length > 0) return "InFlight";
+  if (!plan.waiting.every(isCordon) || plan.record.eviction) return "Waiting";
+  if (drift?.changes.length) return "Drifted";
+  if (plan.orphaned.length > 0) return "Orphaned";
+  return plan.groups.length > 0 ? "InSync" : "Unmanaged";
+}
+
+function progressOf({ plan, error }: PlannedNode, isPending: boolean): GroupProgress[] {
+  const { groups, places, inFlight, changes, turns } = plan;
+  const edits = plan.waiting.filter(({ kind }) => kind === "edit" || kind === "handOver");
+  const paced = places.flatMap(({ budget }) => (budget.kind === "rollout" ? budget.group : []));
+  const changing = isPending ? changes.flatMap((change) => (fieldOf(change) && change.group) || []) : [];
+  const named = [...edits, ...inFlight].map(({ group = "" }) => group);
+  return [...new Set([...groups, ...paced, ...named, ...changing])].map((group): GroupProgress => {
+    const next = { group, state: "waiting", why: error ?? "the next sweep gives it the edit" } as const;
+    if (isPending && turns.some((turn) => turn.kind === "rollout" && turn.group === group)) return next;
+    const flight = inFlight.find((entry) => entry.group === group);
+    if (flight) return { group, state: "inFlight", why: flight.why, isStalled: flight.isStalled };
+    const why = edits.find((entry) => entry.group === group)?.why;
+    if (why) return { group, state: "waiting", why };
+    return error || changing.includes(group) ? next : { group, state: "updated" };
+  });
+}
