@@ -4,6 +4,7 @@ import type { Action } from "./action.ts";
 import type { Change, Draft, FieldKey, Mark } from "./draft.ts";
 import type { ConditionalState } from "./record.ts";
 import type { Need } from "./verdict.ts";
+import type { Layer } from "./view.ts";
 
 /** What one conditional template would do to the Node now, if no edit had to wait. */
 export interface Conditional {
@@ -23,7 +24,8 @@ export interface Conditional {
   /** It is switching on, or needs a place in its budget. */
   action?: Action;
   needs?: readonly Need[];
-  /** Why computed labels are left out. */
+  /** The labels that it computes, and why some are left out. */
+  computed?: Layer["sources"];
   problems?: readonly string[];
 }
 

@@ -65,6 +65,7 @@ function judge(owner: Group, entry: ConditionalTemplate, recorded: Mark[], view:
   const reason = `${title}, since ${describeHolding(when, stored)}`;
   return Object.assign(conditional, {
     marks: asMarks(layer.writes, { group, priority, mark: "conditional", part: name }, reason),
+    computed: layer.sources,
     problems: layer.problems,
     action:
       wasOn && places.length === 0 ? undefined : { kind: "conditional", reason: title, group, rule: name, places },

@@ -29,7 +29,7 @@ export function liftMarks({ live, record }: Pick<View, "live" | "record">): Draf
   );
 }
 
-function beneathMarks(entry: Owned | undefined): Owned | undefined {
+export function beneathMarks(entry: Owned | undefined): Owned | undefined {
   return entry?.mark ? beneathMarks(entry.under) : entry;
 }
 

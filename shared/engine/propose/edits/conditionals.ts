@@ -4,6 +4,7 @@ import { firstWriter, markWins } from "../../inspect/rank.ts";
 import { isStaged } from "../../inspect/record/record.ts";
 import type { Conditional, Draft, Edit, FieldKey, Mark, Owned, View, Wanted } from "../../model/index.ts";
 import { keyChange } from "../../shape/change.ts";
+import { beneathMarks } from "../../shape/marks.ts";
 import { conditionalOf, findMark, shownEntry, switchesOff } from "../../shape/wanted.ts";
 import { hasLanded } from "./landed.ts";
 
@@ -27,7 +28,7 @@ function changedKeys(conditional: Conditional, { draft }: Wanted, { record, laye
     const top = record.keys[field].get(key);
     const owner = (draft.owned[field].get(key) ?? top)?.group;
     if (from === to || isStaged(record, { field, key, value: draft.fields[field].get(key), group: owner })) return [];
-    const heirs = to === undefined ? [top?.under?.group, firstWriter(layers, field, key)?.name] : [];
+    const heirs = to === undefined ? [beneathMarks(top)?.group, firstWriter(layers, field, key)?.name] : [];
     const groups = [...new Set([group, top?.group, ...heirs].filter((name) => name !== undefined))];
     return { change: keyChange(field, key, from, to, { group, reason }), groups, conditional };
   });
@@ -50,22 +51,23 @@ function wonKey(mark: Mark, conditional: Conditional, { draft, conditionals }: W
   const { group } = conditional;
   const from = shownEntry(mark, view);
   const above = conditionalOf(from, conditionals);
-  if (!from || above === conditional || (above && switchesOff(above, mark))) return undefined;
+  if (above === conditional || (above && switchesOff(above, mark))) return undefined;
+  // A computed label comes when its source does.
+  if (!from && mark.field === "labels" && conditional.computed?.has(mark.key)) return undefined;
   const shows = conditionalOf(draft.owned[mark.field].get(mark.key), conditionals) === conditional;
   return shows ? passKey(mark, { from, group, conditional }, draft, view) : undefined;
 }
 
 function passKey(
   { field, key }: FieldKey,
-  { from, group, conditional }: { from: Owned; group: string; conditional: Conditional },
+  { from, group, conditional }: { from?: Owned; group: string; conditional: Conditional },
   { fields }: Draft,
   view: View,
 ): Edit | undefined {
   const value = fields[field].get(key);
-  if (value === from.value || hasLanded({ field, key, value, group }, view)) return undefined;
-  const change = keyChange(field, key, from.value, value, {
-    group,
-    reason: `group ${group} outranks group ${from.group}`,
-  });
-  return { change, groups: [from.group, group], key: { field, key }, conditional, isPassing: true };
+  const before = from?.value ?? view.live[field].get(key);
+  if (value === before || hasLanded({ field, key, value, group }, view)) return undefined;
+  const reason = from ? `group ${group} outranks group ${from.group}` : `nothing outranks group ${group} any more`;
+  const change = keyChange(field, key, before, value, { group, reason });
+  return { change, groups: [from?.group ?? group, group], key: { field, key }, conditional, isPassing: true };
 }

@@ -60,15 +60,12 @@ function withdrawnReasons({ record, enforced, stateOf }: View): Edit[] {
   });
 }
 
-/**
- * The edits of a key that passes from one group to another land together, or the Node would show a value that is in
- * neither policy. A conditional template also waits for what lies beneath it, or it could take turn after turn unseen.
- */
+/** The edits of a key that passes between groups land together, or the Node would show a value of neither policy. */
 function joinedByKey(edits: Edit[]): Edit[] {
-  if (!edits.some(({ conditional }) => conditional)) return edits;
+  if (!edits.some(({ isPassing }) => isPassing)) return edits;
   return edits.map((edit) => {
     const onKey = edits.filter(({ change }) => change.kind === edit.change.kind && change.key === edit.change.key);
-    const isJoined = edit.conditional || onKey.some(({ isPassing }) => isPassing);
-    return isJoined ? { ...edit, groups: [...new Set(onKey.flatMap(({ groups }) => groups))] } : edit;
+    const groups = [...new Set(onKey.flatMap((other) => other.groups))];
+    return onKey.some(({ isPassing }) => isPassing) ? { ...edit, groups } : edit;
   });
 }
