@@ -5,12 +5,29 @@ import { dirname, join, relative } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { editorSchema } from "../shared/manifests/json-schema.ts";
 
+/**
+ * `KubeConfig` imports undici and the generated API only for `makeApiClient` and its requests. Drover sends its own,
+ * so these names are left undefined. If a later release imports another name from either, the build fails.
+ */
+const withoutApiClient: Plugin = {
+  name: "without-api-client",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(undici|\.\/gen\/index\.js)$/ }, ({ importer }) =>
+      /client-node.dist.config\.js$/.test(importer) ? { path: "api-client", namespace: "unused" } : undefined,
+    );
+    bundler.onLoad({ filter: /^/, namespace: "unused" }, () => ({
+      contents: "export let Agent, ProxyAgent, createConfiguration, ServerConfiguration;",
+    }));
+  },
+};
+
 /** Libraries that are larger than a function, and that few runs need. Each is a bundle of its own, loaded on demand. */
 const VENDOR = [
   {
     name: "kube-config",
     filter: /^@kubernetes\/client-node$/,
     source: 'export { KubeConfig } from "@kubernetes/client-node/dist/config.js";',
+    plugins: [withoutApiClient],
   },
   { name: "proxy", filter: /\/proxy-agents\.ts$/, source: 'export * from "./shared/base/proxy-agents.ts";' },
   { name: "certificate", filter: /^selfsigned$/, source: 'export { generate } from "selfsigned";' },
@@ -56,8 +73,8 @@ await Promise.all([
   bundle("functions/bundled/admit.ts", "dist/bundled/admit.mjs"),
   bundle("cli/main.ts", "dist/cli.mjs"),
   build({ ...COMMON, minify: false, entryPoints: ["shared/index.ts"], outfile: "dist/index.mjs" }),
-  ...VENDOR.map(({ name, source }) =>
-    build({ ...COMMON, stdin: { contents: source, resolveDir: "." }, outfile: `dist/vendor/${name}.mjs` }),
+  ...VENDOR.map(({ name, source, plugins }) =>
+    build({ ...COMMON, plugins, stdin: { contents: source, resolveDir: "." }, outfile: `dist/vendor/${name}.mjs` }),
   ),
 ]);
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "tsconfig.types.json"], {
