@@ -17,6 +17,15 @@ export function policyOf(...groups) {
   return compilePolicy(groups.map((value) => ({ value, source: "test" })));
 }
 
+const compiled = new WeakMap();
+
+/** Compiling costs as much as planning, so a list of groups is compiled again only if it has changed. */
+export function policyFor(groups) {
+  const text = JSON.stringify(groups);
+  if (compiled.get(groups)?.text !== text) compiled.set(groups, { text, policy: policyOf(...groups) });
+  return compiled.get(groups).policy;
+}
+
 /** A stored, Ready Node. Taints are in kubectl's short form. */
 export function node({
   name = "n1",
@@ -71,12 +80,12 @@ export function applyPatch(original, patch) {
 
 /** Every plan in these tests is also checked against its own patch. */
 export function plan(input, groups, more = {}) {
-  const result = planNode({ node: input, policy: policyOf(...groups), now: NOW, ...more });
+  const result = planNode({ node: input, policy: policyFor(groups), now: NOW, ...more });
   expect(applyPatch(input, result.patch)).toEqual(result.node);
   return result;
 }
 
 /** Plans with budgets, as a sweep of these Nodes would. */
 export function sweep(nodes, groups, more = {}) {
-  return planFleet({ nodes, policy: policyOf(...groups), now: NOW, ...more });
+  return planFleet({ nodes, policy: policyFor(groups), now: NOW, ...more });
 }

@@ -3,7 +3,7 @@
 import { planFleet } from "../../shared/engine/fleet.ts";
 import { planNode } from "../../shared/engine/plan.ts";
 import { recordOf } from "./builders.ts";
-import { later, node, policyOf } from "./engine.ts";
+import { later, node, policyFor } from "./engine.ts";
 
 export const pool = (count, options = () => ({})) =>
   Array.from({ length: count }, (_, index) => node({ name: `n${index}`, ...options(index) }));
@@ -14,7 +14,7 @@ export function inFlight(nodes, name = "g") {
 
 /** One sweep at that minute. No Node has pods, so each eviction ends at its first step. */
 export function sweepAt(minutes, nodes, groups, more) {
-  const input = { policy: { ...policyOf(...groups), ...more }, now: later(minutes) };
+  const input = { policy: { ...policyFor(groups), ...more }, now: later(minutes) };
   return planFleet({ ...input, nodes }).map(({ node: planned, eviction }) => {
     if (!eviction) return planned;
     const intent = { type: "progress", taints: eviction.taints, progress: { ...eviction.progress, state: "Drained" } };

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { afterAll, describe, expect, it } from "vitest";
 import { isReady, projectNode } from "../../../shared/api/node.ts";
 import {
   actorAndNode,
@@ -22,9 +22,18 @@ const event = fc.tuple(anyGroups, outsideEdit, fc.option(anyIntent, { nil: undef
 const history = fc.tuple(anyNode, fc.array(event, { maxLength: 3 }));
 function live([first, steps]) {
   return steps.reduce(
-    (current, [groups, change, intent]) => edit(sweep([current], groups, { intent })[0].node, change),
+    (current, [groups, change, intent]) => edit(sweepOnce(current, groups, intent), change),
     stored(first),
   );
+}
+
+/** Every law has the same seed, and so draws the same pasts. */
+const swept = new Map();
+afterAll(() => swept.clear());
+function sweepOnce(node, groups, intent) {
+  const key = JSON.stringify([node, groups, intent]);
+  if (!swept.has(key)) swept.set(key, sweep([node], groups, { intent })[0].node);
+  return swept.get(key);
 }
 
 function reversed(value) {

@@ -30,8 +30,9 @@ const isInterrupted = (node) => recordOf(node)?.cordon?.reasons.some(({ source }
 
 function startFleet(topologyKey) {
   const state = { version: 0, minutes: 0, pause: undefined, restores: 0, wasInterrupted: false };
+  const policies = [0, 1, 2, 3].map((version) => policyAt(version, topologyKey));
   const input = () => ({
-    policy: { ...policyAt(state.version, topologyKey), pause: state.pause },
+    policy: { ...policies[state.version], pause: state.pause },
     now: later(state.minutes),
   });
   const plan = (node, more) => planNode({ ...input(), node, ...more }).node;
