@@ -4,10 +4,11 @@ import { formatTrace } from "../../shared/simulator/index.ts";
 import * as cordons from "./stories/cordons.ts";
 import * as joins from "./stories/joins.ts";
 import * as overlaps from "./stories/overlaps.ts";
+import * as ranks from "./stories/ranks.ts";
 import * as rollouts from "./stories/rollouts.ts";
 import * as templates from "./stories/templates.ts";
 
-describe.each(Object.entries({ joins, rollouts, templates, cordons, overlaps }))("%s", (topic, { stories }) => {
+describe.each(Object.entries({ joins, rollouts, templates, cordons, overlaps, ranks }))("%s", (topic, { stories }) => {
   it.each(Object.entries(stories))("%s", async (title, play) => {
     const file = `traces/${topic}/${title.toLowerCase().replaceAll(/\W+/g, "-")}.txt`;
     await expect(formatTrace(play())).toMatchFileSnapshot(file);

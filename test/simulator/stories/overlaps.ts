@@ -19,6 +19,19 @@ export const stories = {
     return sim;
   },
 
+  "a turn does not end while a conditional template is about to switch on"() {
+    const sim = simulate({}, {});
+    const when = { conditions: [{ type: "Sick" }] };
+    const sick = { name: "sick", when, maxNodes: 1, template: { taints: [taint("sick")] } };
+    const w = labels({ config: "bad" }, { rollout: { ...rollout, healthy: { not: { taints: [{ key: "sick" }] } } } });
+    sim.setPolicy(policy({ monitor: { conditionalTemplates: [sick] }, w }));
+    // The sweep that first sees the condition is the one at which the soak ends.
+    sim.wait("2m30s");
+    report(sim, "n1", "Sick");
+    sim.wait("10m");
+    return sim;
+  },
+
   "two groups that evict together spare what either spares"() {
     const sim = simulate({});
     sim.startPod(pod("shop/precious", "n1", { annotations: { "karpenter.sh/do-not-disrupt": "true" } }));

@@ -16,6 +16,36 @@ export const stories = {
     return sim;
   },
 
+  "an edited template that is on only through holdFor keeps its old keys"() {
+    const sim = simulate({});
+    const giving = (tier) =>
+      policy({ w: { conditionalTemplates: [whenHot({ labels: { tier } }, { holdFor: "10m" })] } });
+    sim.setPolicy(giving("old"));
+    report(sim, "n1", "Hot");
+    sim.wait("2m");
+    report(sim, "n1", "Hot", "False");
+    sim.wait("2m");
+    sim.setPolicy(giving("new"));
+    sim.wait("15m");
+    report(sim, "n1", "Hot");
+    sim.wait("2m");
+    return sim;
+  },
+
+  "an edited template whose when is unknown keeps its old keys"() {
+    const sim = simulate();
+    const giving = (tier, when) =>
+      policy({ w: { conditionalTemplates: [{ name: "c", when, template: { labels: { tier } } }] } });
+    sim.setPolicy(giving("old", { names: ["n1"] }));
+    sim.join({ name: "n1" }, { becomesReady: false });
+    sim.wait("1m");
+    sim.setPolicy(giving("new", { conditions: [{ type: "Ready" }] }));
+    sim.wait("2m");
+    report(sim, "n1", "Ready");
+    sim.wait("2m");
+    return sim;
+  },
+
   "a conditional NoExecute taint keeps to maxNodes, and evicts first"() {
     const sim = simulate({}, {});
     sim.startPod(pod("shop/cart", "n1"));
