@@ -2,7 +2,7 @@
 
 import { messageOf } from "../base/errors.ts";
 import { timestamp } from "../base/text.ts";
-import { createRolloutCounter, nodeStatus } from "../engine/index.ts";
+import { createRolloutCounter } from "../engine/index.ts";
 import { hasStatus } from "../kube/api-error.ts";
 import { reconcileNodeSets } from "../node-sets/reconcile.ts";
 import { readBookmark, STAMP_INTERVAL_MS, type SweepBookmark, writeBookmark } from "../reconcile/bookmark.ts";
@@ -20,6 +20,7 @@ import {
   type Report,
   sortReport,
 } from "../reconcile/report.ts";
+import { statusOf } from "../reconcile/result.ts";
 
 export interface SweepOptions extends Pick<ReconcileOptions, "onProgress"> {
   /** With a deadline, the sweep carries on from where the last one ran out of time. */
@@ -57,11 +58,8 @@ export async function sweep(runtime: Runtime, { deadline = Infinity, onProgress 
     onProgress,
     onResult(result) {
       addResult(report, result);
-      const { plan, drift, error } = result;
-      if (!plan) return;
-      const ofNode = nodeStatus({ plan, drift, error, isWritten: true });
-      countResult(status, { ...result, plan }, ofNode);
-      rollouts.add(plan, ofNode);
+      countResult(status, result);
+      if (result.plan) rollouts.add(result.plan, statusOf(result, result.plan));
     },
   });
 

@@ -3,16 +3,8 @@
 import * as z from "zod/mini";
 import { JOIN_TAINT } from "../api/keys.ts";
 import { isCordoned, nameOf } from "../api/node.ts";
-import {
-  type GroupProgress,
-  type GroupRecord,
-  isActive,
-  isCordon,
-  isStuck,
-  type NodePlan,
-  type NodeStatus,
-} from "../engine/index.ts";
-import type { Preview } from "./result.ts";
+import { type GroupProgress, type GroupRecord, isActive, isCordon, isStuck, type NodePlan } from "../engine/index.ts";
+import { type NodeResult, statusOf } from "./result.ts";
 
 const MOST_WAITING_NAMED = 20;
 
@@ -75,8 +67,10 @@ export function emptyGroupStatus(): GroupStatus {
   return { members: 0, inSync: 0, cordoned: 0, waiting: 0, waitingNodes: [], updated: 0, inFlight: 0 };
 }
 
-export function countResult({ totals, groups }: FleetStatus, result: Preview, { groups: progress }: NodeStatus): void {
+export function countResult({ totals, groups }: FleetStatus, result: NodeResult): void {
   const { plan } = result;
+  if (!plan) return;
+  const progress = statusOf(result, plan).groups;
   const { cordon } = plan.record;
   const counted: Record<keyof FleetStatus["totals"], boolean | undefined> = {
     unmanaged: plan.groups.length === 0,
@@ -100,7 +94,7 @@ export function countResult({ totals, groups }: FleetStatus, result: Preview, { 
   for (const entry of progress) {
     const status = groups.get(entry.group) ?? emptyGroupStatus();
     groups.set(entry.group, status);
-    countForGroup(status, entry, result);
+    countForGroup(status, entry, result, plan);
     countRules(status, entry.group, plan);
   }
 }
@@ -112,7 +106,8 @@ function hasConditional({ conditions = {} }: GroupRecord = {}): boolean {
 function countForGroup(
   status: GroupStatus,
   { group: name, state, why, isStalled }: GroupProgress,
-  { node, plan, drift, contested = [], error }: Preview,
+  { node, drift, contested = [], error }: NodeResult,
+  plan: NodePlan,
 ): void {
   if (plan.groups.includes(name)) {
     const isInSync = !error && !plan.skipped && !drift.changes.some(({ group }) => group === name);

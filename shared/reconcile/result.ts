@@ -3,7 +3,16 @@
 import { type Node, nameOf } from "../api/node.ts";
 import type { PatchOperation } from "../api/patch.ts";
 import { messageOf } from "../base/errors.ts";
-import { type Change, type Drift, NO_DRIFT, type NodePlan, needsFact, type SortedPod } from "../engine/index.ts";
+import {
+  type Change,
+  type Drift,
+  NO_DRIFT,
+  type NodePlan,
+  type NodeStatus,
+  needsFact,
+  nodeStatus,
+  type SortedPod,
+} from "../engine/index.ts";
 import type { ReconcileContext } from "./context.ts";
 
 export interface NodeResult {
@@ -68,4 +77,9 @@ export function isDraining({ plan, error }: NodeResult): boolean {
 export function updated(results: readonly NodeResult[], later: readonly NodeResult[]): NodeResult[] {
   const byName = new Map(later.map((result) => [nameOf(result.node), result]));
   return results.map((result) => byName.get(nameOf(result.node)) ?? result);
+}
+
+/** Where the Node stands once the reconciler is done with it. `plan` is the result's. */
+export function statusOf({ drift, error }: NodeResult, plan: NodePlan): NodeStatus {
+  return nodeStatus({ plan, drift, error, isWritten: true });
 }

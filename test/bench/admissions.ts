@@ -110,10 +110,10 @@ export async function admissions() {
   report(
     "Admissions a second, over OPA's",
     result.ratio("opa", "drover"),
-    { atLeast: 1.3 },
+    { atLeast: 2 },
     `${rate("drover")}, ${rate("opa")}`,
   );
-  report("Admissions a second, over the floor's", result.ratio("floor", "drover"), { atLeast: 0.7 }, rate("floor"));
+  report("Admissions a second, over the floor's", result.ratio("floor", "drover"), { atLeast: 0.75 }, rate("floor"));
   agent.destroy();
   await workspace.close();
 }

@@ -15,7 +15,7 @@ async function viewsOf(input, groups) {
   const [planned] = sweep([input], groups);
   const result = { node: planned.node, plan: planned, drift: { changes: [], waiting: [] }, isWritten: true };
   const fleet = emptyFleetStatus();
-  countResult(fleet, result, nodeStatus(result));
+  countResult(fleet, result);
 
   const nodes = write("nodes.json", [{ apiVersion: "v1", kind: "Node", ...input }]);
   const files = ["-f", write("policy.json", groups), "--nodes", nodes, "--now", NOW.toISOString()];

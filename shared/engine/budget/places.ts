@@ -8,7 +8,7 @@ import { DEFAULT_BUDGET } from "../../policy/defaults.ts";
 import type { Group } from "../../policy/policy.ts";
 import { conditionalRevisionOf } from "../../policy/revision.ts";
 import type { CordonRule } from "../../policy/schema/cordon.ts";
-import type { ConditionalTemplate, GroupTemplate } from "../../policy/schema/group-template.ts";
+import type { ConditionalTemplate } from "../../policy/schema/group-template.ts";
 import type { Rollout } from "../../policy/schema/rollout.ts";
 import { paceOf } from "../inspect/owners.ts";
 import { firstWriter } from "../inspect/rank.ts";
@@ -106,22 +106,19 @@ function conditionalPlaces({ policy, enforced }: View, record: NodeRecord): Budg
 }
 
 /**
- * The budget of an entry with a NoExecute taint limits that taint, whichever of the group's entries has brought it. So
- * an entry that is on, and gains such a taint by an edit, has to ask for a place.
+ * The budget of an entry with a NoExecute taint limits that taint. So an entry that gains one by an edit has to ask for
+ * a place, and an entry that is renamed keeps the place that it had.
  */
 export function holdsPlace(record: NodeRecord, group: Group, { name, template }: ConditionalTemplate): boolean {
-  const { on, revision } = conditionalStateIn(record.groups.get(group.name), name);
+  const { conditions = {} } = record.groups.get(group.name) ?? {};
+  const { on, revision } = conditionalStateIn({ conditions }, name);
   if (on && revision === conditionalRevisionOf(group, name)) return true;
   const marks = marksIn(record.keys).filter(({ entry }) => entry.group === group.name && entry.mark === "conditional");
-  const evicting = noExecuteTaints(template);
+  const evicting = (template.taints ?? []).filter(({ effect }) => effect === "NoExecute").map(taintId);
   if (evicting.length === 0) return !!on || marks.some(({ entry }) => entry.part === name);
-  const staged = (group.spec.conditionalTemplates ?? [])
-    .filter((other) => conditionalStateIn(record.groups.get(group.name), other.name).on)
-    .flatMap((other) => noExecuteTaints(other.template))
-    .filter((id) => record.eviction?.taints.some((taint) => stagedTaintId(taint) === id && taint.group === group.name));
-  return evicting.some((id) => staged.includes(id) || marks.some(({ key }) => key === id));
-}
 
-export function noExecuteTaints({ taints = [] }: GroupTemplate): string[] {
-  return taints.filter(({ effect }) => effect === "NoExecute").map(taintId);
+  const isOwn = (part = ""): boolean => part === name || conditionalRevisionOf(group, part) === undefined;
+  const isOn = Object.entries(conditions).some(([part, state]) => state.on && isOwn(part));
+  const staged = record.eviction?.taints.filter((taint) => isOn && taint.group === group.name).map(stagedTaintId);
+  return evicting.some((id) => staged?.includes(id) || marks.some(({ key, entry }) => key === id && isOwn(entry.part)));
 }

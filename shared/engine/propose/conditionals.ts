@@ -4,7 +4,7 @@ import { durationMs } from "../../api/syntax.ts";
 import { type Group, keysOf } from "../../policy/policy.ts";
 import { conditionalRevisionOf } from "../../policy/revision.ts";
 import type { ConditionalTemplate } from "../../policy/schema/group-template.ts";
-import { conditionalPlace, holdsPlace, noExecuteTaints } from "../budget/places.ts";
+import { conditionalPlace, holdsPlace } from "../budget/places.ts";
 import { withComputed } from "../inspect/layers.ts";
 import { isKept } from "../inspect/owners.ts";
 import { describeHolding } from "../inspect/predicate/describe.ts";
@@ -60,8 +60,7 @@ function judge(owner: Group, entry: ConditionalTemplate, recorded: Mark[], view:
 
   const title = `conditional template ${name} of group ${group}`;
   const layer = withComputed({ name: group, priority, writes: keysOf(template) }, template.labelsFrom, stored, base);
-  const hasPlace = isSealed && holdsPlace(record, owner, entry) && (wasOn || !isAnotherStayingOn(owner, view));
-  const places = hasPlace ? [] : conditionalPlace(group, entry, false);
+  const places = isSealed && holdsPlace(record, owner, entry) ? [] : conditionalPlace(group, entry, false);
   const reason = `${title}, since ${describeHolding(when, stored)}`;
   return Object.assign(conditional, {
     marks: asMarks(layer.writes, { group, priority, mark: "conditional", part: name }, reason),
@@ -70,16 +69,6 @@ function judge(owner: Group, entry: ConditionalTemplate, recorded: Mark[], view:
     action:
       wasOn && places.length === 0 ? undefined : { kind: "conditional", reason: title, group, rule: name, places },
   } satisfies Partial<Conditional>);
-}
-
-/** An entry inherits the place of one that it replaces, so that their taint does not lapse, but not of one that stays. */
-function isAnotherStayingOn({ name: group, spec }: Group, view: View): boolean {
-  return !!spec.conditionalTemplates?.some(
-    ({ name, when, template }) =>
-      noExecuteTaints(template).length > 0 &&
-      conditionalStateIn(view.record.groups.get(group), name).on &&
-      evaluate(when, baseEvidence(view)).is !== "no",
-  );
 }
 
 function switchedOn({ is }: Verdict): ConditionalState {

@@ -2,7 +2,7 @@
 
 import { type Node, nameOf } from "../../api/node.ts";
 import type { JsonObject } from "../../base/json.ts";
-import { formatChange, needsFact, nodeStatus } from "../../engine/index.ts";
+import { formatChange, needsFact } from "../../engine/index.ts";
 import { findNodeFaults } from "../../files/node-check.ts";
 import { guarded } from "../../kube/nodes.ts";
 import { describeFaults } from "../../policy/policy.ts";
@@ -41,8 +41,8 @@ export async function patchOperations(
   const operations: JsonObject[] = [];
   const status = emptyFleetStatus();
   for (const result of results) {
-    const { node, plan, patch, drift, error } = result;
-    if (plan) countResult(status, { ...result, plan }, nodeStatus({ plan, drift, error, isWritten: true }));
+    countResult(status, result);
+    const { node, plan, patch } = result;
     if (patch.length > 0 || !plan?.patch.length) continue;
     const [name, jsonPatch] = [nameOf(node), guarded(node, plan.patch)];
     operations.push({

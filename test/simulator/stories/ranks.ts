@@ -65,6 +65,8 @@ export const stories = {
       for (const name of ["n1", "n2"]) report(sim, name, type);
       sim.wait("5m");
     }
+    for (const name of ["n1", "n2"]) report(sim, name, "Hot", "False");
+    sim.wait("5m");
     return sim;
   },
 };
