@@ -137,7 +137,7 @@ it.skipIf(!hasHistory)(
       );
     await must(cluster.plane.kubectl(["apply", "-f", "-"], await release("manifests")));
     await waitFor("the CRD", () =>
-      cluster.apply(group("workers", { ...WORKERS.spec, ...cordonWhenBad({ drain: true }) })),
+      cluster.apply(group("workers", { ...WORKERS.spec, ...cordonWhenBad({ drain: true }) })).then(() => true),
     );
     await cluster.label("n1", { bad: "true" });
     await release("reconcile");
