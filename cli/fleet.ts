@@ -11,8 +11,13 @@ import { findFiles, readResources, STDIN } from "../shared/files/files.ts";
 import { LIMITS } from "../shared/files/limits.ts";
 import { nodesAmong } from "../shared/files/nodes.ts";
 import { getNode, listNodes } from "../shared/kube/nodes.ts";
-import type { ReconcileContext, Runtime } from "../shared/reconcile/context.ts";
-import { CONCURRENCY, createContext, readSnapshot } from "../shared/reconcile/context.ts";
+import {
+  CONCURRENCY,
+  createContext,
+  type ReconcileContext,
+  type Runtime,
+  readSnapshot,
+} from "../shared/reconcile/context.ts";
 import type { PolicySnapshot } from "../shared/reconcile/policy-source.ts";
 import { previewApart, previewFleet } from "../shared/reconcile/preview.ts";
 import type { Preview } from "../shared/reconcile/result.ts";
@@ -42,7 +47,11 @@ export async function readFleet(command: Command, runtime?: Runtime, known?: Nod
     throw new DroverError("standard input can hold the policy or the Nodes, not both; put one of them in a file");
   }
   const offline = flags.nodes !== undefined;
-  const context = createContext(runtime ?? (offline ? runtimeFor(command) : writerFor(command)));
+  const context = createContext(
+    runtime ?? (offline ? runtimeFor(command) : writerFor(command)),
+    Infinity,
+    known ? "recent" : "never",
+  );
   const nodes = known ?? (flags.nodes ? readNodes(flags.nodes) : await listNodes(context.kube));
   const snapshot = offline ? await context.policySource(context.kube) : await readSnapshot(context);
   const input = { policy: snapshot.policy, now: flags.now ?? new Date() };

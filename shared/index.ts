@@ -13,6 +13,7 @@ export {
   type PlanInput,
   planFleet,
   planNode,
+  type Workloads,
 } from "./engine/index.ts";
 export { loadPolicy } from "./policy/compile/files.ts";
 export { parsePolicy } from "./policy/compile/groups.ts";

@@ -150,3 +150,8 @@ export function matchesTaint(pattern: TaintPattern, id: string): boolean {
 export function isKubernetesKey(key: string): boolean {
   return /(^|\.)(kubernetes|k8s)\.io\//.test(key);
 }
+
+/** An autoscaler has decided to remove the Node. */
+export function isRemovalTaint(key: string): boolean {
+  return ["ToBeDeletedByClusterAutoscaler", "karpenter.sh/disrupted", "karpenter.sh/disruption"].includes(key);
+}

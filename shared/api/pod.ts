@@ -8,14 +8,20 @@ export interface LabelSelector {
 
 export interface Pod {
   metadata: ObjectMeta;
-  spec?: {
-    nodeName?: string;
-    serviceAccountName?: string;
-    priorityClassName?: string;
-    tolerations?: Toleration[];
-    volumes?: { emptyDir?: unknown; persistentVolumeClaim?: unknown; ephemeral?: unknown }[];
-  };
+  spec?: PodSpec;
   status?: { phase?: string; hostIP?: string; conditions?: Condition[] };
+}
+
+export interface PodSpec {
+  nodeName?: string;
+  serviceAccountName?: string;
+  priorityClassName?: string;
+  tolerations?: Toleration[];
+  volumes?: { emptyDir?: unknown; persistentVolumeClaim?: unknown; ephemeral?: unknown }[];
+  nodeSelector?: Record<string, string>;
+  /** These, and the containers' requests, are read in `engine/fit`, which trusts none of their types. */
+  affinity?: unknown;
+  topologySpreadConstraints?: unknown;
 }
 
 export interface Toleration {
@@ -28,41 +34,17 @@ export interface Toleration {
 
 export interface DaemonSet {
   metadata: ObjectMeta;
-  spec: { selector: LabelSelector; template?: { spec?: Placement } };
+  spec: { selector: LabelSelector; template?: { spec?: PodSpec } };
 }
 
-/** The labels that a pod asks of its Node. */
-export interface Placement {
-  nodeSelector?: Record<string, string>;
-  affinity?: {
-    nodeAffinity?: {
-      requiredDuringSchedulingIgnoredDuringExecution?: {
-        nodeSelectorTerms?: { matchExpressions?: NodeRequirement[] }[];
-      };
-    };
-  };
+export interface PersistentVolume {
+  metadata: ObjectMeta;
+  spec?: { claimRef?: { namespace?: string; name?: string }; nodeAffinity?: unknown };
 }
 
-interface NodeRequirement {
-  key: string;
-  operator: string;
-  values?: string[];
-}
-
-/** https://kubernetes.io/docs/concepts/scheduling-eviction/assign-pod-node/#node-affinity */
-export function fitsLabels({ nodeSelector = {}, affinity }: Placement, labels: ReadonlyMap<string, string>): boolean {
-  const meets = ({ key, operator, values = [] }: NodeRequirement): boolean => {
-    const value = labels.get(key);
-    if (value === undefined) return operator === "NotIn" || operator === "DoesNotExist";
-    if (operator === "In" || operator === "NotIn") return values.includes(value) === (operator === "In");
-    if (operator === "Gt") return Number(value) > Number(values[0]);
-    return operator === "Lt" ? Number(value) < Number(values[0]) : operator === "Exists";
-  };
-  const terms = affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
-  return (
-    Object.entries(nodeSelector).every(([key, value]) => labels.get(key) === value) &&
-    (terms?.some(({ matchExpressions = [] }) => matchExpressions.every(meets)) ?? true)
-  );
+export interface PersistentVolumeClaim {
+  metadata: ObjectMeta;
+  spec?: { volumeName?: string };
 }
 
 export function controllerOf({
@@ -70,7 +52,8 @@ export function controllerOf({
 }: {
   metadata: ObjectMeta;
 }): NonNullable<ObjectMeta["ownerReferences"]>[number] | undefined {
-  return metadata.ownerReferences?.find(({ controller }) => controller);
+  const { ownerReferences } = metadata;
+  return Array.isArray(ownerReferences) ? ownerReferences.find((owner) => owner?.controller) : undefined;
 }
 
 export interface DisruptionBudget {
@@ -90,21 +73,21 @@ export function isMirror({ metadata }: Pod): boolean {
 /** Whether the pod's controller is of this kind and API group. Other projects have kinds of the same names. */
 export function isOwnedBy(pod: Pod, apiGroup: string, kind: string): boolean {
   const controller = controllerOf(pod);
-  return controller?.kind === kind && controller.apiVersion.startsWith(`${apiGroup}/`);
+  return controller?.kind === kind && String(controller.apiVersion).startsWith(`${apiGroup}/`);
 }
 
 /** https://kubernetes.io/docs/concepts/scheduling-eviction/taint-and-toleration/ */
-export function tolerationsOf({ spec }: Pod, taint: Taint): Toleration[] {
-  return (spec?.tolerations ?? []).filter(
-    ({ key, operator, value = "", effect }) =>
-      (!effect || effect === taint.effect) &&
-      (!key || key === taint.key) &&
-      (operator === "Exists" || value === (taint.value ?? "")),
-  );
+export function tolerates({ key, operator, value, effect }: Toleration, taint: Taint): boolean {
+  const isEqual = (operator || "Equal") === "Equal" && (value ?? "") === (taint.value ?? "");
+  return (!effect || effect === taint.effect) && (!key || key === taint.key) && (operator === "Exists" || isEqual);
+}
+
+export function tolerationsOf({ spec }: Pick<Pod, "spec">, taint: Taint): Toleration[] {
+  return (spec?.tolerations ?? []).filter((toleration) => tolerates(toleration, taint));
 }
 
 /** Whether a NoExecute taint never removes the pod. The controller goes by the first toleration that matches. */
-export function toleratesForGood(pod: Pod, taint: Taint): boolean {
+export function toleratesForGood(pod: Pick<Pod, "spec">, taint: Taint): boolean {
   const [first] = tolerationsOf(pod, taint);
-  return first !== undefined && first.tolerationSeconds === undefined;
+  return first !== undefined && (first.tolerationSeconds ?? undefined) === undefined;
 }

@@ -15,7 +15,11 @@ const enforcedTwins = new WeakMap<Policy["groups"], Policy>();
 /** For one Node, so with no count of its budgets. */
 export function driftOf(plan: NodePlan, { policy, now, facts }: Pick<PlanInput, "policy" | "now" | "facts">): Drift {
   if (!isObserved(plan, policy)) return NO_DRIFT;
-  return toDrift(planNode({ node: plan.node, policy: enforcedTwin(policy), now, facts }), plan, policy);
+  return toDrift(
+    planNode({ node: plan.node, policy: enforcedTwin(policy), now, facts: { ...facts, pods: undefined } }),
+    plan,
+    policy,
+  );
 }
 
 /** One for each plan. The budgets are shared out as they would be. */
@@ -29,7 +33,7 @@ export function driftOfFleet(
     others,
     policy: enforcedTwin(policy),
     now,
-    facts,
+    facts: { ...facts, pods: undefined },
   });
   return plans.map((plan, index) =>
     isObserved(plan, policy) ? toDrift(enforced[index] as NodePlan, plan, policy) : NO_DRIFT,
@@ -37,7 +41,7 @@ export function driftOfFleet(
 }
 
 function toDrift({ changes, waiting }: NodePlan, actual: NodePlan, policy: Policy): Drift {
-  // The twin is neither paced nor paused, so it also has the enforced groups' edits that wait.
+  // The twin is neither paced, paused nor checked against pods, so it also has the enforced groups' edits that wait.
   const isBehind = actual.record.eviction !== undefined || actual.waiting.length > 0;
   const isDrift = ({ kind, group }: Change): boolean => kind !== "record" && (!isBehind || observes(policy, group));
   const observed = waiting.filter(({ group }) => observes(policy, group));

@@ -3,12 +3,16 @@
 import { type Node, nameOf } from "../api/node.ts";
 import { compareText } from "../base/text.ts";
 import type { Policy } from "../policy/policy.ts";
+import { isProven } from "../policy/rollout-state.ts";
 import { placesOf } from "./budget/places.ts";
 import { asTaken, budgetId, countIn, countUsage } from "./budget/usage.ts";
+import { factsFrom } from "./check/workloads.ts";
+import { rolloutOf } from "./inspect/owners.ts";
 import { needsFact } from "./inspect/verdict.ts";
 import { viewOf } from "./inspect/view.ts";
-import type { BudgetPlace, FleetInput, Need, NodePlan, Occupant, PlanInput } from "./model/index.ts";
+import type { BudgetPlace, FleetInput, Need, NodePlan, Occupant, PlanInput, View } from "./model/index.ts";
 import { planNode } from "./plan.ts";
+import { cameAfter } from "./propose/health.ts";
 
 /** A Node of the fleet, as far as sharing out turns cares. */
 export interface Contender extends Occupant {
@@ -21,7 +25,9 @@ export interface Contender extends Occupant {
 type Shared = Omit<FleetInput, "nodes" | "others">;
 
 /** What a sweep would do to exactly these Nodes: one plan for each, in their order. */
-export function planFleet({ nodes, others = [], ...shared }: FleetInput): NodePlan[] {
+export function planFleet(input: FleetInput): NodePlan[] {
+  const { nodes, others = [], policy, now, intent } = input;
+  const shared = { policy, now, intent, facts: factsFrom(input) };
   const plans = nodes.map((node) => planNode({ ...shared, node }));
   const applicants = nodes.filter((_, index) => needsFact(plans[index] as NodePlan, "usage"));
   if (applicants.length === 0) return plans;
@@ -41,6 +47,7 @@ export function comparesNodes({ groups }: Policy): boolean {
   return groups.some(
     ({ spec }) =>
       spec.rollout?.topologyKey ||
+      spec.rollout?.healthy ||
       spec.cordon?.rules?.some(({ priority, maxMatching }) => priority || maxMatching !== undefined),
   );
 }
@@ -48,16 +55,33 @@ export function comparesNodes({ groups }: Policy): boolean {
 /** The Node as it is stored. `reserved` are the kinds of turn that someone is about to give it. */
 export function contenderOf(node: Node, { policy, now, facts }: Shared, reserved: readonly string[] = []): Contender {
   const view = viewOf({ node, policy, now });
-  const remembersZones = [...view.record.groups.values()].some(({ pace }) => pace?.topologyKey);
-  const plan = remembersZones || comparesNodes(policy) ? planNode({ node, policy, now, facts }) : undefined;
-  const queues = plan?.places.filter(({ topology }) => topology?.queues).map(({ budget }) => budget.group);
+  // Only a Node that has a revision can have failed under it, or go first for having failed under the last.
+  const isInRollout = [...view.record.groups].some(
+    ([name, { revision, turn, pace }]) =>
+      pace?.topologyKey || ((revision ?? turn) && !isFinished(name, revision, view)),
+  );
+  const mayHaveJoined = view.enforced.some(
+    ({ name }) => !isProven(rolloutOf(view, name)) && cameAfter(rolloutOf(view, name), view),
+  );
+  const plan =
+    isInRollout || mayHaveJoined || comparesNodes(policy) ? planNode({ node, policy, now, facts }) : undefined;
+  const isQueued = (group?: string): boolean =>
+    !!plan?.places.some(({ budget, topology }) => budget.group === group && topology?.queues);
+  const queues = plan?.waiting.filter(({ kind, group }) => kind === "edit" && isQueued(group));
   const isMatch = ({ budget }: BudgetPlace): boolean => budget.kind === "match";
-  const stored = placesOf(view, node, view.record, { queues }).filter((place) => !isMatch(place));
+  const stored = placesOf(view, node, view.record, { queues, failures: plan?.failures }).filter(
+    (place) => !isMatch(place),
+  );
   const places = [
     ...stored.map((place) => (reserved.includes(place.budget.kind) ? asTaken(place) : place)),
     ...(plan?.places.filter(isMatch) ?? []),
   ];
   return { name: nameOf(node), node, places, priority: plan && priorityOf(plan), needs: plan?.needs ?? [] };
+}
+
+function isFinished(group: string, revision: string | undefined, view: View): boolean {
+  const state = rolloutOf(view, group);
+  return isProven(state) && state?.finished === revision;
 }
 
 /**
@@ -103,7 +127,7 @@ export function planIfRefused(input: PlanInput): NodePlan | undefined {
 }
 
 function priorityOf({ waiting }: NodePlan): number | undefined {
-  const asked = waiting.filter((entry) => entry.kind === "cordon" && needsFact(entry, "usage"));
+  const asked = waiting.filter((entry) => entry.kind !== "conditional" && needsFact(entry, "usage"));
   return asked.length > 0 ? Math.max(...asked.map(({ priority = 0 }) => priority)) : undefined;
 }
 

@@ -1,17 +1,30 @@
 /** The engine, as every other folder sees it. It has no I/O, clock, randomness or environment. */
 
 export { budgetId, countUsage, resolveLimit } from "./budget/usage.ts";
+export { createPodChecker, mergeStranded } from "./check/check.ts";
+export { outlookOf } from "./check/outlook.ts";
+export { factsFrom } from "./check/workloads.ts";
 export { budgetedPods, covers, type DrainPreview, forecastDrain } from "./disrupt/evacuation/forecast.ts";
-export { daemonSetOf, holdsDrain, isWorkload, podsToEvict, podsWith, sortPods } from "./disrupt/evacuation/pods.ts";
+export { holdsDrain, isWorkload, podsToEvict, podsWith, sortPods } from "./disrupt/evacuation/pods.ts";
 export { assessDrain, isWorthStaying } from "./disrupt/evacuation/progress.ts";
 export { withRosters } from "./disrupt/evacuation/rosters.ts";
 export { hasTimedOut, LONGEST_HOLD_MS, overrulesBudgets } from "./disrupt/evacuation/timing.ts";
 export { driftOf, driftOfFleet, isObserved, NO_DRIFT } from "./drift.ts";
 export { editBase, overlayApart } from "./edit-base.ts";
+export { checkedPolicy } from "./fit/coverage.ts";
+export { addVolumeTerms, claimsOf, type VolumeTerms } from "./fit/placement.ts";
+export {
+  asPendingPod,
+  daemonSetOf,
+  describeWorkload,
+  isUnschedulable,
+  needsHome,
+  tolerationsAmong,
+} from "./fit/pods.ts";
 export { type Contender, comparesNodes, contenderOf, planFleet, planIfRefused, planInTurn } from "./fleet.ts";
 export { inspectNode } from "./inspect/inspect.ts";
 export { memberNames } from "./inspect/membership/select.ts";
-export { asReadyPod } from "./inspect/predicate/daemon-pods.ts";
+export { addReadyPod, asReadyPod } from "./inspect/predicate/daemon-pods.ts";
 export { BY_HAND, describeReason, isActive, isInterruption } from "./inspect/record/reasons.ts";
 export { groupsIn, isStuck } from "./inspect/record/record.ts";
 export { needsFact } from "./inspect/verdict.ts";
@@ -36,15 +49,22 @@ export type {
   Need,
   NodePlan,
   NodeStatus,
+  NodeTerms,
   Occupant,
+  PendingPod,
   PendingTaint,
   PlanInput,
+  PodCheck,
+  PodFacts,
   ReadyNodes,
   ReadyPod,
   Refusal,
   RolloutSummary,
+  RolloutTally,
   SortedPod,
+  Stranded,
   Waiting,
+  Workloads,
 } from "./model/index.ts";
 export { planNode } from "./plan.ts";
 export { describeChange, differingKeys, formatChange, formatTaint, keyChange } from "./shape/change.ts";
@@ -53,4 +73,5 @@ export { type Explanation, explainNode } from "./status/explain.ts";
 export { type Harm, harmTo, type Prospect, prospectOf } from "./status/harm.ts";
 export { isCordon, nodeStatus } from "./status/node-status.ts";
 export { repairsAmong, undoneAmong } from "./status/repairs.ts";
+export { addToTally, afterSweep, begun, emptyTally } from "./status/rollout-state.ts";
 export { createRolloutCounter } from "./status/rollouts.ts";

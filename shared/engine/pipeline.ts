@@ -47,8 +47,8 @@ export function runPipeline(view: View): Outcome {
   const found = findEdits(wanted, view);
   const current = shapeWithout(found.edits, wanted, view);
   const turns = ongoingTurns(current, switches, view);
-  const edits = admit(proposeEdits(found.edits, turns, view), view);
-  const shaped = applyEdits({ wanted, edits: found.edits, current, turns }, edits, view);
+  const due = { wanted, edits: found.edits, current, turns };
+  const shaped = applyEdits(due, admit(proposeEdits(due, view), view), view);
 
   const staged = stageTaints(shaped.draft, view);
   const join = joinNode(staged.draft, view);
@@ -92,6 +92,6 @@ export function runPipeline(view: View): Outcome {
       ...waiting,
     ],
     pendingTaints: [...join.pendingTaints, ...cleanup.pendingTaints],
-    needs: needsOf([cleanup, cordon ?? {}, found, shaped, ...conditionals]),
+    needs: needsOf([cleanup, cordon ?? {}, found, shaped, staged, ...conditionals]),
   };
 }

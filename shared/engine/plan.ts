@@ -4,6 +4,7 @@ import { fieldsOf } from "../api/fields.ts";
 import { PAUSED_ANNOTATION, STATE_ANNOTATION } from "../api/keys.ts";
 import { withBookkeeping } from "./apply/bookkeeping.ts";
 import { BOOKKEEPING, carryRestore, keepRecord } from "./apply/carry.ts";
+import { failuresOf } from "./apply/failures.ts";
 import { flightsOf } from "./apply/flights.ts";
 import { placesOf } from "./budget/places.ts";
 import { relayOverride } from "./disrupt/cordon/describe.ts";
@@ -29,7 +30,7 @@ import { proposeEdits } from "./propose/edits/actions.ts";
 import { findEdits } from "./propose/edits/find.ts";
 import { changesOf } from "./shape/draft.ts";
 import { findRefusal, patchBetween, reshape } from "./shape/patch.ts";
-import { shapeWanted } from "./shape/wanted.ts";
+import { shapeWanted, shapeWithout } from "./shape/wanted.ts";
 
 /** Most pods stop within seconds. A place in a budget comes free more slowly, and costs more to ask for. */
 const RECHECK_MS = { drain: 1000, waiting: 3000 };
@@ -68,6 +69,7 @@ function toPlan(outcome: Outcome, view: View): NodePlan {
   const skippedLabels = [...view.layers, ...wanted.conditionals].flatMap(({ problems = [] }) => problems);
   const orphaned = orphansIn(record, view);
   const inFlight = flightsOf(record, shaped.draft, view);
+  const failures = failuresOf(record, shaped, view);
   return {
     node: planned,
     patch: planned === node ? [] : patchBetween(node, planned),
@@ -81,12 +83,13 @@ function toPlan(outcome: Outcome, view: View): NodePlan {
     pendingTaints: outcome.pendingTaints,
     waiting,
     inFlight,
+    failures,
     drain: cordon?.drain,
     eviction: staged.evacuation,
     returning: cordon?.returning,
-    places: placesOf(view, planned, record, { matching: outcome.matching, queues: shaped.queues }),
+    places: placesOf(view, planned, record, { matching: outcome.matching, queues: shaped.queues, failures }),
     turns: creating ? [] : budgetsTakenBy(outcome.admitted),
-    needs: needsOf([outcome, ...waiting, ...inFlight]),
+    needs: needsOf([outcome, ...waiting, ...inFlight, ...failures]),
     recheckAfterMs: recheckAfter(waiting, cordon?.drain, staged.evacuation),
   };
 }
@@ -118,19 +121,33 @@ function unchangedPlan(view: View): NodePlan {
     inFlight: [...record.groups].flatMap(([group, { turn }]) =>
       turn ? { group, why: "the Node is left alone", isStalled: true } : [],
     ),
+    failures: [],
     places: placesOf(view, node, record),
     turns: [],
     needs: [],
   };
 }
 
-/** The edits that are due still show as waiting, so that no view takes the Node for updated. */
+/** The edits that are due still show as waiting, and a failure still counts, so that no view takes the Node for done. */
 function leaveAlone(view: View, why: string): NodePlan {
   const plan = unchangedPlan(view);
   const hold: Hold = { gate: "skipped", why: `the Node is left alone: ${why}`, needs: [] };
-  const { edits } = findEdits(shapeWanted(proposeConditionals(view), view), view);
-  const waiting = proposeEdits(edits, new Map(), view).map((action) => ({ ...action, ...hold }));
-  return { ...plan, ...keepRecord(view), waiting, skipped: why, warnings: [...plan.warnings, hold.why] };
+  const wanted = shapeWanted(proposeConditionals(view), view);
+  const { edits } = findEdits(wanted, view);
+  const current = shapeWithout(edits, wanted, view);
+  const waiting = proposeEdits({ edits, current, turns: new Map() }, view).map((action) => ({ ...action, ...hold }));
+  const unfinished = new Set(edits.flatMap(({ groups }) => groups));
+  const failures = failuresOf(view.record, { draft: current, unfinished }, view);
+  return {
+    ...plan,
+    ...keepRecord(view),
+    waiting,
+    failures,
+    places: placesOf(view, view.node, view.record, { failures }),
+    needs: needsOf(failures),
+    skipped: why,
+    warnings: [...plan.warnings, hold.why],
+  };
 }
 
 function orphansIn(record: NodeRecord, view: View): string[] {

@@ -10,17 +10,20 @@ import { createContext, endOfShare, type ReconcileContext, type Runtime, readSna
 import { measureFleet } from "../reconcile/fleet-metrics.ts";
 import { countResult, emptyFleetStatus, type FleetStatus } from "../reconcile/fleet-status.ts";
 import { versionOf, writeGroupStatus } from "../reconcile/group-status.ts";
+import { writeHistory } from "../reconcile/history.ts";
 import { type ReconcileOptions, reconcileFleet } from "../reconcile/reconcile.ts";
 import {
   addResult,
   emptyReport,
   note,
   noteInvalidGroups,
+  notePods,
   noteProgress,
   type Report,
   sortReport,
 } from "../reconcile/report.ts";
 import { statusOf } from "../reconcile/result.ts";
+import { beginRollouts, countedUnder, endRollouts, haltIn } from "../reconcile/rollouts.ts";
 
 export interface SweepOptions extends Pick<ReconcileOptions, "onProgress"> {
   /** With a deadline, the sweep carries on from where the last one ran out of time. */
@@ -29,7 +32,8 @@ export interface SweepOptions extends Pick<ReconcileOptions, "onProgress"> {
 
 export async function sweep(runtime: Runtime, { deadline = Infinity, onProgress }: SweepOptions = {}): Promise<Report> {
   const context = createContext(runtime, deadline);
-  const share = (work: "nodeSets" | "nodes"): ReconcileContext => createContext(runtime, endOfShare(context, work));
+  const share = (work: "nodeSets" | "nodes"): ReconcileContext =>
+    createContext(runtime, endOfShare(context, work), "renewed");
   const report = emptyReport();
   const aside = async <T>(what: string, work: Promise<T>): Promise<T | undefined> => {
     try {
@@ -44,16 +48,18 @@ export async function sweep(runtime: Runtime, { deadline = Infinity, onProgress 
   };
 
   // Nothing is written, not even for a NodeSet, until the policy has proved readable.
-  const { stored } = await context.policySource(context.kube);
+  let first = await readSnapshot(context);
+  if (await aside("cannot note a new revision", beginRollouts(context, first))) first = await readSnapshot(context);
   const bookmark = await aside("cannot read the sweep's bookmark", readBookmark(context.kube));
   await reconcileNodeSets(share("nodeSets"), report);
 
   const from = deadline < Infinity ? bookmark?.resume : undefined;
   const status: FleetStatus = from
     ? { ...from.tally, groups: new Map(from.tally.groups) }
-    : { ...emptyFleetStatus(), versions: stored.map(versionOf) };
+    : { ...emptyFleetStatus(), versions: first.stored.map(versionOf), targets: countedUnder(first.policy) };
   const rollouts = createRolloutCounter();
-  const cursor = await reconcileFleet(share("nodes"), {
+  const forNodes = share("nodes");
+  const cursor = await reconcileFleet(forNodes, {
     from,
     onProgress,
     onResult(result) {
@@ -66,7 +72,8 @@ export async function sweep(runtime: Runtime, { deadline = Infinity, onProgress 
   // One that is stopped on its last Nodes has given no turn.
   const isFinished = !cursor && !runtime.stop?.aborted;
   if (!isFinished) report.incomplete = true;
-  if (bookmark && (!isFinished || isWorthStamping(bookmark, report, context.clock.now()))) {
+  const isStamped = !!bookmark && isWorthStamping(bookmark, report, context.clock.now());
+  if (bookmark && (!isFinished || isStamped)) {
     const resume = cursor && { ...cursor, tally: { ...status, groups: [...status.groups] } };
     const finishedAt = isFinished ? timestamp(context.clock.now()) : bookmark.finishedAt;
     await aside("cannot write the sweep's bookmark", writeBookmark(context.kube, bookmark, { finishedAt, resume }));
@@ -74,10 +81,23 @@ export async function sweep(runtime: Runtime, { deadline = Infinity, onProgress 
   const snapshot = await readSnapshot(context);
   noteProgress(report, snapshot.policy, rollouts.unfinished());
   noteInvalidGroups(report, snapshot.policy);
+  notePods(report, snapshot.policy, forNodes.lookup.facts);
   context.measure("drover_invalid_groups", snapshot.policy.invalid.length);
   if (isFinished) {
-    await aside("cannot write the groups' status", writeGroupStatus(context, snapshot, status));
-    measureFleet(status, snapshot.policy, context);
+    const { rollouts: known } = snapshot.policy;
+    const states =
+      (await aside("cannot note the rollouts' state", endRollouts(context, snapshot, status))) ??
+      known?.states ??
+      new Map();
+    // Now and then, so that a ControllerRevision which someone has deleted is back before an undo needs it.
+    if (isStamped && states === known?.states && states.size > 0)
+      await aside("cannot write the groups' history", writeHistory(context.kube, snapshot, states));
+    for (const [name, state] of states) {
+      const halt = haltIn(name, state, status.groups.get(name)?.rollout);
+      if (halt && halt.reason !== "NodeStalled") note(report, "warnings", `group ${name}: ${halt.message}`);
+    }
+    await aside("cannot write the groups' status", writeGroupStatus(context, snapshot, status, states));
+    measureFleet(status, { ...snapshot.policy, rollouts: { states } }, context);
   }
   context.log("info", isFinished ? "sweep finished" : "sweep paused", {
     changed: report.nodes.length,

@@ -6,6 +6,7 @@ import { createClient } from "../kube/client.ts";
 import { findHome } from "../kube/home.ts";
 import type { HostServices, Runtime } from "../reconcile/context.ts";
 import { lookForPause } from "../reconcile/facts/pause.ts";
+import { readJoinPolicy } from "../reconcile/join-policy.ts";
 import { clusterPolicy, filePolicy } from "../reconcile/policy-source.ts";
 import { findCredentials } from "./credentials.ts";
 import type { Settings } from "./settings.ts";
@@ -38,8 +39,8 @@ const ADMISSION_PATIENCE_MS = 500;
 
 export function policyReader({ kube, policySource }: Runtime): PolicyReader {
   return {
-    policy: async (deadline) =>
-      (await kube.until(deadline).share("policy", policySource, ADMISSION_PATIENCE_MS)).policy,
+    policy: (deadline) =>
+      kube.until(deadline).share("policy", (reader) => readJoinPolicy(reader, policySource), ADMISSION_PATIENCE_MS),
     pause: (deadline) => kube.until(deadline).share("pause", lookForPause, ADMISSION_PATIENCE_MS),
   };
 }

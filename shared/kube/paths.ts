@@ -1,12 +1,15 @@
 export const LEDGER_NAME = "drover-ledger";
 export const BOOKMARK_NAME = "drover-sweep";
 export const PAUSE_NAME = "drover-pause";
+export const ROLLOUTS_NAME = "drover-rollouts";
+export const POD_CHECK_NAME = "drover-pod-check";
 export const INSTALL_ROLE = "drover-policy";
 export const WEBHOOK_NAME = "drover";
 
 export const PATHS = {
   nodes: "/api/v1/nodes",
   pods: "/api/v1/pods",
+  persistentVolumes: "/api/v1/persistentvolumes",
   namespaces: "/api/v1/namespaces",
   clusterRoles: "/apis/rbac.authorization.k8s.io/v1/clusterroles",
   webhooks: "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations",
@@ -30,6 +33,7 @@ const NAMESPACED = {
   deployments: "/apis/apps/v1",
   cronjobs: "/apis/batch/v1",
   daemonsets: "/apis/apps/v1",
+  controllerrevisions: "/apis/apps/v1",
   poddisruptionbudgets: "/apis/policy/v1",
 } as const;
 

@@ -74,6 +74,8 @@ const DEFINITIONS: Record<Kind, Definition> = {
       conditional: count("Members on which a conditional template applies."),
       updated: count("Members that have every edit, and are no longer in flight."),
       inFlight: count("Nodes that have taken an edit, and soak or are not healthy yet."),
+      failed: count("Nodes that have the revision which is rolling out and are not healthy, deleted ones included."),
+      finishedRevision: { ...text, description: "The last revision that reached every Node." },
       waiting: count(
         "Nodes whose edit, conditional template or cordon waits for a turn, a window or the end of a pause.",
       ),

@@ -2,7 +2,7 @@
 
 import { API_GROUP, DECKHOUSE, NAMESPACE, NAMESPACE_ANNOTATION, SERVICE_ACCOUNT } from "../api/keys.ts";
 import type { JsonObject } from "../base/json.ts";
-import { BOOKMARK_NAME, INSTALL_ROLE, LEDGER_NAME, PAUSE_NAME } from "../kube/paths.ts";
+import { BOOKMARK_NAME, INSTALL_ROLE, LEDGER_NAME, PAUSE_NAME, POD_CHECK_NAME, ROLLOUTS_NAME } from "../kube/paths.ts";
 
 export const GROUPS = {
   admit: "drover:admit",
@@ -64,6 +64,8 @@ export function grants({ nodeSets, deckhouse, namespace = NAMESPACE }: Features)
         rule("", ["pods"], ["list", "delete"]),
         rule("", ["pods/eviction"], ["create"]),
         rule("apps", ["daemonsets"], ["get"]),
+        // A volume can tie its pod to Nodes with certain labels.
+        rule("", ["persistentvolumes"], ["list"]),
       ],
     },
     {
@@ -80,6 +82,24 @@ export function grants({ nodeSets, deckhouse, namespace = NAMESPACE }: Features)
       namespace,
       groups: [admit, ...writers],
       rules: [rule("", ["configmaps"], ["get"], [PAUSE_NAME])],
+    },
+    {
+      name: "drover-rollouts",
+      namespace,
+      groups: [admit, ...writers],
+      rules: [
+        rule("", ["configmaps"], ["get"], [ROLLOUTS_NAME, POD_CHECK_NAME]),
+        rule("apps", ["controllerrevisions"], ["get"]),
+      ],
+    },
+    {
+      name: "drover-history",
+      namespace,
+      groups: [reconcile],
+      rules: [
+        rule("", ["configmaps"], ["update"], [ROLLOUTS_NAME, POD_CHECK_NAME]),
+        rule("apps", ["controllerrevisions"], ["list", "create", "patch", "delete"]),
+      ],
     },
     { name: "drover-events", namespace: "default", groups: writers, rules: [rule("", ["events"], ["create"])] },
     {

@@ -7,6 +7,7 @@ import { compareText } from "../base/text.ts";
 import { besideTemplate, CLUSTER_API_ANNOTATION, deckhousePredecessor, formatLastApplied } from "./deckhouse.ts";
 import type { Pause } from "./pause.ts";
 import type { Predecessor } from "./predecessor.ts";
+import type { Rollouts } from "./rollout-state.ts";
 import type { CloudAction, DrainTerms, NoticeKind } from "./schema/cordon.ts";
 import type { NodeGroupSpec } from "./schema/node-group.ts";
 import type { Limit } from "./schema/parts.ts";
@@ -67,6 +68,14 @@ export interface Policy {
   otherFaults: readonly Fault[];
   /** It is read along with the groups, and may have run out since. */
   pause?: Pause;
+  /** It is read along with the groups too. Without it, only the Nodes' own records count. */
+  rollouts?: Rollouts;
+  /** The policy for a Node that joins, where a group's new revision is not to be trusted yet. */
+  forJoins?: Policy;
+  /** The policy before any undo. */
+  asWritten?: Policy;
+  /** By group, the revisions that may have shaped a Node whose record is not sealed yet. */
+  past?: ReadonlyMap<string, readonly Group[]>;
   /** The groups come from files, which may be only a part of the policy. */
   isFromFiles?: boolean;
   /** The groups that the cluster has, beside such files. They are not withdrawn. */

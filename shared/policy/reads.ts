@@ -136,3 +136,8 @@ export function clauseSets(predicate: Predicate): Predicate[] {
   const { anyOf = [], not } = predicate;
   return [predicate, ...[...anyOf, ...(not ? [not] : [])].flatMap(clauseSets)];
 }
+
+/** The DaemonSets that a predicate names, as `namespace/name`. */
+export function daemonSetsIn(predicate: Predicate): string[] {
+  return clauseSets(predicate).flatMap(({ daemonSets = [] }) => daemonSets);
+}

@@ -10,9 +10,20 @@ import type { Group } from "./policy.ts";
 import type { GroupTemplate } from "./schema/group-template.ts";
 import type { NodeGroupSpec } from "./schema/node-group.ts";
 
-/** Only a paced group has one. It is worked out on demand, since a cold start needs one group's. */
+/** A digest of what selects and shapes the group's Nodes. It is worked out on demand, since a cold start needs few. */
 export function revisionOf(group: Group | undefined): string | undefined {
-  return group?.spec.rollout && specRevision(group.declared ?? group.spec);
+  return group && specRevision(group.declared ?? group.spec);
+}
+
+/** Every member of a paced group notes this. In any other group only a Node that takes a turn notes a revision. */
+export function pacedRevisionOf(group: Group | undefined): string | undefined {
+  return group?.spec.rollout && revisionOf(group);
+}
+
+/** The spec with what another revision selects and writes. Its pace, cordon policy and startup taints stay. */
+export function withShapeOf(spec: NodeGroupSpec, other: NodeGroupSpec): NodeGroupSpec {
+  const { mode, cordon, rollout, deletionPolicy, startupTaints } = spec;
+  return { ...other, mode, cordon, rollout, deletionPolicy, startupTaints };
 }
 
 /** Each entry has its own, so that one which is unedited can switch on a Node that waits for another edit. */
@@ -21,7 +32,7 @@ export function conditionalRevisionOf(group: Group | undefined, entry: string): 
 }
 
 /** The same for every way of writing one group, and whatever its pace, cordon policy and startup taints. */
-const specRevision = oncePer((spec: NodeGroupSpec): string => {
+export const specRevision = oncePer((spec: NodeGroupSpec): string => {
   const { nodes, exclude, priority, role, template, appliedBy = "Drover", compatibility } = spec;
   const { removeTaints, removeLabels, removeAnnotations } = spec;
   const conditionalTemplates = spec.conditionalTemplates && [...conditionalRevisions(spec)];

@@ -28,7 +28,7 @@ export async function announce(context: ReconcileContext, node: Node, changes: r
   for (const [reason, lines] of messages) {
     // An Event for each of 5,000 Nodes would double the load of a template change. Cordons and drains always get one.
     if (reason === ROUTINE && context.routineEvents-- <= 0) continue;
-    await postEvent(context, node, reason, lines.join("; "));
+    await postNodeEvent(context, node, reason, lines.join("; "));
   }
 }
 
@@ -39,7 +39,7 @@ export async function announceFights(
 ): Promise<void> {
   for (const account of accounts) context.log("warn", account, { node: nameOf(node) });
   if (accounts.length > 0 && context.routineEvents-- > 0)
-    await postEvent(context, node, "Contested", accounts.join("; "));
+    await postNodeEvent(context, node, "Contested", accounts.join("; "));
 }
 
 function eventReason({ kind, to }: Change): string | undefined {
@@ -50,21 +50,26 @@ function eventReason({ kind, to }: Change): string | undefined {
   return ROUTINE;
 }
 
-async function postEvent(
+function postNodeEvent(context: ReconcileContext, { metadata }: Node, reason: string, message: string): Promise<void> {
+  const { name = "", uid, resourceVersion: id = "" } = metadata;
+  const object = { apiVersion: "v1", kind: "Node", name, uid };
+  return postEvent(context, object, { reason, message, isWarning: WARNINGS.includes(reason), id });
+}
+
+/** The Event is named after `id`, so that a repeated request cannot post it twice. */
+export async function postEvent(
   { kube, log, clock }: ReconcileContext,
-  node: Node,
-  reason: string,
-  message: string,
+  involvedObject: { apiVersion: string; kind: string; name: string; uid?: string },
+  { reason, message, isWarning, id }: { reason: string; message: string; isWarning: boolean; id: string },
 ): Promise<void> {
-  const { name = "", uid, resourceVersion } = node.metadata;
+  const { name, kind } = involvedObject;
   const now = timestamp(clock.now());
   const body = {
-    // Named after the write, so that a repeated request cannot post it twice.
-    metadata: { name: `${name.slice(0, 180).replace(/[-.]+$/, "")}.${reason.toLowerCase()}.${resourceVersion}` },
-    involvedObject: { apiVersion: "v1", kind: "Node", name, uid },
+    metadata: { name: `${name.slice(0, 180).replace(/[-.]+$/, "")}.${reason.toLowerCase()}.${id}` },
+    involvedObject,
     reason,
     message: clip(printable(message), MAX_MESSAGE_LENGTH),
-    type: WARNINGS.includes(reason) ? "Warning" : "Normal",
+    type: isWarning ? "Warning" : "Normal",
     source: { component: "drover" },
     reportingComponent: "drover",
     firstTimestamp: now,
@@ -74,6 +79,6 @@ async function postEvent(
   try {
     await ignoreStatus([409], kube.until(clock.now() + 2000).request({ method: "POST", path: PATHS.events, body }));
   } catch (error) {
-    log("warn", "cannot post an Event", { node: name, error: messageOf(error) });
+    log("warn", "cannot post an Event", { [kind === "Node" ? "node" : "group"]: name, error: messageOf(error) });
   }
 }

@@ -5,8 +5,10 @@ import type { KubeClient } from "../kube/client.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Log } from "../telemetry/log.ts";
 import type { Measure } from "../telemetry/metrics.ts";
+import type { CheckReuse } from "./facts/fetcher.ts";
 import { createFactLookup, type FactLookup } from "./facts/lookup.ts";
-import { createPauseWatch, type PauseWatch, withPause } from "./facts/pause.ts";
+import { createPauseWatch, type PauseWatch } from "./facts/pause.ts";
+import { withClusterState } from "./facts/rollouts.ts";
 import type { Fights } from "./fights.ts";
 import type { PolicySnapshot, PolicySource } from "./policy-source.ts";
 
@@ -42,7 +44,7 @@ export interface ReconcileContext extends Runtime {
   routineEvents: number;
 }
 
-export function createContext(runtime: Runtime, deadline = Infinity): ReconcileContext {
+export function createContext(runtime: Runtime, deadline = Infinity, checks: CheckReuse = "recent"): ReconcileContext {
   const kube = runtime.kube.until(deadline);
   const watch = createPauseWatch({ kube, clock: runtime.clock });
   return {
@@ -55,7 +57,7 @@ export function createContext(runtime: Runtime, deadline = Infinity): ReconcileC
       return policy;
     },
     ifPausedSince: watch.ifPausedSince,
-    lookup: createFactLookup(kube),
+    lookup: createFactLookup({ kube, clock: runtime.clock, checks }),
     routineEvents: ROUTINE_EVENTS_PER_CALL,
   };
 }
@@ -88,11 +90,11 @@ export function endOfShare({ deadline, clock }: { deadline: number; clock: Clock
   return clock.now() + (deadline - clock.now()) * SHARES[work];
 }
 
-/** The policy with the pause, and with what it was compiled from. */
+/** The policy with the pause and the rollouts' state, and with what it was compiled from. */
 export function readSnapshot({ kube, clock, policySource }: Runtime): Promise<PolicySnapshot> {
   const read = async (reader: KubeClient): Promise<PolicySnapshot> => {
     const snapshot = await policySource(reader);
-    return { ...snapshot, policy: await withPause(snapshot.policy, { kube: reader, clock }) };
+    return { ...snapshot, policy: await withClusterState(snapshot.policy, { kube: reader, clock }) };
   };
   return kube.share(policySource, read, POLICY_PATIENCE_MS);
 }

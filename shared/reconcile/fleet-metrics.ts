@@ -1,11 +1,10 @@
 /** A complete count of the fleet, as metrics. Labels come from the policy alone, so no Node can add a series. */
 
 import type { Policy } from "../policy/policy.ts";
-import type { MetricName } from "../telemetry/metrics.ts";
-import { START_OF_COUNT } from "../telemetry/metrics.ts";
+import { type MetricName, START_OF_COUNT } from "../telemetry/metrics.ts";
 import type { Runtime } from "./context.ts";
-import type { FleetStatus } from "./fleet-status.ts";
-import { RULE_STATES } from "./fleet-status.ts";
+import { type FleetStatus, RULE_STATES } from "./fleet-status.ts";
+import { haltIn } from "./rollouts.ts";
 
 const TOTALS: Record<keyof FleetStatus["totals"], MetricName> = {
   unmanaged: "drover_unmanaged_nodes",
@@ -34,7 +33,10 @@ export function measureFleet({ totals, groups }: FleetStatus, policy: Policy, { 
   for (const { name: group, spec } of policy.groups) {
     const status = groups.get(group);
     measure("drover_group_invalid", 0, { group });
-    measure("drover_group_stalled", status?.stalled ? 1 : 0, { group });
+    measure("drover_group_stalled", haltIn(group, policy.rollouts?.states.get(group), status?.rollout) ? 1 : 0, {
+      group,
+    });
+    measure("drover_group_nodes", policy.rollouts?.states.get(group)?.failed?.length ?? 0, { group, state: "failed" });
     for (const state of GROUP_STATES) measure("drover_group_nodes", status?.[state] ?? 0, { group, state });
     for (const { name: rule } of spec.cordon?.rules ?? []) {
       for (const state of RULE_STATES)

@@ -3,10 +3,39 @@
 import * as z from "zod/mini";
 import { JOIN_TAINT } from "../api/keys.ts";
 import { isCordoned, nameOf } from "../api/node.ts";
-import { type GroupProgress, type GroupRecord, isActive, isCordon, isStuck, type NodePlan } from "../engine/index.ts";
+import {
+  addToTally,
+  emptyTally,
+  type GroupProgress,
+  type GroupRecord,
+  isActive,
+  isCordon,
+  isStuck,
+  type NodePlan,
+} from "../engine/index.ts";
 import { type NodeResult, statusOf } from "./result.ts";
 
 const MOST_WAITING_NAMED = 20;
+
+const flag = z.optional(z.boolean());
+const rolloutTally = z.object({
+  updated: z.int(),
+  inFlight: z.int(),
+  waiting: z.int(),
+  moving: z.int(),
+  maxNodes: z.optional(z.union([z.int(), z.string()])),
+  passed: flag,
+  halt: z.optional(
+    z.object({
+      reason: z.enum(["NodeStalled", "NodesFailed", "WorkloadStranded", "CannotCheck"]),
+      message: z.string(),
+    }),
+  ),
+  failed: z.array(
+    z.object({ name: z.string(), uid: z.string(), why: z.optional(z.string()), isOverdue: flag, isInFlight: flag }),
+  ),
+  remembered: z.array(z.string()),
+});
 
 const groupStatus = z.object({
   members: z.int(),
@@ -18,10 +47,7 @@ const groupStatus = z.object({
   updated: z.optional(z.int()),
   inFlight: z.optional(z.int()),
   conditional: z.optional(z.int()),
-  /** Those of the waiting whose edit waits. */
-  outdated: z.optional(z.int()),
-  /** Why the first Node that holds the rollout up does so. */
-  stalled: z.optional(z.string()),
+  rollout: z.optional(rolloutTally),
   /** By `rule/state`. */
   rules: z.optional(z.record(z.string(), z.int())),
 });
@@ -49,6 +75,8 @@ const totals = z.object({
 export const storedFleetStatus = z.object({
   totals,
   versions: z.optional(z.array(z.string())),
+  targets: z.optional(z.record(z.string(), z.string())),
+  orphans: z.optional(z.array(z.string())),
   groups: z.array(z.tuple([z.string(), groupStatus])),
 });
 
@@ -57,6 +85,10 @@ export interface FleetStatus {
   groups: Map<string, GroupStatus>;
   /** The NodeGroups as they were when the count began. It says nothing of one that has been edited since. */
   versions?: string[];
+  /** Likewise, the revision that each group's Nodes were to have. */
+  targets?: Record<string, string>;
+  /** The deleted groups that still hold something on a Node. */
+  orphans?: string[];
 }
 
 export function emptyFleetStatus(): FleetStatus {
@@ -67,11 +99,13 @@ export function emptyGroupStatus(): GroupStatus {
   return { members: 0, inSync: 0, cordoned: 0, waiting: 0, waitingNodes: [], updated: 0, inFlight: 0 };
 }
 
-export function countResult({ totals, groups }: FleetStatus, result: NodeResult): void {
+export function countResult(fleet: FleetStatus, result: NodeResult): void {
+  const { totals, groups, orphans = [] } = fleet;
   const { plan } = result;
   if (!plan) return;
   const progress = statusOf(result, plan).groups;
   const { cordon } = plan.record;
+  if (plan.orphaned.length > 0) fleet.orphans = [...new Set([...orphans, ...plan.orphaned])];
   const counted: Record<keyof FleetStatus["totals"], boolean | undefined> = {
     unmanaged: plan.groups.length === 0,
     gated: plan.pendingTaints.length > 0,
@@ -96,6 +130,8 @@ export function countResult({ totals, groups }: FleetStatus, result: NodeResult)
     groups.set(entry.group, status);
     countForGroup(status, entry, result, plan);
     countRules(status, entry.group, plan);
+    status.rollout ??= emptyTally();
+    addToTally(status.rollout, plan, entry);
   }
 }
 
@@ -105,7 +141,7 @@ function hasConditional({ conditions = {} }: GroupRecord = {}): boolean {
 
 function countForGroup(
   status: GroupStatus,
-  { group: name, state, why, isStalled }: GroupProgress,
+  { group: name, state }: GroupProgress,
   { node, drift, contested = [], error }: NodeResult,
   plan: NodePlan,
 ): void {
@@ -118,8 +154,7 @@ function countForGroup(
   }
   if (hasConditional(plan.record.groups.get(name))) status.conditional = (status.conditional ?? 0) + 1;
   if (state === "inFlight") status.inFlight = (status.inFlight ?? 0) + 1;
-  if (state === "waiting") status.outdated = (status.outdated ?? 0) + 1;
-  if (isStalled) status.stalled ??= `${nameOf(node)} is still in flight, since ${why}`;
+
   const waiting = plan.waiting.find(
     ({ group = name, kind }) => group === name && (kind !== "edit" || state === "waiting"),
   );

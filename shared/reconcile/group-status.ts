@@ -2,15 +2,14 @@
 
 import { mapLimited } from "../base/async.ts";
 import { PATHS } from "../kube/paths.ts";
-import type { StatusCondition } from "../kube/status.ts";
-import { updateStatus } from "../kube/status.ts";
+import { type StatusCondition, updateStatus } from "../kube/status.ts";
 import { describePause } from "../policy/pause.ts";
 import type { Policy } from "../policy/policy.ts";
-import type { ReconcileContext } from "./context.ts";
-import { CONCURRENCY } from "./context.ts";
-import type { FleetStatus, GroupStatus } from "./fleet-status.ts";
-import { emptyGroupStatus } from "./fleet-status.ts";
+import type { RolloutState } from "../policy/rollout-state.ts";
+import { CONCURRENCY, type ReconcileContext } from "./context.ts";
+import { emptyGroupStatus, type FleetStatus, type GroupStatus } from "./fleet-status.ts";
 import type { PolicySnapshot, StoredGroup } from "./policy-source.ts";
+import { haltIn } from "./rollouts.ts";
 
 export function versionOf({ metadata }: StoredGroup): string {
   return `${metadata.uid}/${metadata.generation}`;
@@ -20,6 +19,7 @@ export async function writeGroupStatus(
   { kube }: ReconcileContext,
   { policy, stored }: PolicySnapshot,
   status: FleetStatus,
+  states: ReadonlyMap<string, RolloutState>,
 ): Promise<void> {
   const counted = status.versions && new Set(status.versions);
   await mapLimited(stored, { limit: CONCURRENCY }, async (object) => {
@@ -28,7 +28,9 @@ export async function writeGroupStatus(
     if (!faults && counted?.has(versionOf(object)) === false) return;
     const message = faults?.map(({ field, message }) => `${field}: ${message}`).join("; ") ?? "";
     const found = status.groups.get(name) ?? emptyGroupStatus();
-    const { waitingNodes, outdated: _, stalled: __, rules: ___, ...counts } = found;
+    const { waitingNodes, rollout: _, rules: __, ...rest } = found;
+    const state = states.get(name);
+    const counts = { ...rest, failed: state?.failed?.length, finishedRevision: state?.finished };
     await updateStatus(kube, {
       collection: PATHS.nodeGroups,
       object,
@@ -36,7 +38,11 @@ export async function writeGroupStatus(
       fields: faults ? {} : { ...counts, waitingNodes: waitingNodes.length > 0 ? waitingNodes : undefined },
       conditions: [
         { type: "Valid", holds: !faults, reason: faults ? "Invalid" : "Valid", message },
-        ...progressConditions(faults ? { phase: "Stalled", reason: "Invalid", message } : progressOf(found, policy)),
+        ...progressConditions(
+          faults
+            ? { phase: "Stalled", reason: "Invalid", message }
+            : progressOf(found, haltIn(name, state, found.rollout), policy),
+        ),
       ],
     });
   });
@@ -46,8 +52,9 @@ interface Progress extends Pick<StatusCondition, "reason" | "message"> {
   phase: "Ready" | "Reconciling" | "Stalled";
 }
 
-function progressOf({ updated = 0, inFlight = 0, outdated = 0, stalled }: GroupStatus, { pause }: Policy): Progress {
-  if (stalled) return { phase: "Stalled", reason: "NodeStalled", message: stalled };
+function progressOf(status: GroupStatus, halt: Omit<Progress, "phase"> | undefined, { pause }: Policy): Progress {
+  const { updated = 0, inFlight = 0, rollout: { waiting: outdated = 0 } = {} } = status;
+  if (halt) return { phase: "Stalled", ...halt };
   if (inFlight + outdated === 0) return { phase: "Ready", reason: "RolledOut", message: "" };
   const message = `${updated} updated, ${inFlight} in flight, ${outdated} waiting`;
   return pause

@@ -9,6 +9,7 @@ import {
   type Drift,
   driftOfFleet,
   type FleetInput,
+  factsFrom,
   isObserved,
   type NodePlan,
   needsFact,
@@ -25,17 +26,20 @@ import { glanceAtBudgets } from "./glance.ts";
 import { describeResult, type NodeReport, type Report } from "./report.ts";
 import { isDraining, type Preview } from "./result.ts";
 
-/** Without `context`, pods stay unknown. */
+/** Without `context`, nothing is known of pods but what `input.workloads` says. */
 export async function previewFleet(
   input: FleetInput,
   context?: ReconcileContext,
   planAll = planFleet,
 ): Promise<Preview[]> {
   const lookup = context?.lookup;
-  const known = { ...input, facts: lookup?.facts };
+  const known = { ...input, facts: lookup?.facts ?? factsFrom(input), workloads: undefined };
   if (lookup && comparesNodes(input.policy))
-    await lookup.planWith(() => (input.others ?? []).map((node) => contenderOf(node, known)));
-  const { plans, failures } = (await lookup?.planWith(() => planAll(known))) ?? { plans: planAll(known), failures: [] };
+    await lookup.planWith(() => (input.others ?? []).map((node) => contenderOf(node, known)), input.policy);
+  const { plans, failures } = (await lookup?.planWith(() => planAll(known), input.policy)) ?? {
+    plans: planAll(known),
+    failures: [],
+  };
   const drifts = driftOfFleet(plans, known);
   return plans.map((plan, index) => {
     const { patch, changes, needs } = plan;

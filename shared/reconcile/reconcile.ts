@@ -12,7 +12,6 @@ import { listNodePages } from "../kube/nodes.ts";
 import { CONCURRENCY, currentTime, endOfShare, type ReconcileContext } from "./context.ts";
 import { advanceDrains, reopenIfOccupied } from "./drain/step.ts";
 import { createFleetCount, glanceUnlessAsked } from "./estimates.ts";
-import { createFactLookup } from "./facts/lookup.ts";
 import { createUpdaters, type PageOptions } from "./page.ts";
 import { isEvicting, isOpenForWork, type NodeResult, needsUsage, resultFor, updated } from "./result.ts";
 import { takeTurns } from "./turns.ts";
@@ -54,10 +53,7 @@ export async function reconcileNodes(
   const items = start.filter(isOpenForWork);
   const [only, second] = items;
   // Most hooks name one Node, and should not pay for a DaemonSet's pods on all the others.
-  const lookup =
-    only && !second
-      ? createFactLookup(shared.kube, { node: nameOf(only.node), fleet: shared.lookup.fleet() })
-      : shared.lookup;
+  const lookup = only && !second ? shared.lookup.forNode(nameOf(only.node)) : shared.lookup;
   const context = { ...shared, lookup };
   const results: NodeResult[] = [];
   await reconcile(context, [{ items }], { ...options, onResult: (result) => results.push(result) });

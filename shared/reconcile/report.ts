@@ -5,17 +5,22 @@ import type { PatchOperation } from "../api/patch.ts";
 import { compareText } from "../base/text.ts";
 import {
   type Change,
+  checkedPolicy,
   type DrainPreview,
   type DrainProgress,
   describeChange,
+  type Facts,
   formatChange,
   type Harm,
   isStuck,
   type RolloutSummary,
+  type Stranded,
   type Waiting,
 } from "../engine/index.ts";
+import { formatPath, type Path } from "../files/place.ts";
 import { describePause } from "../policy/pause.ts";
 import { describeFaults, type Policy } from "../policy/policy.ts";
+import { daemonSetsIn, predicatesOf } from "../policy/reads.ts";
 import type { NodeResult } from "./result.ts";
 
 export interface NodeReport {
@@ -50,6 +55,8 @@ export interface Report {
   nodeSets?: SetReport[];
   /** Those that are not finished, as they stand after the patches. */
   rollouts?: RolloutSummary[];
+  /** The workloads that an edit would leave with no Node. They hold the edit. */
+  stranded?: Stranded[];
   /** About the policy, and about Nodes that are not under `nodes`. */
   warnings?: string[];
   /** Faults of the policy, and failures that belong to no one Node. */
@@ -90,6 +97,27 @@ export function noteInvalidGroups(report: Report, policy: Policy): void {
 export function noteProgress(report: Report, { pause }: Policy, rollouts: RolloutSummary[]): void {
   if (rollouts.length > 0) report.rollouts = rollouts;
   if (pause) note(report, "warnings", `${describePause(pause)}; "drover resume" ends that`);
+}
+
+/** What the facts about pods mean for the policy as a whole. */
+export function notePods(report: Report, policy: Policy, facts: Facts | undefined): void {
+  const check = facts?.pods?.check;
+  const { stranded = [], unreadable } = check?.policy === checkedPolicy(policy) ? check : {};
+  if (stranded.length > 0) report.stranded = stranded.map(({ node: _, ...entry }) => entry);
+  if (unreadable)
+    note(report, "errors", `edits are held, since they cannot be checked against the pods: ${unreadable}`);
+  if (policy.rollouts?.unreadable)
+    note(report, "warnings", `edits are held, since the rollouts' state cannot be read: ${policy.rollouts.unreadable}`);
+  for (const { name, spec } of policy.groups) {
+    for (const { path, predicate } of predicatesOf(spec)) {
+      for (const id of daemonSetsIn(predicate).filter((one) => facts?.missingDaemonSets?.has(one)))
+        note(
+          report,
+          "warnings",
+          `group ${name}: spec.${formatPath(path as Path)} names the DaemonSet ${id}, which does not exist, so it is unknown on every Node; correct the name, or create it`,
+        );
+    }
+  }
 }
 
 function describeStuck(what: string, progress: DrainProgress | undefined): string[] {

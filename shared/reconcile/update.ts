@@ -124,9 +124,10 @@ export async function planWithFacts(
   intent?: Intent,
 ): Promise<{ plan: NodePlan; podError?: string }> {
   const { facts, planWith } = context.lookup;
-  const { plans, failures } = await planWith(() => [
-    planNode({ node, policy, now: currentTime(context), facts, intent }),
-  ]);
+  const { plans, failures } = await planWith(
+    () => [planNode({ node, policy, now: currentTime(context), facts, intent })],
+    policy,
+  );
   return { plan: plans[0] as NodePlan, podError: failures.join("; ") || undefined };
 }
 

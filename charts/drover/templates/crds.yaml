@@ -6219,7 +6219,7 @@ spec:
                       maxLength: 64
                       pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
                     healthy:
-                      description: 'A Node stays in flight until this holds. Default: it is Ready.'
+                      description: 'A Node stays in flight until this holds, and has failed whenever it does not. Default: it is Ready.'
                       type: object
                       properties:
                         matchLabels:
@@ -6991,6 +6991,74 @@ spec:
                       type: string
                       maxLength: 317
                       pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                    allowStranding:
+                      description: Pods that an edit may leave with no Node to run on. Any other such pod holds the edit.
+                      maxItems: 32
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          namespaces:
+                            description: 'Globs, one of which matches the pod''s namespace. Default: any.'
+                            minItems: 1
+                            maxItems: 64
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 63
+                              pattern: ^[-a-z0-9*?]+$
+                          matchLabels:
+                            description: Labels that the pod has, with these values.
+                            maxProperties: 256
+                            x-kubernetes-validations:
+                              - rule: self.all(key, key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                                message: every key must be a qualified name, such as example.com/team
+                            type: object
+                            additionalProperties:
+                              type: string
+                              maxLength: 63
+                              pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                          matchExpressions:
+                            description: Requirements on the pod's labels, all of which hold.
+                            maxItems: 64
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                key:
+                                  type: string
+                                  maxLength: 317
+                                  pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                  description: The label's key.
+                                operator:
+                                  type: string
+                                  enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                  description: How the label relates to the values.
+                                values:
+                                  description: Required for In and NotIn; not allowed otherwise.
+                                  maxItems: 1024
+                                  type: array
+                                  items:
+                                    type: string
+                                    maxLength: 63
+                                    pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                              required:
+                                - key
+                                - operator
+                              description: One requirement on a label.
+                              x-kubernetes-validations:
+                                - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
+                                  message: In and NotIn need values; Exists and DoesNotExist take none
+                    onFailure:
+                      description: 'What happens once failed Nodes have stopped the rollout. Undo goes back to the last finished revision. Default: Stop.'
+                      type: string
+                      enum:
+                        - Stop
+                        - Undo
                 deletionPolicy:
                   description: 'Withdraw: deleting the group takes back what it wrote, at the pace of its rollout. Default: Orphan, which leaves it.'
                   type: string
@@ -7036,6 +7104,12 @@ spec:
                 inFlight:
                   type: integer
                   description: Nodes that have taken an edit, and soak or are not healthy yet.
+                failed:
+                  type: integer
+                  description: Nodes that have the revision which is rolling out and are not healthy, deleted ones included.
+                finishedRevision:
+                  type: string
+                  description: The last revision that reached every Node.
                 waiting:
                   type: integer
                   description: Nodes whose edit, conditional template or cordon waits for a turn, a window or the end of a pause.

@@ -74,6 +74,12 @@ rules:
       - daemonsets
     verbs:
       - get
+  - apiGroups:
+      - ''
+    resources:
+      - persistentvolumes
+    verbs:
+      - list
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -181,6 +187,101 @@ subjects:
   - apiGroup: rbac.authorization.k8s.io
     kind: Group
     name: drover:interruption
+  - kind: ServiceAccount
+    name: drover
+    namespace: {{ .Release.Namespace | quote }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: drover-rollouts
+  namespace: {{ .Release.Namespace | quote }}
+  labels:
+    app.kubernetes.io/name: drover
+rules:
+  - apiGroups:
+      - ''
+    resources:
+      - configmaps
+    verbs:
+      - get
+    resourceNames:
+      - drover-rollouts
+      - drover-pod-check
+  - apiGroups:
+      - apps
+    resources:
+      - controllerrevisions
+    verbs:
+      - get
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: drover-rollouts
+  namespace: {{ .Release.Namespace | quote }}
+  labels:
+    app.kubernetes.io/name: drover
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: drover-rollouts
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: drover:admit
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: drover:reconcile
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: drover:interruption
+  - kind: ServiceAccount
+    name: drover
+    namespace: {{ .Release.Namespace | quote }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: drover-history
+  namespace: {{ .Release.Namespace | quote }}
+  labels:
+    app.kubernetes.io/name: drover
+rules:
+  - apiGroups:
+      - ''
+    resources:
+      - configmaps
+    verbs:
+      - update
+    resourceNames:
+      - drover-rollouts
+      - drover-pod-check
+  - apiGroups:
+      - apps
+    resources:
+      - controllerrevisions
+    verbs:
+      - list
+      - create
+      - patch
+      - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: drover-history
+  namespace: {{ .Release.Namespace | quote }}
+  labels:
+    app.kubernetes.io/name: drover
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: drover-history
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: drover:reconcile
   - kind: ServiceAccount
     name: drover
     namespace: {{ .Release.Namespace | quote }}

@@ -1,14 +1,11 @@
 /** Lands the edits that the gates have let through, and gives the Node its turns for them. */
 
-import { revisionOf } from "../../policy/revision.ts";
-import { isPaced, paceOf } from "../inspect/owners.ts";
-import { startOfWait } from "../inspect/time.ts";
-import { needsOf } from "../inspect/verdict.ts";
-import type { Admission, Draft, Edit, Need, Turn, Verdict, View, Wanted } from "../model/index.ts";
-import { isCleanupCurrent, isExempt } from "../propose/edits/exemptions.ts";
-import { healthOf } from "../propose/turns.ts";
+import { isPaced } from "../inspect/owners.ts";
+import type { Action, Admission, Draft, Edit, Need, Turn, View, Wanted } from "../model/index.ts";
+import { isCleanupCurrent, isExempt } from "../propose/exemptions.ts";
 import { cleans } from "../shape/cleanup/scope.ts";
 import { shapeWithout } from "../shape/wanted.ts";
+import { giveTurns } from "./turns.ts";
 
 export interface Shaped {
   /** The Node without the edits that wait. */
@@ -22,8 +19,10 @@ export interface Shaped {
   unfinished: ReadonlySet<string>;
   /** The groups whose cleanup waits. */
   uncleaned: ReadonlySet<string>;
-  /** The groups whose turn is all that an edit waits for. */
-  queues: readonly string[];
+  /** The edits for which the Node needs only its turn. */
+  queues: readonly Action[];
+  /** The groups that give the Node a turn now, while it is healthy. */
+  healthyBefore: ReadonlySet<string>;
   admission: Admission;
   needs: readonly Need[];
 }
@@ -49,6 +48,7 @@ export function applyEdits({ wanted, edits, current, turns }: DueEdits, gated: A
       unfinished: NONE,
       uncleaned: NONE,
       queues: [],
+      healthyBefore: NONE,
       admission,
       needs: [],
     };
@@ -62,15 +62,17 @@ export function applyEdits({ wanted, edits, current, turns }: DueEdits, gated: A
   const shared = held
     .map(({ groups }) => groups.filter((group) => isPaced(view, group)))
     .filter(({ length }) => length > 1);
-  const given = giveTurns(admission, current, turns, view);
+  const landing = edits.filter((edit) => !held.includes(edit) && !edit.isUpcoming);
+  const given = giveTurns({ admission, landing, current, turns }, view);
   return {
     draft: held.length === edits.length ? current : shapeWithout(held, wanted, view),
     held,
     turns: given.turns,
-    edited: new Set(edits.filter((edit) => !held.includes(edit)).flatMap(({ groups }) => groups)),
+    edited: new Set(landing.flatMap(({ groups }) => groups)),
+    healthyBefore: given.healthyBefore,
     unfinished: new Set([...held.flatMap(({ groups }) => groups), ...shadowed.map(({ name }) => name), ...unjudged]),
     uncleaned: new Set([...unjudged, ...waits.filter((group) => !isCleanupCurrent(view, group))]),
-    queues: waits.filter((group) => !shared.flat().includes(group)),
+    queues: admission.waiting.filter(({ group = "" }) => !shared.flat().includes(group)),
     admission,
     needs: given.needs,
   };
@@ -93,29 +95,10 @@ function holdTogether(admission: Admission, edits: readonly Edit[]): Admission {
 /** Cleanup was judged on the Node with every edit. On the Node without those that wait, it might remove more. */
 function unjudgedCleanup(edits: readonly Edit[], view: View): string[] {
   return view.enforced
-    .filter(({ name, spec }) => cleans(spec) && (view.pause || isPaced(view, name)) && !isCleanupCurrent(view, name))
+    .filter(
+      ({ name, spec }) =>
+        cleans(spec) && (view.pause || isPaced(view, name) || spec.removeLabels) && !isCleanupCurrent(view, name),
+    )
     .map(({ name }) => name)
     .filter((name) => !isExempt(view, name) && !edits.some(({ groups }) => groups.includes(name)));
-}
-
-/** The health of a Node that waits is judged too, so that its facts have been fetched by the time that its turn comes. */
-function giveTurns(
-  { admitted, waiting }: Admission,
-  current: Draft,
-  ongoing: ReadonlyMap<string, Turn>,
-  view: View,
-): Pick<Shaped, "turns" | "needs"> {
-  const turns = new Map(ongoing);
-  const verdicts: Verdict[] = [];
-  for (const action of [...admitted, ...waiting]) {
-    const { group = "", places } = action;
-    const pace = paceOf(view, group);
-    if (!pace || places.length === 0) continue;
-    const health = healthOf(pace, current, view);
-    verdicts.push(health);
-    if (!admitted.includes(action)) continue;
-    const soakOnly = (health.is === "no" && !ongoing.has(group)) || undefined;
-    turns.set(group, { since: startOfWait(view.now), revision: revisionOf(view.policy.group(group)), soakOnly });
-  }
-  return { turns, needs: needsOf(verdicts) };
 }

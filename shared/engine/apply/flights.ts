@@ -1,4 +1,4 @@
-import { isKept, paceOf } from "../inspect/owners.ts";
+import { isKept, turnPaceOf } from "../inspect/owners.ts";
 import type { Draft, Flight, NodeRecord, View } from "../model/index.ts";
 import { evictionFlight, flightOf } from "../propose/turns.ts";
 
@@ -7,7 +7,7 @@ export function flightsOf({ groups, eviction }: NodeRecord, draft: Draft, view: 
   const flights: Flight[] = [];
   for (const [group, { turn }] of groups) {
     if (!turn) continue;
-    const why = paceOf(view, group) ? "the next sweep looks at its health" : `group ${group} is not enforced`;
+    const why = turnPaceOf(view, group) ? "the next sweep looks at its health" : `group ${group} is not enforced`;
     flights.push(flightOf(group, { turn, eviction, draft }, view) ?? { group, why, isStalled: false });
   }
   for (const { group } of eviction?.taints ?? []) {

@@ -15,7 +15,7 @@ import type {
   View,
   Wanted,
 } from "../model/index.ts";
-import { isCleanupCurrent, isExempt } from "../propose/edits/exemptions.ts";
+import { isCleanupCurrent, isExempt } from "../propose/exemptions.ts";
 import { withBelievedStart } from "../propose/turns.ts";
 import type { Removals } from "../shape/cleanup/scope.ts";
 import { isHeld } from "../shape/wanted.ts";
@@ -72,15 +72,36 @@ function liveEntry(name: string, outcome: GroupsOutcome, view: View): GroupRecor
   const conditions = conditionalStates(name, outcome, view);
   if (!group) return { withdraw: true, pace: prior?.pace, turn, conditions };
   const withdraw = group.spec.deletionPolicy === "Withdraw" || undefined;
-  const { revision, uncleaned } = isMember ? takenOf(group, outcome, view) : {};
-  return { revision, uncleaned, withdraw, pace: withdraw && group.spec.rollout, turn, conditions };
+  const { revision, uncleaned } = isMember ? takenOf(group, turn, outcome, view) : {};
+  const isUnchanged = !outcome.shaped.edited.has(name) && !isExempt(view, name);
+  const isExcused = turn ? turn.soakOnly : revision === prior?.revision ? prior?.excused : isUnchanged;
+  const lastGood = outcome.shaped.healthyBefore.has(name) ? (prior?.revision ?? prior?.lastGood) : prior?.lastGood;
+  return {
+    revision,
+    excused: (!!revision && isExcused) || undefined,
+    lastGood: (revision ?? turn) && lastGood !== revision ? lastGood : undefined,
+    uncleaned,
+    withdraw,
+    pace: withdraw && group.spec.rollout,
+    turn,
+    conditions,
+  };
 }
 
-/** How much of a paced group the Node has taken. */
-function takenOf(group: Group, { shaped, removals, record }: GroupsOutcome, view: View): GroupRecord {
+/** How much of the group the Node has taken. */
+function takenOf(
+  group: Group,
+  turn: Turn | undefined,
+  { shaped, removals, record }: GroupsOutcome,
+  view: View,
+): GroupRecord {
   const { name } = group;
   const [prior, current] = [view.record.groups.get(name), revisionOf(group)];
-  if (!current) return {};
+  if (!group.spec.rollout) {
+    // Only a turn notes a revision here. It stays for as long as the Node's health may tell of it.
+    const isKnown = turn ? turn.revision === current : prior?.revision === current || shaped.unfinished.has(name);
+    return isKnown ? { revision: turn ? current : prior?.revision } : {};
+  }
   const isDue = shaped.unfinished.has(name) || (evictsFor(record.eviction, name) && prior?.revision !== current);
   if (isDue && shaped.edited.has(name)) return {};
   if (isDue && prior?.revision !== current) return prior?.revision ? prior : {};
@@ -89,14 +110,13 @@ function takenOf(group: Group, { shaped, removals, record }: GroupsOutcome, view
   return { revision: current, uncleaned: (isPending && !isCleanupCurrent(view, name)) || undefined };
 }
 
-/** The soak starts again with another revision's edit, and when a taint's eviction ends. */
+/** The soak begins when a taint's eviction ends. */
 function turnAfter(name: string, { shaped, record }: GroupsOutcome, view: View): Turn | undefined {
   const turn = shaped.turns.get(name);
-  if (!turn) return undefined;
-  const revision = revisionOf(view.policy.group(name));
-  const isEdited = shaped.edited.has(name) && turn.revision !== revision;
   const hasEvicted = evictsFor(view.record.eviction, name) && !evictsFor(record.eviction, name);
-  return isEdited || hasEvicted ? { ...turn, since: startOfWait(view.now), revision } : turn;
+  return turn && hasEvicted
+    ? { ...turn, since: startOfWait(view.now), revision: revisionOf(view.policy.group(name)) }
+    : turn;
 }
 
 function conditionalStates(group: string, { wanted, shaped }: GroupsOutcome, view: View): GroupRecord["conditions"] {

@@ -3,30 +3,32 @@
 import { taintId } from "../../api/keys.ts";
 import { isCordoned, isReady, type Node } from "../../api/node.ts";
 import { digText } from "../../base/json.ts";
-import { oncePer } from "../../base/once.ts";
 import { DEFAULT_BUDGET } from "../../policy/defaults.ts";
 import type { Group } from "../../policy/policy.ts";
 import { conditionalRevisionOf } from "../../policy/revision.ts";
 import type { CordonRule } from "../../policy/schema/cordon.ts";
 import type { ConditionalTemplate } from "../../policy/schema/group-template.ts";
 import type { Rollout } from "../../policy/schema/rollout.ts";
-import { paceOf } from "../inspect/owners.ts";
+import { rolloutOf, turnPaceOf } from "../inspect/owners.ts";
 import { firstWriter } from "../inspect/rank.ts";
 import { isActive, isInterruption } from "../inspect/record/reasons.ts";
 import { conditionalStateIn, marksIn, ownersIn, stagedTaintId } from "../inspect/record/record.ts";
-import type { Budget, BudgetPlace, CordonReason, NodeRecord, View } from "../model/index.ts";
+import type { Action, Budget, BudgetPlace, CordonReason, Failure, NodeRecord, View } from "../model/index.ts";
 
-/** `matching` are the cordon rules that hold, and `queues` the groups for whose turn the Node waits. */
-export function placesOf(
-  view: View,
-  node: Node,
-  record: NodeRecord,
-  { matching = [], queues = [] }: { matching?: readonly CordonRule[]; queues?: readonly string[] } = {},
-): BudgetPlace[] {
+/** What a plan has found out about a Node, beyond its record. */
+export interface Findings {
+  /** The cordon rules that hold. */
+  matching?: readonly CordonRule[];
+  /** The edits for which the Node needs only its turn. */
+  queues?: readonly Action[];
+  failures?: readonly Failure[];
+}
+
+export function placesOf(view: View, node: Node, record: NodeRecord, findings: Findings = {}): BudgetPlace[] {
   return [
     ...cordonPlaces(view, node, record),
-    ...matchPlaces(view, matching),
-    ...rolloutPlaces(view, record, queues),
+    ...matchPlaces(view, findings.matching ?? []),
+    ...rolloutPlaces(view, record, findings),
     ...conditionalPlaces(view, record),
   ];
 }
@@ -64,29 +66,40 @@ function matchPlaces({ enforced }: View, matching: readonly CordonRule[]): Budge
   return places;
 }
 
-export function rolloutPlace({ layers, live }: View, group: string, pace: Rollout, taken: boolean): BudgetPlace {
+export function rolloutPlace(
+  { layers, live }: View,
+  group: string,
+  pace: Rollout,
+  taken: boolean,
+  priority?: number,
+): BudgetPlace {
   const budget: Budget = { kind: "rollout", group, limit: pace.maxNodes ?? DEFAULT_BUDGET };
   const key = pace.topologyKey;
   if (key === undefined) return { budget, taken, down: false };
   // The edit that waits may be the one that brings the label, so a template's value counts before it has landed.
   const value = (firstWriter(layers, "labels", key)?.writes ?? live).labels.get(key) ?? "";
-  return { budget, taken, down: false, topology: { key, value, holds: taken } };
+  return { budget, taken, down: false, topology: { key, value, holds: taken, priority } };
 }
 
-/** One for each paced group that the Node is in, or has still to leave. It waits for a turn of those in `queues`. */
-function rolloutPlaces(view: View, record: NodeRecord, queues: readonly string[]): BudgetPlace[] {
-  if (!isAnyPaced(view.policy.groups) && view.record.groups.size === 0) return [];
+/** One for each group that the Node is in, or has still to leave. */
+function rolloutPlaces(view: View, record: NodeRecord, { queues = [], failures = [] }: Findings): BudgetPlace[] {
+  if (view.creating) return [];
   const groups = new Set([...view.enforced.map(({ name }) => name), ...ownersIn(record), ...record.groups.keys()]);
   return [...groups].flatMap((group) => {
-    const pace = paceOf(view, group);
+    const pace = turnPaceOf(view, group);
     if (!pace) return [];
-    const place = rolloutPlace(view, group, pace, record.groups.get(group)?.turn !== undefined);
-    const { topology } = place;
-    return topology && queues.includes(group) ? { ...place, topology: { ...topology, queues: true } } : place;
+    const queued = queues.find((action) => action.group === group);
+    const place = rolloutPlace(view, group, pace, record.groups.get(group)?.turn !== undefined, queued?.priority);
+    if (queued && place.topology) place.topology.queues = true;
+    if (failures.some((failure) => failure.group === group && failure.isOverdue)) place.failed = true;
+    if (isRememberedAsFailed(view, group)) place.remembered = view.stored.metadata.uid;
+    return place;
   });
 }
 
-const isAnyPaced = oncePer((groups: readonly Group[]): boolean => groups.some(({ spec }) => spec.rollout));
+export function isRememberedAsFailed(view: View, group: string): boolean {
+  return !!rolloutOf(view, group)?.failed?.some(({ uid }) => uid === view.stored.metadata.uid);
+}
 
 export function conditionalPlace(group: string, entry: ConditionalTemplate, taken: boolean): BudgetPlace[] {
   const { name: rule, maxNodes: limit } = entry;

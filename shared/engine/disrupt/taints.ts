@@ -1,17 +1,21 @@
 /**
- * A NoExecute taint removes pods whatever their PodDisruptionBudgets say. So a paced or conditional one is staged: it
- * lands as NoSchedule, the pods that it would remove are evicted, and only then does it become NoExecute.
+ * A NoExecute taint removes pods whatever their PodDisruptionBudgets say. So on a running Node it is staged: it lands
+ * as NoSchedule, the pods that it would remove are evicted, and only then does it become NoExecute.
  */
 
+import { copyMaps, fieldsOf, setOrDelete } from "../../api/fields.ts";
 import { splitTaintId, taintId } from "../../api/keys.ts";
+import { nameOf } from "../../api/node.ts";
 import { canonicalJson } from "../../base/json.ts";
 import { compareText } from "../../base/text.ts";
+import { removes } from "../fit/fit.ts";
 import { admit } from "../gates/admit.ts";
 import { paceOf, releases } from "../inspect/owners.ts";
-import { describeOwner, stagedTaintId } from "../inspect/record/record.ts";
-import type { Draft, DrainProgress, Eviction, FieldKey, Mark, Owned, StagedTaint, View } from "../model/index.ts";
-import { isExempt } from "../propose/edits/exemptions.ts";
-import { keepAsRecorded } from "../shape/templates.ts";
+import { describeOwner, NOT_THEIRS, stagedTaintId } from "../inspect/record/record.ts";
+import type { Draft, DrainProgress, Eviction, Mark, Need, Owned, StagedTaint, View, Write } from "../model/index.ts";
+import { isExempt } from "../propose/exemptions.ts";
+import { withWrites } from "../shape/draft.ts";
+import { templateCause } from "../shape/templates.ts";
 import { afterStep, type Evacuated, evacuate, freshProgress } from "./evacuation/evacuate.ts";
 import { termsOfTaints } from "./evacuation/terms.ts";
 import { endOfDelay } from "./evacuation/timing.ts";
@@ -20,6 +24,7 @@ export interface Staged extends Omit<Evacuated, "progress"> {
   /** The Node without the taints that wait for the eviction. */
   draft: Draft;
   eviction?: Eviction;
+  needs?: readonly Need[];
 }
 
 export function stageTaints(draft: Draft, view: View): Staged {
@@ -58,35 +63,70 @@ export function stageTaints(draft: Draft, view: View): Staged {
     { reason, urgent: false, taints, ...terms, progress, startsAt },
     { group, prior, waiting },
   );
-  const stored: Draft = { fields: view.live, owned: record.keys, writes: [], deferred: [] };
-  const keys = due.map((taint): FieldKey => ({ field: "taints", key: stagedTaintId(taint) }));
+  const isUnseen = view.facts.pods && !prior && !view.facts.pods.tolerations.has(nameOf(view.node));
   return {
     ...evacuated,
-    draft: keepAsRecorded(draft, stored, keys, view),
+    draft: withoutTaints(draft, due, view),
+    needs:
+      isUnseen && !due.every((taint) => isAlwaysStaged(taint, draft, view))
+        ? [{ kind: "tolerations", node: nameOf(view.node) }]
+        : [],
     eviction: { taints: all, progress: evacuated.progress ?? progress },
   };
 }
 
+/** The taints stay as they are stored, and so does what the record lists for them. */
+function withoutTaints(draft: Draft, due: readonly StagedTaint[], view: View): Draft {
+  const owned = copyMaps(draft.owned);
+  const writes = due.map((taint): Write => {
+    const key = stagedTaintId(taint);
+    const prior = view.record.keys.taints.get(key);
+    setOrDelete(owned.taints, key, prior);
+    const isPutBack = prior && storedTaints(view).get(key) === prior.value;
+    const value = isPutBack ? prior.value : view.live.taints.get(key);
+    return { field: "taints", key, value, ...(prior ? templateCause(prior) : NOT_THEIRS) };
+  });
+  return withWrites(draft, writes, owned);
+}
+
+function storedTaints({ facts: { previous }, live }: View): ReadonlyMap<string, string> {
+  return (previous ? fieldsOf(previous) : live).taints;
+}
+
 /**
- * Any new value evicts, since a toleration may name the old one. That holds too for an earlier value that shows again
- * when Drover's goes. A taint that is only put back does not wait.
+ * Any value that the stored Node lacks may remove pods, since a toleration may name the old one. That holds too for a
+ * taint that is put back, and for an earlier value that shows again when Drover's goes.
  */
-function dueTaints({ fields, owned }: Draft, view: View): StagedTaint[] {
+function dueTaints(draft: Draft, view: View): StagedTaint[] {
   const due: StagedTaint[] = [];
-  for (const [id, value] of fields.taints) {
-    if (!id.endsWith(":NoExecute") || view.live.taints.get(id) === value) continue;
-    const [next, prior] = [owned.taints.get(id), view.record.keys.taints.get(id)];
+  for (const [id, value] of draft.fields.taints) {
+    if (!id.endsWith(":NoExecute") || view.live.taints.get(id) === value || storedTaints(view).get(id) === value)
+      continue;
+    const [next, prior] = [draft.owned.taints.get(id), view.record.keys.taints.get(id)];
     const group = (next ?? prior)?.group;
-    if (!group || prior?.value === value) continue;
-    const from = prior?.group === group ? undefined : prior?.group;
-    const isPacedEdit = !isExempt(view, group) && [group, from ?? group].some((owner) => paceOf(view, owner));
-    const isReleased = !!prior && releases(view.intent, prior.group);
-    const switches = next?.mark === "conditional" || (prior?.mark === "conditional" && !isReleased);
-    const hasBegun = view.record.eviction?.taints.some((taint) => stagedTaintId(taint) === id && taint.value === value);
-    if (isPacedEdit || switches || (hasBegun && !(isReleased && !next)))
-      due.push({ key: splitTaintId(id).key, value, group, from });
+    // A released group leaves no record in which an eviction could go on.
+    if (!group || (!next && releases(view.intent, group))) continue;
+    const taint = { key: splitTaintId(id).key, value, group, from: prior?.group === group ? undefined : prior?.group };
+    if (isAlwaysStaged(taint, draft, view) || mayRemovePods(taint, view)) due.push(taint);
   }
   return due.sort((a, b) => compareText(a.key, b.key));
+}
+
+/** A paced or conditional taint is staged whatever pods there are now, since more may come before it lands. */
+function isAlwaysStaged(taint: StagedTaint, { owned }: Draft, view: View): boolean {
+  const { key, value, group, from = group } = taint;
+  if (view.record.eviction?.taints.some((staged) => staged.key === key && staged.value === value)) return true;
+  const [next, prior] = [owned, view.record.keys].map(({ taints }) => taints.get(stagedTaintId(taint)));
+  if (prior?.value === value) return false;
+  const switches = next?.mark === "conditional" || (prior?.mark === "conditional" && !releases(view.intent, from));
+  return switches || (!isExempt(view, group) && [group, from].some((owner) => paceOf(view, owner)));
+}
+
+/** The webhook knows no pods, and so takes a running Node to have some. */
+function mayRemovePods({ key, value }: StagedTaint, { isJoining, facts, node }: View): boolean {
+  if (isJoining || !(facts.pods ?? facts.previous)) return false;
+  const known = facts.pods?.tolerations.get(nameOf(node));
+  return known?.some((tolerations) => removes({ key, value, effect: "NoExecute" }, tolerations)) ?? true;
 }
 
 /** The NoSchedule taints that keep pods off meanwhile. One that is there already does the job, and may be someone else's. */

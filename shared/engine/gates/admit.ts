@@ -3,13 +3,24 @@
 import type { Action, Admission, Gate, Hold, View, Waiting } from "../model/index.ts";
 import { budget } from "./budget.ts";
 import { doubt } from "./doubt.ts";
+import { health } from "./health.ts";
 import { pause } from "./pause.ts";
+import { stranding } from "./stranding.ts";
 import { topology } from "./topology.ts";
 import { webhook } from "./webhook.ts";
 import { window } from "./window.ts";
 
 /** An action that waits names the first gate that says no, or else the first that does not know. */
-const GATES: readonly [string, Gate][] = Object.entries({ pause, doubt, webhook, window, budget, topology });
+const GATES: readonly [string, Gate][] = Object.entries({
+  pause,
+  doubt,
+  webhook,
+  window,
+  stranding,
+  health,
+  budget,
+  topology,
+});
 
 export function admit<A extends Action>(actions: readonly A[], view: View): Admission<A> {
   const admitted: A[] = [];

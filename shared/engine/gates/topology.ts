@@ -1,6 +1,6 @@
 import { nameOf } from "../../api/node.ts";
 import { quote } from "../../base/text.ts";
-import { budgetId } from "../budget/usage.ts";
+import { budgetId, comesBefore } from "../budget/usage.ts";
 import { allOf, no, YES } from "../inspect/verdict.ts";
 import type { Action, Verdict, View } from "../model/index.ts";
 
@@ -14,7 +14,10 @@ export function topology({ places }: Action, { node, facts: { usage } }: View): 
       if (other !== nameOf(node) && value !== own.value)
         return no(`${rule}, and ${other} has its turn in ${quote(value)}`);
     }
-    const { first = own.value, domains } = count;
-    return first < own.value && domains.size === 0 ? no(`${rule}, and ${quote(first)} comes first`) : YES;
+    const { first = own, domains } = count;
+    if (first.value === own.value || !comesBefore(first, own)) return YES;
+    // A domain that has begun is finished, but Nodes that keep joining it must not keep it open for ever.
+    const mayFinish = domains.size > 0 && (own.priority ?? 0) >= 0;
+    return mayFinish ? YES : no(`${rule}, and ${quote(first.value)} comes first`);
   });
 }

@@ -9,7 +9,7 @@ import { computeLabel } from "./computed-labels.ts";
 /** Highest rank first. `node` is as it will be stored. */
 export function renderTemplates({ enforced, base }: Pick<Inspection, "enforced" | "base">, node: Node): Layer[] {
   return enforced.map(({ name, priority, writes, spec }) =>
-    withComputed({ name, priority, writes, isPaced: !!spec.rollout }, spec.template?.labelsFrom, node, base),
+    withComputed({ name, priority, writes, spec }, spec.template?.labelsFrom, node, base),
   );
 }
 

@@ -1,5 +1,7 @@
 /** What has become of the groups that a Node's record names. */
 
+import { DEFAULT_PACE } from "../../policy/defaults.ts";
+import type { RolloutState } from "../../policy/rollout-state.ts";
 import type { Rollout } from "../../policy/schema/rollout.ts";
 import type { Intent, OwnerState, View } from "../model/index.ts";
 
@@ -24,11 +26,21 @@ export function releasesAll(intent: Intent | undefined): boolean {
   return intent?.type === "release" && intent.groups === "all";
 }
 
-/** `undefined` if the group's edits land at once. A deleted group's pace is the one that the Node remembers. */
+/** The group's `rollout`, if it has one. A deleted group's pace is the one that the Node remembers. */
 export function paceOf(owners: Owners, group: string): Rollout | undefined {
   const state = ownerState(owners, group);
   if (state === "enforced") return owners.policy.group(group)?.spec.rollout;
   return state === "withdrawn" ? owners.record.groups.get(group)?.pace : undefined;
+}
+
+/** The pace of the turns that the group gives. One with no `rollout` gives them too, for an edit that displaces pods. */
+export function turnPaceOf(owners: Owners, group: string): Rollout | undefined {
+  const state = ownerState(owners, group);
+  return state === "enforced" || state === "withdrawn" ? (paceOf(owners, group) ?? DEFAULT_PACE) : undefined;
+}
+
+export function rolloutOf({ policy }: Pick<View, "policy">, group: string): RolloutState | undefined {
+  return policy.rollouts?.states.get(group);
 }
 
 /** A paced group that is invalid or in Observe gives no turns, so no other group can take its keys. */
@@ -39,7 +51,7 @@ export function hasFrozenPace({ policy, record }: Owners, group: string): boolea
   return valid ? !!valid.spec.rollout : !!(revision ?? turn);
 }
 
-/** Whether an edit of the group's keys needs a turn. */
+/** Whether every edit of the group's keys needs a turn, also one that displaces no pod. */
 export function isPaced(owners: Owners, group: string): boolean {
   return !!paceOf(owners, group) || hasFrozenPace(owners, group);
 }

@@ -32,3 +32,6 @@ export function allOf<T>(items: Iterable<T>, verdictOf: (item: T) => Verdict): V
   }
   return result;
 }
+
+/** How a gate's refusal begins when it is for want of something that Drover cannot read. */
+export const CANNOT_CHECK = "the edit is held, since ";

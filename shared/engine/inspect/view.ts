@@ -1,6 +1,7 @@
 /** The first step of a plan. */
 
 import { asStored } from "../../api/node.ts";
+import { oncePer } from "../../base/once.ts";
 import { pauseAt } from "../../policy/pause.ts";
 import type { Actor, PlanInput, View } from "../model/index.ts";
 import { inspectNode } from "./inspect.ts";
@@ -12,6 +13,24 @@ import { isJoinTaint } from "./taint-claims.ts";
 const PRIVILEGED: Actor = { role: "privileged", operation: "UPDATE" };
 
 export function viewOf(input: PlanInput): View {
+  const view = viewUnder(input);
+  const { forJoins: policy, pause } = input.policy;
+  if (!policy) return view;
+  // An update that moves the Node to other groups is how some provisioners finish a join.
+  const joining = viewUnder({ ...input, policy: { ...policy, pause } });
+  // A Node that only the new revision selects would otherwise keep its join taint for as long as the rollout is held.
+  if (joining.enforced.length === 0 && view.enforced.length > 0) return view;
+  return [view, joining].some((one) => one.isJoining || regroupedBy(one).size > 0) ? joining : view;
+}
+
+/** The groups that the update under admission takes the Node into or out of. */
+export const regroupedBy: (view: View) => ReadonlySet<string> = oncePer(({ facts: { previous }, policy, enforced }) => {
+  const before = previous ? inspectNode({ node: previous, policy }).enforced : enforced;
+  const moved = [...before, ...enforced].filter((group) => before.includes(group) !== enforced.includes(group));
+  return new Set(moved.map(({ name }) => name));
+});
+
+function viewUnder(input: PlanInput): View {
   const { node, policy, now, actor = PRIVILEGED, facts = {}, intent } = input;
   const inspection = inspectNode(input);
   const { memberships, enforced, undecided, excluded } = inspection;

@@ -17,7 +17,7 @@ export interface Action {
   rule?: string;
   /** The budgets in which the action needs room. */
   places: readonly BudgetPlace[];
-  /** A free place in a budget goes to the highest. Only cordons have one. */
+  /** A free place in a budget goes to the highest. */
   priority?: number;
   /** The machine is going away, so no gate holds the action. */
   isInterruption?: boolean;
@@ -29,6 +29,10 @@ export interface Action {
   doubt?: string;
   /** For an edit, what it will change. */
   changes?: Change[];
+  /** The action is part of an edit, and changes a label or adds a taint. So it could leave a pod with no Node. */
+  mayDisplace?: boolean;
+  /** The action switches on a conditional template that has a taint. */
+  addsTaint?: boolean;
   /** For a cordon or a drain, the reason that asks for it. */
   cordon?: CordonReason;
 }

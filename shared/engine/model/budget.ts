@@ -18,6 +18,10 @@ export interface BudgetPlace {
   taken: boolean;
   /** The Node is out of service for some other cause. */
   down: boolean;
+  /** The Node has the revision that is rolling out, and should be healthy by now but is not. */
+  failed?: boolean;
+  /** The Node's uid, if the rollout remembers it as failed. It then counts by its health now, and not by that memory. */
+  remembered?: string;
   topology?: TopologyPlace;
 }
 
@@ -29,16 +33,20 @@ export interface TopologyPlace {
   holds: boolean;
   /** The Node waits for a turn, and gets one before any Node of a later domain. */
   queues?: boolean;
+  /** The priority of the turn that it waits for. It counts before the order of the domains. */
+  priority?: number;
 }
 
 export interface BudgetCount {
   members: number;
   taken: Set<string>;
   takenOrDown: Set<string>;
+  failed: Set<string>;
+  remembered: Set<string>;
   /** The domain of each Node whose turn holds one. */
   domains: Map<string, string>;
   /** The first domain in which a Node queues. */
-  first?: string;
+  first?: Pick<TopologyPlace, "value" | "priority">;
 }
 
 /** By `budgetId`. */

@@ -21,6 +21,8 @@ export interface Conditional {
   isEdited: boolean;
   /** It is known what this revision does to the Node. */
   isSettled: boolean;
+  /** The keys that it will set when its time comes, if it is edited and nothing but time keeps it off. */
+  upcoming?: Mark[];
   /** It is switching on, or needs a place in its budget. */
   action?: Action;
   needs?: readonly Need[];
@@ -51,4 +53,6 @@ export interface Edit {
   conditional?: Conditional;
   /** The key passes between a conditional template and another group, though nothing switches. */
   isPassing?: boolean;
+  /** The change comes later, by time alone. It is checked against the pods now, and needs no turn. */
+  isUpcoming?: boolean;
 }

@@ -6,6 +6,7 @@ export type * from "./edit.ts";
 export type * from "./evacuation.ts";
 export type * from "./input.ts";
 export type * from "./plan.ts";
+export type * from "./pods.ts";
 export type * from "./reason.ts";
 export type * from "./record.ts";
 export type * from "./status.ts";

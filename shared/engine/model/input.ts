@@ -5,6 +5,7 @@ import type { Policy } from "../../policy/policy.ts";
 import type { NoticeKind } from "../../policy/schema/cordon.ts";
 import type { BudgetUsage } from "./budget.ts";
 import type { DrainProgress } from "./evacuation.ts";
+import type { PodFacts, Workloads } from "./pods.ts";
 import type { DrainAllowance } from "./reason.ts";
 
 /** Who makes the write. The API server blames a webhook's patch on the requester. */
@@ -50,6 +51,10 @@ export interface Facts {
   readyPods?: ReadonlyMap<string, ReadyNodes>;
   /** For each Node that the caller looked at, by name: whether it runs any workload. */
   occupied?: ReadonlyMap<string, boolean>;
+  /** The DaemonSets that the caller looked up, and that do not exist. */
+  missingDaemonSets?: ReadonlySet<string>;
+  /** What edits are checked against. If it is left out altogether, they go on as if there were no pods. */
+  pods?: PodFacts;
   usage?: BudgetUsage;
   /** The caller reads `policy.pause` only when a plan needs it, and has not done so yet. */
   isPauseUnread?: boolean;
@@ -69,4 +74,6 @@ export interface FleetInput extends Omit<PlanInput, "node" | "actor"> {
   nodes: readonly Node[];
   /** Nodes that are not planned, but count in budgets. */
   others?: readonly Node[];
+  /** Gives every fact about pods. */
+  workloads?: Workloads;
 }

@@ -18,6 +18,17 @@ export interface Flight {
   needs?: readonly Need[];
 }
 
+/** A Node that has the revision which is rolling out, and is not healthy. */
+export interface Failure {
+  group: string;
+  why: string;
+  /** Its soak is over. */
+  isOverdue: boolean;
+  /** Its health cannot be judged, so it uses up the budget but is not remembered. */
+  isUnknown: boolean;
+  needs?: readonly Need[];
+}
+
 export interface NodePlan {
   /** The Node with the patch applied. */
   node: Node;
@@ -37,6 +48,7 @@ export interface NodePlan {
   pendingTaints: readonly PendingTaint[];
   waiting: readonly Waiting[];
   inFlight: readonly Flight[];
+  failures: readonly Failure[];
   drain?: Evacuation;
   /** The evacuation that goes before a NoExecute taint. */
   eviction?: Evacuation;

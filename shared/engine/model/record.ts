@@ -36,6 +36,10 @@ export interface CordonState {
 export interface GroupRecord {
   /** The Node has taken all of this revision. */
   revision?: string;
+  /** The Node's health says nothing about that revision: it was down before its turn, or the edit did not change it. */
+  excused?: true;
+  /** The last revision before that one under which the Node was healthy. Going back to it is never held up. */
+  lastGood?: string;
   /** This revision's cleanup is still pending. */
   uncleaned?: true;
   /** The group's `deletionPolicy` is Withdraw. */
@@ -60,10 +64,19 @@ export interface Turn {
   since: string;
   /** The group's revision at that time. Only another revision restarts the soak, so no Node can prolong its own. */
   revision?: string;
-  /** The Node was unhealthy before, so its health says nothing about the edit. */
+  /** The Node was down before, so its health says nothing about the edit. */
   soakOnly?: true;
+  /** What the Node had before, if the edit could keep a pod off it. */
+  before?: TurnStart;
   /** The record was damaged, and may have had a turn. This one counts in the budget, but lets no edit through. */
   doubtful?: true;
+}
+
+/** The earlier value of each label and taint that the turn has changed. `null` stands for a key that was absent. */
+export interface TurnStart {
+  at: string;
+  labels: Record<string, string | null>;
+  taints: Record<string, string | null>;
 }
 
 /** A NoExecute taint that lands once the pods which it would remove have been evicted. */

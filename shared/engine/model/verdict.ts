@@ -6,6 +6,12 @@ export type Need =
   | { kind: "readyPods"; daemonSet: string }
   /** Whether the Node runs any workload, for `facts.occupied`. */
   | { kind: "occupancy"; node: string }
+  /** A check of the group's edit on the Node against the pods, for `facts.pods.check`. */
+  | { kind: "podCheck"; policy: string; id: string; group: string }
+  /** The pods that the scheduler cannot place, for `facts.pods.pending`. */
+  | { kind: "pendingPods" }
+  /** What the Node's pods tolerate, for `facts.pods.tolerations`. */
+  | { kind: "tolerations"; node: string }
   /** A count of the budgets, for `facts.usage`. */
   | { kind: "usage" }
   /** Whether Drover is paused, for a caller that has set `facts.isPauseUnread`. */

@@ -6,7 +6,7 @@ import type { Node } from "../../api/node.ts";
 import type { Pause } from "../../policy/pause.ts";
 import type { Group, GroupState } from "../../policy/policy.ts";
 import type { CloudAction, DrainTerms } from "../../policy/schema/cordon.ts";
-import type { StartupTaint } from "../../policy/schema/node-group.ts";
+import type { NodeGroupSpec, StartupTaint } from "../../policy/schema/node-group.ts";
 import type { Limit } from "../../policy/schema/parts.ts";
 import type { Window } from "../../policy/schema/predicate.ts";
 import type { Write } from "./draft.ts";
@@ -88,8 +88,8 @@ export interface Layer {
   sources?: ReadonlyMap<string, string>;
   /** Why computed labels are left out. */
   problems?: string[];
-  /** The record lists its keys even where the Node had the value, since a waiting Node is repaired from that list. */
-  isPaced?: boolean;
+  /** A group's layer has its spec. The record then lists its keys even where the Node had the value by itself. */
+  spec?: NodeGroupSpec;
 }
 
 /** The state of a group that the record names, whether or not the Node is still a member. */

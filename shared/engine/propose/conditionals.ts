@@ -2,18 +2,24 @@
 
 import { durationMs } from "../../api/syntax.ts";
 import { type Group, keysOf } from "../../policy/policy.ts";
+import { clauseSets } from "../../policy/reads.ts";
 import { conditionalRevisionOf } from "../../policy/revision.ts";
 import type { ConditionalTemplate } from "../../policy/schema/group-template.ts";
+import type { Predicate } from "../../policy/schema/predicate.ts";
 import { conditionalPlace, holdsPlace } from "../budget/places.ts";
+import { mayDisplace } from "../fit/coverage.ts";
 import { withComputed } from "../inspect/layers.ts";
 import { isKept } from "../inspect/owners.ts";
-import { describeHolding } from "../inspect/predicate/describe.ts";
+import { describeHolding, describePredicate } from "../inspect/predicate/describe.ts";
 import { evaluate } from "../inspect/predicate/evaluate.ts";
 import { baseEvidence, sparingStart } from "../inspect/predicate/evidence.ts";
 import { conditionalStateIn, marksIn } from "../inspect/record/record.ts";
 import { believedStart } from "../inspect/time.ts";
-import type { Admission, Conditional, ConditionalState, Mark, Verdict, View } from "../model/index.ts";
-import { asMarks, isUntouched } from "../shape/marks.ts";
+import type { Action, Admission, Conditional, ConditionalState, Mark, Verdict, View } from "../model/index.ts";
+import { asChanges, asMarks, isUntouched } from "../shape/marks.ts";
+import { isExempt } from "./exemptions.ts";
+
+const TIME_CLAUSES = ["window", "olderThan", "not"];
 
 export function proposeConditionals(view: View): Conditional[] {
   const recorded = marksIn(view.record.keys).filter(({ entry }) => entry.mark === "conditional");
@@ -54,21 +60,35 @@ function judge(owner: Group, entry: ConditionalTemplate, recorded: Mark[], view:
     isSettled: verdict.is !== "unknown" && !falseSince,
     needs: verdict.needs,
   };
+  const mark = { group, priority, mark: "conditional", part: name } as const;
+  const title = `conditional template ${name} of group ${group}`;
+  if (!on && conditional.isEdited && waitsOnlyForTime(when, view))
+    conditional.upcoming = asMarks(keysOf(template), mark, `${title}, once ${describePredicate(when)}`);
   if (!on) return conditional;
   // An edited template that is on only by its past keeps its old keys, since its new `when` may never have held.
   if (conditional.isEdited && verdict.is !== "yes") return Object.assign(conditional, { marks: recorded });
 
-  const title = `conditional template ${name} of group ${group}`;
   const layer = withComputed({ name: group, priority, writes: keysOf(template) }, template.labelsFrom, stored, base);
   const places = isSealed && holdsPlace(record, owner, entry) ? [] : conditionalPlace(group, entry, false);
-  const reason = `${title}, since ${describeHolding(when, stored)}`;
+  const marks = asMarks(layer.writes, mark, `${title}, since ${describeHolding(when, stored)}`);
+  const action: Action = { kind: "conditional", reason: title, group, rule: name, places };
+  action.addsTaint = !wasOn && layer.writes.taints.size > 0;
+  // The edit shows only once the template has its place, and by then it must have been checked against the pods.
+  action.mayDisplace =
+    conditional.isEdited && places.length > 0 && !isExempt(view, group) && asChanges(marks, view).some(mayDisplace);
   return Object.assign(conditional, {
-    marks: asMarks(layer.writes, { group, priority, mark: "conditional", part: name }, reason),
+    marks,
     computed: layer.sources,
     problems: layer.problems,
-    action:
-      wasOn && places.length === 0 ? undefined : { kind: "conditional", reason: title, group, rule: name, places },
+    action: wasOn && places.length === 0 ? undefined : action,
   } satisfies Partial<Conditional>);
+}
+
+/** Such a template switches on for all its Nodes in one moment, with nothing amiss on any of them. */
+function waitsOnlyForTime({ window, olderThan, anyOf, not, ...rest }: Predicate, view: View): boolean {
+  const nested = [...(anyOf ?? []), ...(not ? [not] : [])].flatMap(clauseSets);
+  const isTimeAlone = nested.every((clauses) => Object.keys(clauses).every((name) => TIME_CLAUSES.includes(name)));
+  return !!(window ?? olderThan ?? anyOf ?? not) && isTimeAlone && evaluate(rest, baseEvidence(view)).is === "yes";
 }
 
 function switchedOn({ is }: Verdict): ConditionalState {

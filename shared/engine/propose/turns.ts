@@ -1,16 +1,11 @@
 /** A Node's turn in a rollout lasts from the write that gives it an edit until it has soaked and is healthy. */
 
-import { durationMs } from "../../api/syntax.ts";
 import { timestamp } from "../../base/text.ts";
-import { DEFAULT_HEALTHY, DEFAULT_SOAK } from "../../policy/defaults.ts";
-import type { Rollout } from "../../policy/schema/rollout.ts";
-import { paceOf } from "../inspect/owners.ts";
-import { evaluate } from "../inspect/predicate/evaluate.ts";
-import { shapedEvidence } from "../inspect/predicate/evidence.ts";
+import { turnPaceOf } from "../inspect/owners.ts";
 import { evictsFor, isStuck } from "../inspect/record/record.ts";
 import { believedStart } from "../inspect/time.ts";
-import { YES } from "../inspect/verdict.ts";
-import type { Admission, Draft, Eviction, Flight, Turn, Verdict, View } from "../model/index.ts";
+import type { Admission, Draft, Eviction, Flight, Turn, View } from "../model/index.ts";
+import { soakMs, verdictOn } from "./health.ts";
 
 /** The turns that go on, by group. `current` is the Node before any further edit. */
 export function ongoingTurns(current: Draft, switches: Admission, view: View): Map<string, Turn> {
@@ -19,7 +14,7 @@ export function ongoingTurns(current: Draft, switches: Admission, view: View): M
   const { groups, eviction } = view.record;
   const turns = new Map<string, Turn>();
   for (const [group, entry] of groups) {
-    if (!entry.turn || !paceOf(view, group)) continue;
+    if (!entry.turn || !turnPaceOf(view, group)) continue;
     const turn = withBelievedStart(entry.turn, view.now);
     if (isUndecided || flightOf(group, { turn, eviction, draft: current }, view)) turns.set(group, turn);
   }
@@ -30,23 +25,19 @@ export function withBelievedStart(turn: Turn, now: Date): Turn {
   return { ...turn, since: believedStart(turn.since, now) };
 }
 
-export function healthOf({ healthy = DEFAULT_HEALTHY }: Rollout, draft: Draft, view: View): Verdict {
-  return evaluate(healthy, shapedEvidence(draft, view));
-}
-
 /** `undefined` once the turn is over. */
 export function flightOf(
   group: string,
   { turn, eviction, draft }: { turn: Turn; eviction: Eviction | undefined; draft: Draft },
   view: View,
 ): Flight | undefined {
-  const pace = paceOf(view, group);
+  const pace = turnPaceOf(view, group);
   if (!pace) return undefined;
   if (eviction && evictsFor(eviction, group)) return evictionFlight(group, eviction);
-  const endsAt = Date.parse(turn.since) + durationMs(pace.soak ?? DEFAULT_SOAK);
+  const endsAt = Date.parse(turn.since) + soakMs(pace);
   if (view.now.getTime() < endsAt) return { group, why: `it soaks until ${timestamp(endsAt)}`, isStalled: false };
-  const { is, why, needs } = turn.soakOnly ? YES : healthOf(pace, draft, view);
-  return is === "yes" ? undefined : { group, why: `it is not healthy: ${why}`, isStalled: is === "no", needs };
+  const { is, why, needs } = verdictOn(group, { turn, draft }, view);
+  return is === "yes" ? undefined : { group, why, isStalled: !needs?.length, needs };
 }
 
 export function evictionFlight(group: string, { progress }: Eviction): Flight {

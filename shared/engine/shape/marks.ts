@@ -7,7 +7,7 @@ import { copyMaps, FIELDS, type FieldMaps, mapKeys } from "../../api/fields.ts";
 import { isPrivilegedLabel } from "../../api/keys.ts";
 import { markWins } from "../inspect/rank.ts";
 import { marksIn } from "../inspect/record/record.ts";
-import type { Draft, Mark, Owned, View, Write } from "../model/index.ts";
+import type { Change, Draft, Mark, Owned, View, Write } from "../model/index.ts";
 import { keyChange } from "./change.ts";
 import { withWrites } from "./draft.ts";
 
@@ -65,4 +65,13 @@ export function layMarks(draft: Draft, marks: readonly Mark[], view: View, pinne
     }
   }
   return { ...withWrites(draft, writes, owned), deferred };
+}
+
+/** What the marks would change on the Node as it is. */
+export function asChanges(marks: readonly Mark[], { live }: View): Change[] {
+  return marks
+    .map(({ field, key, entry: { group, value }, reason }) =>
+      keyChange(field, key, live[field].get(key), value, { group, reason }),
+    )
+    .filter(({ from, to }) => from !== to);
 }

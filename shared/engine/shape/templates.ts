@@ -44,7 +44,7 @@ function staysAsItIs(prior: Owned, live: string | undefined, writer: Layer | und
   return outlasts(prior, state, writer) && (state === "frozen" || live === prior.value);
 }
 
-/** `undefined` if there is nothing to remember: the Node has the value by itself, and no group contests it. */
+/** `undefined` if there is nothing to remember. */
 function entryFor(writer: Layer, { field, key }: FieldKey, prior: Owned | undefined, view: Canvas): Owned | undefined {
   const value = writer.writes[field].get(key) as string;
   const was = earlierValue(key, view.base[field].get(key));
@@ -57,9 +57,17 @@ function entryFor(writer: Layer, { field, key }: FieldKey, prior: Owned | undefi
     view.layers.some(({ name, writes }) => name === prior.group && writes[field].get(key) === value) &&
     wouldOutlast(prior, rival);
   if (isStillGood) return prior;
-  return was !== value || rival || writer.isPaced
+  return was !== value || rival || isRepairedFromRecord(writer, { field, key })
     ? { value, group: writer.name, priority: writer.priority, was }
     : undefined;
+}
+
+/**
+ * Only the record tells drift from an edit, so it lists a key that the Node had by itself too. A Node that loses a label
+ * which selects it has left the group, and has not drifted.
+ */
+function isRepairedFromRecord({ spec }: Layer, { field, key }: FieldKey): boolean {
+  return !!spec && (!!spec.rollout || field !== "labels" || spec.nodes.matchLabels?.[key] === undefined);
 }
 
 /** Another manager's record describes its past template, so putting it back would mislead that manager. */

@@ -3,9 +3,11 @@
 import { fieldsOf, setOrDelete } from "../../api/fields.ts";
 import { splitTaintId, taintId } from "../../api/keys.ts";
 import { keyOf, type Node, type Taint } from "../../api/node.ts";
-import { type DaemonSet, fitsLabels, isFinished, isMirror, type Pod, toleratesForGood } from "../../api/pod.ts";
+import { type DaemonSet, isFinished, isMirror, type Pod, toleratesForGood } from "../../api/pod.ts";
 import type { Policy } from "../../policy/policy.ts";
-import type { NodePlan } from "../model/index.ts";
+import { whyUnfit } from "../fit/fit.ts";
+import { placementOf } from "../fit/placement.ts";
+import type { NodePlan, Site } from "../model/index.ts";
 
 export interface Harm {
   pod: string;
@@ -51,8 +53,10 @@ export function harmTo(
   daemonSet: DaemonSet | undefined,
 ): Omit<Harm, "budgets"> | undefined {
   if (isFinished(pod) || isMirror(pod) || pod.metadata.deletionTimestamp) return undefined;
-  const placement = daemonSet?.spec.template?.spec;
-  if (daemonSet && placement && labels && fitsLabels(placement, labels.before) && !fitsLabels(placement, labels.after))
+  const placement = daemonSet && placementOf(pod, new Map(), daemonSet);
+  const fits = (on: Site["labels"]): boolean =>
+    !!placement && !whyUnfit(placement, { name: pod.spec?.nodeName ?? "", labels: on, taints: [] });
+  if (daemonSet && labels && fits(labels.before) && !fits(labels.after))
     return { pod: keyOf(pod), by: "label", cause: keyOf(daemonSet) };
   const harmful = taints.filter((taint) => !toleratesForGood(pod, taint));
   const taint = harmful.find(({ isEvicted }) => !isEvicted) ?? harmful[0];

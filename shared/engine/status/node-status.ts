@@ -1,6 +1,7 @@
 /** Where a Node stands, from its plan. */
 
-import type { Action, Drift, GroupProgress, NodePlan, NodeStatus } from "../model/index.ts";
+import { CANNOT_CHECK } from "../inspect/verdict.ts";
+import type { Action, Drift, GroupProgress, HaltReason, NodePlan, NodeStatus, Waiting } from "../model/index.ts";
 import { fieldOf } from "../shape/change.ts";
 
 export interface PlannedNode {
@@ -15,7 +16,7 @@ export interface PlannedNode {
 export function nodeStatus(planned: PlannedNode): NodeStatus {
   const { plan, isWritten } = planned;
   const isPending = !isWritten && plan.patch.length > 0;
-  const waits = plan.waiting.some(({ kind }) => kind === "edit" || kind === "handOver");
+  const waits = plan.waiting.some(isPartOfEdit);
   return {
     sync: syncOf(planned, isPending),
     hasPendingChanges: isPending || waits || plan.record.eviction !== undefined,
@@ -26,6 +27,10 @@ export function nodeStatus(planned: PlannedNode): NodeStatus {
 /** Whether what waits is a cordon or its drain, as opposed to a change of keys. */
 export function isCordon({ kind }: Action): boolean {
   return kind === "cordon" || kind === "drain";
+}
+
+function isPartOfEdit(entry: Waiting): boolean {
+  return entry.kind === "edit" || entry.kind === "handOver" || !!haltOf(entry);
 }
 
 function syncOf({ plan, drift }: PlannedNode, isPending: boolean): NodeStatus["sync"] {
@@ -40,17 +45,28 @@ function syncOf({ plan, drift }: PlannedNode, isPending: boolean): NodeStatus["s
 
 function progressOf({ plan, error }: PlannedNode, isPending: boolean): GroupProgress[] {
   const { groups, places, inFlight, changes, turns } = plan;
-  const edits = plan.waiting.filter(({ kind }) => kind === "edit" || kind === "handOver");
+  const edits = plan.waiting.filter(isPartOfEdit);
   const paced = places.flatMap(({ budget }) => (budget.kind === "rollout" ? budget.group : []));
   const changing = isPending ? changes.flatMap((change) => (fieldOf(change) && change.group) || []) : [];
   const named = [...edits, ...inFlight].map(({ group = "" }) => group);
-  return [...new Set([...groups, ...paced, ...named, ...changing])].map((group): GroupProgress => {
+  const stateIn = (group: string): GroupProgress => {
     const next = { group, state: "waiting", why: error ?? "the next sweep gives it the edit" } as const;
     if (isPending && turns.some((turn) => turn.kind === "rollout" && turn.group === group)) return next;
     const flight = inFlight.find((entry) => entry.group === group);
     if (flight) return { group, state: "inFlight", why: flight.why, isStalled: flight.isStalled };
-    const why = edits.find((entry) => entry.group === group)?.why;
-    if (why) return { group, state: "waiting", why };
+    const held = edits.find((entry) => entry.group === group);
+    if (held) return { group, state: "waiting", why: held.why, ...(haltOf(held) && { isStalled: true }) };
     return error || changing.includes(group) ? next : { group, state: "updated" };
+  };
+  return [...new Set([...groups, ...paced, ...named, ...changing])].map((group) => {
+    const failure = plan.failures.find((entry) => entry.group === group && entry.isOverdue && !entry.isUnknown);
+    return failure ? { ...stateIn(group), failure: failure.why } : stateIn(group);
   });
+}
+
+/** Why the rollout has halted, if what holds this action will not pass by itself. */
+export function haltOf({ gate, why, needs }: Waiting): HaltReason | undefined {
+  if (needs.length > 0 || (gate !== "stranding" && gate !== "health")) return undefined;
+  if (why.startsWith(CANNOT_CHECK)) return "CannotCheck";
+  return gate === "stranding" ? "WorkloadStranded" : "NodesFailed";
 }

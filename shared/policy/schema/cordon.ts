@@ -1,25 +1,22 @@
 /** A NodeGroup's `cordon` section. */
+
 import * as z from "zod/mini";
 import {
   cel,
   duration,
   field,
   keyedBy,
-  labelValue,
   list,
-  MAX_MAP_KEYS,
-  mapOf,
   nonEmptyList,
   optional,
   optionalLimit,
   qualifiedName,
   rule,
   segment,
-  text,
   unique,
-  VALID_KEYS,
 } from "./parts.ts";
-import { predicateSchema, selectorClauses, windowSchema } from "./predicate.ts";
+import { podSelectorSchema } from "./pods.ts";
+import { predicateSchema, windowSchema } from "./predicate.ts";
 import { markSchema } from "./template.ts";
 
 const cordonRule = z.lazy(() =>
@@ -65,25 +62,7 @@ export type NoticeKind = keyof z.infer<typeof cloudEvents>;
 
 const podRule = z.lazy(() =>
   z.strictObject({
-    namespaces: optional(
-      "Globs, one of which matches the pod's namespace. Default: any.",
-      nonEmptyList(
-        text(
-          /^[-a-z0-9*?]+$/,
-          63,
-          "can match no namespace; use lower-case letters, digits and '-', with '*' for any run",
-        ),
-        64,
-      ),
-    ),
-    matchLabels: optional("Labels that the pod has, with these values.", mapOf(qualifiedName, labelValue), {
-      maxProperties: MAX_MAP_KEYS,
-      ...cel(VALID_KEYS),
-    }),
-    matchExpressions: optional(
-      "Requirements on the pod's labels, all of which hold.",
-      selectorClauses.matchExpressions.def.innerType,
-    ),
+    ...podSelectorSchema.def.getter().shape,
     action: optional(
       "Evict (the default); Wait, for the pod to finish by itself; or Skip, which leaves it as a DaemonSet's.",
       z.enum(["Evict", "Wait", "Skip"]),

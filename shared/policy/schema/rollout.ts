@@ -1,7 +1,8 @@
 /** A NodeGroup's `rollout` section. */
 
 import * as z from "zod/mini";
-import { duration, optional, optionalLimit, qualifiedName } from "./parts.ts";
+import { duration, list, optional, optionalLimit, qualifiedName } from "./parts.ts";
+import { podSelectorSchema } from "./pods.ts";
 import { predicateSchema } from "./predicate.ts";
 
 export const rolloutSchema = z.lazy(() =>
@@ -10,10 +11,21 @@ export const rolloutSchema = z.lazy(() =>
       "How many Nodes may be in flight: a number, or a percentage of the members and those still to leave, rounded up. 0 holds the rollout. Default: 1.",
     ),
     soak: optional("The least time for which a Node is in flight after it has taken an edit. Default: 5m.", duration),
-    healthy: optional("A Node stays in flight until this holds. Default: it is Ready.", predicateSchema),
+    healthy: optional(
+      "A Node stays in flight until this holds, and has failed whenever it does not. Default: it is Ready.",
+      predicateSchema,
+    ),
     topologyKey: optional(
       "A label, such as the zone's. One value of it is finished before the next begins.",
       qualifiedName,
+    ),
+    allowStranding: optional(
+      "Pods that an edit may leave with no Node to run on. Any other such pod holds the edit.",
+      list(podSelectorSchema, 32),
+    ),
+    onFailure: optional(
+      "What happens once failed Nodes have stopped the rollout. Undo goes back to the last finished revision. Default: Stop.",
+      z.enum(["Stop", "Undo"]),
     ),
   }),
 );

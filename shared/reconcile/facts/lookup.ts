@@ -1,25 +1,32 @@
 /** Fetches the facts that plans need, and only those. Each question is put once in a call, however many Nodes have it. */
 
-import type { DaemonSet } from "../../api/pod.ts";
+import type { PersistentVolume } from "../../api/pod.ts";
 import { mapLimited } from "../../base/async.ts";
 import { messageOf } from "../../base/errors.ts";
-import type { Need, NodePlan } from "../../engine/index.ts";
+import { once } from "../../base/once.ts";
+import { addVolumeTerms, type Need, type NodePlan, type NodeTerms, type VolumeTerms } from "../../engine/index.ts";
 import type { KubeClient } from "../../kube/client.ts";
+import { listPages } from "../../kube/list.ts";
+import { PATHS } from "../../kube/paths.ts";
 import { getDaemonSet } from "../../kube/pods.ts";
-import type { FactSources, Fetcher, KnownFacts } from "./fetcher.ts";
+import type { Policy } from "../../policy/policy.ts";
+import type { FactSources, Fetcher } from "./fetcher.ts";
 import { fetchOccupancy } from "./occupancy.ts";
+import { fetchPendingPods } from "./pending-pods.ts";
+import { fetchPodCheck } from "./pod-check.ts";
 import { fetchReadyPods } from "./ready-pods.ts";
+import { fetchTolerations } from "./tolerations.ts";
 
-export interface FactLookup {
-  /** It grows as answers come. */
-  facts: KnownFacts;
+export interface FactLookup extends FactSources {
   /** The lookup whose answers hold for every Node. That is this one, unless it is for a single Node. */
   fleet(): FactLookup;
+  /** A lookup that lists only this Node's pods. */
+  forNode(name: string): FactLookup;
   /** Plans until nothing more can be learnt. What cannot be read stays unknown, and holds only what depends on it. */
   planWith<T extends Pick<NodePlan, "needs">>(
     plan: () => T[] | Promise<T[]>,
+    policy: Policy,
   ): Promise<{ plans: T[]; failures: string[] }>;
-  daemonSet(id: string): Promise<DaemonSet | undefined>;
 }
 
 /** Usage is counted under the ledger, and the pause is read along with the policy, so neither is looked up here. */
@@ -28,41 +35,79 @@ type LookedUp = Exclude<Need, { kind: "usage" | "pause" }>;
 const FETCHERS: { [Kind in LookedUp["kind"]]: Fetcher<Extract<Need, { kind: Kind }>> } = {
   readyPods: fetchReadyPods,
   occupancy: fetchOccupancy,
+  podCheck: fetchPodCheck,
+  pendingPods: fetchPendingPods,
+  tolerations: fetchTolerations,
 };
 
 export function isLookedUp(need: Need): need is LookedUp {
   return need.kind in FETCHERS;
 }
 
-/** With `only`, just that Node's pods are listed, and the answers hold for it alone. */
-export function createFactLookup(kube: KubeClient, only?: { node: string; fleet: FactLookup }): FactLookup {
-  const facts: KnownFacts = { readyPods: new Map(), occupied: new Map() };
-  const daemonSet = only?.fleet.daemonSet ?? oncePerKey((id) => getDaemonSet(kube, id));
-  const sources: FactSources = { kube, facts, daemonSet, onlyNode: only?.node };
-  const learn = oncePerKey((question) => {
-    const need: LookedUp = JSON.parse(question);
-    return (FETCHERS[need.kind] as Fetcher<LookedUp>)(need, sources);
+export function createFactLookup({ kube, clock, checks }: Pick<FactSources, "kube" | "clock" | "checks">): FactLookup {
+  const fleet: FactLookup = lookupOver(() => fleet, {
+    kube,
+    clock,
+    checks,
+    facts: {
+      readyPods: new Map(),
+      missingDaemonSets: new Set(),
+      occupied: new Map(),
+      pods: { tolerations: new Map() },
+    },
+    daemonSet: oncePerKey((id) => getDaemonSet(kube, id)),
+    volumes: once(() => listVolumeTerms(kube)),
+    planFleetWith: async (plan, policy) => (await fleet.planWith(() => plan(fleet.facts), policy)).plans,
   });
+  return fleet;
+}
 
-  const lookup: FactLookup = {
-    facts,
-    daemonSet,
-    fleet: () => only?.fleet ?? lookup,
-    async planWith(plan) {
+function lookupOver(fleet: () => FactLookup, sources: FactSources): FactLookup {
+  const answers = new Map<string, Promise<string | undefined>>();
+  /** Resolves to why the answer could not be had, if it could not. */
+  function ask(question: string, need: LookedUp, policy: Policy): Promise<string | undefined> {
+    const fetch = FETCHERS[need.kind] as Fetcher<LookedUp>;
+    if (!answers.has(question))
+      answers.set(
+        question,
+        fetch(need, sources, policy).then(() => undefined, messageOf),
+      );
+    return answers.get(question) as Promise<string | undefined>;
+  }
+  return {
+    ...sources,
+    fleet,
+    forNode: (onlyNode) =>
+      lookupOver(fleet, {
+        ...sources,
+        onlyNode,
+        facts: { ...sources.facts, readyPods: new Map(), occupied: new Map() },
+      }),
+    async planWith(plan, policy) {
+      const asked = new Set<string>();
       for (;;) {
         const plans = await plan();
-        const questions = new Set(
-          plans.flatMap(({ needs }) => needs.filter(isLookedUp).map((need) => JSON.stringify(need))),
+        const needs = new Map(
+          plans.flatMap(({ needs }) => needs.filter(isLookedUp)).map((need) => [JSON.stringify(need), need]),
         );
-        if (questions.size === 0) return { plans, failures: [] };
-        const outcomes = await mapLimited([...questions], { limit: 8 }, (question) =>
-          learn(question).then(() => undefined, messageOf),
-        );
-        if (!outcomes.includes(undefined)) return { plans, failures: [...new Set(outcomes as string[])] };
+        if (needs.size === 0) return { plans, failures: [] };
+        const isNew = [...needs.keys()].some((question) => !asked.has(question));
+        const outcomes = await mapLimited([...needs], { limit: 8 }, ([question, need]) => {
+          asked.add(question);
+          return ask(question, need, policy);
+        });
+        if (!isNew || !outcomes.includes(undefined))
+          return { plans, failures: [...new Set(outcomes)].filter((why) => why !== undefined) };
       }
     },
   };
-  return lookup;
+}
+
+async function listVolumeTerms(kube: KubeClient): Promise<VolumeTerms> {
+  const terms = new Map<string, NodeTerms>();
+  for await (const { items } of listPages<PersistentVolume>(kube, PATHS.persistentVolumes))
+    addVolumeTerms(terms, items);
+  return terms;
 }
 
 function oncePerKey<T>(ask: (key: string) => Promise<T>): (key: string) => Promise<T> {

@@ -19,8 +19,9 @@ export async function fetchUsage(
 ): Promise<CountedFleet> {
   const { facts, planWith } = comparesNodes(policy) ? lookup.fleet() : lookup;
   const shared = { policy, now, facts };
-  const { plans } = await planWith(() =>
-    mapInSlices(nodes, (node) => contenderOf(node, shared, reserved(nameOf(node)))),
+  const { plans } = await planWith(
+    () => mapInSlices(nodes, (node) => contenderOf(node, shared, reserved(nameOf(node)))),
+    policy,
   );
   return { fleet: plans, shared };
 }

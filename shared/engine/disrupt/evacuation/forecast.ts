@@ -2,8 +2,9 @@
 
 import { isReady, keyOf } from "../../../api/node.ts";
 import { type DisruptionBudget, isFinished, type Pod } from "../../../api/pod.ts";
+import { selectsPod } from "../../fit/pods.ts";
 import type { SortedPod } from "../../model/index.ts";
-import { asksToBeSpared, describeProtected, holdsDrain, LAST_TIER, podsWith, selectsPod } from "./pods.ts";
+import { asksToBeSpared, describeProtected, holdsDrain, LAST_TIER, podsWith } from "./pods.ts";
 
 export interface DrainPreview {
   evict: string[];

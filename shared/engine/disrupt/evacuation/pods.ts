@@ -5,29 +5,19 @@
 
 import { SERVICE_ACCOUNT } from "../../../api/keys.ts";
 import { isReady, keyOf, type Node } from "../../../api/node.ts";
-import {
-  controllerOf,
-  isFinished,
-  isMirror,
-  isOwnedBy,
-  type LabelSelector,
-  type Pod,
-  toleratesForGood,
-} from "../../../api/pod.ts";
-import { matchesGlob } from "../../../api/syntax.ts";
+import { controllerOf, isFinished, isMirror, isOwnedBy, type Pod, toleratesForGood } from "../../../api/pod.ts";
 import type { PodRule } from "../../../policy/schema/cordon.ts";
-import { matchSelector } from "../../inspect/predicate/selector.ts";
+import { daemonSetOf, isCritical, matchesPod } from "../../fit/pods.ts";
 import { ALLOWANCES } from "../../inspect/record/reasons.ts";
 import type { DrainAllowance, Evacuation, EvictionTerms, Fate, SortedPod } from "../../model/index.ts";
 import { hasComeBack } from "./rosters.ts";
 import { isHurried } from "./timing.ts";
 
-const CRITICAL_CLASSES = ["system-cluster-critical", "system-node-critical"];
 /** Above any `order` that a group can write. */
 export const LAST_TIER = 2 ** 31;
 const SPARE_ME = { "karpenter.sh/do-not-disrupt": "true", "cluster-autoscaler.kubernetes.io/safe-to-evict": "false" };
 
-export interface PodFacts {
+export interface SortingFacts {
   node: Node;
   now: Date;
   /** The DaemonSets that are known not to exist. Their pods have no controller. */
@@ -36,21 +26,15 @@ export interface PodFacts {
   home: string;
 }
 
-/** The pod's DaemonSet, as `namespace/name`. */
-export function daemonSetOf(pod: Pod): string | undefined {
-  const isDaemon = isOwnedBy(pod, "apps", "DaemonSet") && !isFinished(pod);
-  return isDaemon ? `${pod.metadata.namespace}/${controllerOf(pod)?.name}` : undefined;
-}
-
 /** Whether cordoning the pod's Node could cost anyone capacity. */
 export function isWorkload(pod: Pod, home: string): boolean {
   return !(isFinished(pod) || isMirror(pod) || daemonSetOf(pod) || isOwnPod(pod, home));
 }
 
-export function sortPods(pods: readonly Pod[], order: Evacuation, facts: PodFacts): SortedPod[] {
+export function sortPods(pods: readonly Pod[], order: Evacuation, facts: SortingFacts): SortedPod[] {
   return pods.map((pod) => {
     const rule = order.options.pods?.find((candidate) => matchesPod(candidate, pod));
-    const tier = rule?.order ?? (CRITICAL_CLASSES.includes(pod.spec?.priorityClassName ?? "") ? LAST_TIER : 0);
+    const tier = rule?.order ?? (isCritical(pod) ? LAST_TIER : 0);
     const fate = fateOf(pod, actionFor(pod, order), order, facts);
     const needs = fate === "evict" ? allowancesFor(pod).find((allowance) => !order.options[allowance]) : undefined;
     return needs ? { pod, fate: "protected", tier, needs } : { pod, fate, tier };
@@ -66,7 +50,12 @@ function actionFor(pod: Pod, { options, otherTerms }: EvictionTerms): PodRule["a
   return (["Wait", "Skip"] as const).find((action) => actions.includes(action)) ?? "Evict";
 }
 
-function fateOf(pod: Pod, action: PodRule["action"], order: Evacuation, { node, now, deleted, home }: PodFacts): Fate {
+function fateOf(
+  pod: Pod,
+  action: PodRule["action"],
+  order: Evacuation,
+  { node, now, deleted, home }: SortingFacts,
+): Fate {
   const daemonSet = daemonSetOf(pod);
   if (isMirror(pod) || (daemonSet && !deleted.has(daemonSet)) || action === "Skip") return "stay";
   if (order.taints?.every((taint) => toleratesForGood(pod, taint))) return "stay";
@@ -89,15 +78,6 @@ function isOwnPod({ metadata, spec }: Pod, home: string): boolean {
   const isNamed =
     spec?.serviceAccountName === SERVICE_ACCOUNT || metadata.labels?.["app.kubernetes.io/name"] === "drover";
   return metadata.namespace === home && isNamed;
-}
-
-function matchesPod({ namespaces, matchLabels, matchExpressions }: PodRule, pod: Pod): boolean {
-  const inNamespaces = namespaces?.some((glob) => matchesGlob(glob, pod.metadata.namespace ?? "")) ?? true;
-  return inNamespaces && selectsPod({ matchLabels, matchExpressions }, pod);
-}
-
-export function selectsPod(selector: LabelSelector, { metadata: { labels = {} } }: Pod): boolean {
-  return matchSelector(selector, { name: "", labels: new Map(Object.entries(labels)) }).is === "yes";
 }
 
 /** The annotation by which the pod asks an autoscaler not to evict it. */

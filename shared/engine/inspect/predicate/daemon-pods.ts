@@ -1,6 +1,6 @@
 /** The `daemonSets` clause. */
 
-import { conditionOf, type Node, nameOf } from "../../../api/node.ts";
+import { conditionOf, isReady, type Node, nameOf } from "../../../api/node.ts";
 import type { Pod } from "../../../api/pod.ts";
 import type { Predicate } from "../../../policy/schema/predicate.ts";
 import type { ReadyPod, Verdict } from "../../model/index.ts";
@@ -12,6 +12,8 @@ const TAKE_OVER_MS = 30_000;
 
 export function daemonSets({ daemonSets = [] }: Predicate, { node, facts, now }: Evidence): Verdict {
   return allOf(daemonSets, (id) => {
+    // A DaemonSet that is renamed or misspelt has no Ready pod anywhere, which must not pass for every Node's fault.
+    if (facts.missingDaemonSets?.has(id)) return unknown(`daemonSets: the DaemonSet ${id} does not exist`);
     const nodes = facts.readyPods?.get(id);
     if (!nodes)
       return unknown(`daemonSets: the pods of ${id} were not looked up`, { kind: "readyPods", daemonSet: id });
@@ -36,4 +38,12 @@ function runsOnMachine({ readyAt = Infinity, hostIP }: ReadyPod, node: Node, now
   const addresses = node.status?.addresses ?? [];
   if (hostIP && addresses.length > 0 && !addresses.some(({ address }) => address === hostIP)) return false;
   return readyAt === createdAt || now.getTime() - createdAt >= TAKE_OVER_MS ? true : undefined;
+}
+
+/** Notes the pod under its Node if it is Ready. Of two on one Node, the later counts. */
+export function addReadyPod(ready: Map<string, ReadyPod>, pod: Pod): void {
+  const node = pod.spec?.nodeName;
+  if (!node || !isReady(pod) || pod.metadata.deletionTimestamp) return;
+  const found = asReadyPod(pod);
+  if ((ready.get(node)?.readyAt ?? -1) < (found.readyAt ?? 0)) ready.set(node, found);
 }

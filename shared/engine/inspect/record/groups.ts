@@ -4,14 +4,14 @@ import { digest } from "../../../base/digest.ts";
 import { canonicalJson, isObject, type JsonObject } from "../../../base/json.ts";
 import { compareText } from "../../../base/text.ts";
 import type { GroupRecord, NodeRecord } from "../../model/index.ts";
-import { isFlag, isOptionalText, isOptionalTime, isTime, type Section } from "./checks.ts";
+import { isFlag, isOptionalText, isOptionalTime, isText, isTime, type Section } from "./checks.ts";
 
 export function readGroups(json: unknown = {}): Section<Map<string, GroupRecord>> {
   const entries = isObject(json) ? Object.entries(json) : [];
   const value = new Map<string, GroupRecord>();
   for (const [name, entry] of entries.filter(([, entry]) => isGroupRecord(entry))) {
-    const { revision, uncleaned, withdraw, pace, turn, conditions } = entry as GroupRecord;
-    value.set(name, { revision, uncleaned, withdraw, pace, turn, conditions });
+    const { revision, excused, lastGood, uncleaned, withdraw, pace, turn, conditions } = entry as GroupRecord;
+    value.set(name, { revision, excused, lastGood, uncleaned, withdraw, pace, turn, conditions });
   }
   return { value, isWhole: isObject(json) && value.size === entries.length };
 }
@@ -22,8 +22,8 @@ function isGroupRecord(json: unknown): boolean {
   if (!isObject(conditions) || !Object.values(conditions).every(isConditionalState)) return false;
   // A pace holds a predicate, which only the policy's schema could check. Its sum shows that it is as it was validated.
   return (
-    isOptionalText(revision) &&
-    [withdraw, json.uncleaned].every(isFlag) &&
+    [revision, json.lastGood].every(isOptionalText) &&
+    [withdraw, json.uncleaned, json.excused].every(isFlag) &&
     sum === sumOf(pace) &&
     (turn === undefined || isTurn(turn))
   );
@@ -34,8 +34,15 @@ function isTurn(json: unknown): boolean {
     isObject(json) &&
     isTime(json.since) &&
     isOptionalText(json.revision) &&
-    [json.soakOnly, json.doubtful].every(isFlag)
+    [json.soakOnly, json.doubtful].every(isFlag) &&
+    (json.before === undefined || isTurnStart(json.before))
   );
+}
+
+function isTurnStart(json: unknown): boolean {
+  const isValues = (values: unknown): boolean =>
+    isObject(values) && Object.values(values).every((value) => value === null || isText(value));
+  return isObject(json) && isTime(json.at) && isValues(json.labels) && isValues(json.taints);
 }
 
 function isConditionalState(json: unknown): boolean {
@@ -52,15 +59,24 @@ export function formatGroups(groups: NodeRecord["groups"]): JsonObject | undefin
   return Object.fromEntries(entries.map(([name, entry]) => [name, formatGroup(entry)]));
 }
 
-function formatGroup({ revision, uncleaned, withdraw, pace, turn, conditions }: GroupRecord): JsonObject {
+function formatGroup(entry: GroupRecord): JsonObject {
+  const { revision, excused, lastGood, uncleaned, withdraw, pace, turn, conditions } = entry;
   const sorted = (value: unknown): unknown => value && JSON.parse(canonicalJson(value));
   return {
     revision,
+    excused,
+    lastGood,
     uncleaned,
     withdraw,
     conditions: sorted(conditions),
     pace: sorted(pace),
     sum: sumOf(pace),
-    turn: turn && { since: turn.since, revision: turn.revision, soakOnly: turn.soakOnly, doubtful: turn.doubtful },
+    turn: turn && {
+      since: turn.since,
+      revision: turn.revision,
+      soakOnly: turn.soakOnly,
+      doubtful: turn.doubtful,
+      before: sorted(turn.before),
+    },
   };
 }

@@ -1,17 +1,19 @@
 /**
  * An unsealed record may be a kubelet's forgery. It is believed only where the kubelet could have done the same by
- * itself, or where today's policy writes that same value.
+ * itself, or where today's policy, or a revision of the last minutes, writes that same value.
  */
 
 import { FIELDS, type Field, type FieldMaps, mapKeys, type NodeFields } from "../../../api/fields.ts";
 import { isPrivilegedLabel, isReservedAnnotation } from "../../../api/keys.ts";
-import { isCordoned, type Node } from "../../../api/node.ts";
+import { isCordoned, type Node, nameOf } from "../../../api/node.ts";
 import { keysOf, type Policy } from "../../../policy/policy.ts";
-import { conditionalRevisionOf, revisionOf } from "../../../policy/revision.ts";
+import { conditionalRevisionOf, pacedRevisionOf } from "../../../policy/revision.ts";
+import type { Selector } from "../../../policy/schema/predicate.ts";
 import type { ConditionalState, CordonState, GroupRecord, Layer, NodeRecord, Owned } from "../../model/index.ts";
+import { matchSelector } from "../predicate/selector.ts";
 import { firstWriter } from "../rank.ts";
 import { isActive } from "./reasons.ts";
-import { conditionalStateIn } from "./record.ts";
+import { conditionalStateIn, undo } from "./record.ts";
 
 const LOWEST_PRIORITY = -(2 ** 31);
 
@@ -38,7 +40,7 @@ export function seal(claimed: NodeRecord, sealing: Sealing): { record: NodeRecor
   // Dropping an entry changes the base, which can change the groups that vouch for the others.
   for (let before = Infinity; countKeys(record) < before; ) {
     before = countKeys(record);
-    record = { ...record, keys: confirmedKeys(record, enforcedUnder(record), policy) };
+    record = { ...record, keys: confirmedKeys(record, enforcedUnder(record), sealing) };
   }
   const disowned = (["labels", "taints"] as const).flatMap((field) =>
     [...claimed.keys[field]].filter(
@@ -77,18 +79,33 @@ export function currentRevisions({ groups }: NodeRecord, policy: Policy): NodeRe
         return revision === conditionalRevisionOf(group, part) ? [[part, { revision }]] : [];
       },
     );
-    const revision = claimed.revision === revisionOf(group) ? claimed.revision : undefined;
+    const revision = claimed.revision === pacedRevisionOf(group) ? claimed.revision : undefined;
     if (revision || switches.length > 0)
       current.set(name, { revision, conditions: switches.length > 0 ? Object.fromEntries(switches) : undefined });
   }
   return current;
 }
 
-function confirmedKeys({ keys }: NodeRecord, layers: readonly Layer[], policy: Policy): FieldMaps<Owned> {
+function confirmedKeys(
+  { keys }: NodeRecord,
+  layers: readonly Layer[],
+  { node, live, policy }: Sealing,
+): FieldMaps<Owned> {
+  // The group may have been edited since the Node was created, or may have given the Node its last finished revision.
+  const wasWritten = (field: Field, key: string, { group, value }: Owned): boolean =>
+    !!policy.past?.get(group)?.some(({ writes, spec: { nodes, exclude = [] } }) => {
+      const subject = { name: nameOf(node), labels: undo(live, keys).labels };
+      const selects = (selector: Selector): boolean => matchSelector(selector, subject).is === "yes";
+      return writes[field].get(key) === value && selects(nodes) && !exclude.some(selects);
+    });
   return mapKeys(keys, (field, key, entry) => {
     if (!isGuarded(field, key)) return entry;
     const isWritten = firstWriter(layers, field, key)?.writes[field].get(key) === entry.value;
-    return isWritten || (field === "taints" && isConditionalTaint(key, entry, layers, policy)) ? entry : undefined;
+    return isWritten ||
+      wasWritten(field, key, entry) ||
+      (field === "taints" && isConditionalTaint(key, entry, layers, policy))
+      ? entry
+      : undefined;
   });
 }
 

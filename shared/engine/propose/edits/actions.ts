@@ -1,23 +1,57 @@
 /** One action for each group that takes part in an edit. */
 
+import { isProven } from "../../../policy/rollout-state.ts";
+import type { Rollout } from "../../../policy/schema/rollout.ts";
 import { rolloutPlace } from "../../budget/places.ts";
-import { hasFrozenPace, paceOf } from "../../inspect/owners.ts";
-import type { Action, Edit, Turn, View } from "../../model/index.ts";
+import { checkId, currentCheck, mayDisplace } from "../../fit/coverage.ts";
+import { hasFrozenPace, paceOf, rolloutOf, turnPaceOf } from "../../inspect/owners.ts";
+import type { Action, Draft, Edit, Turn, View } from "../../model/index.ts";
+import { cameAfter, healthOf } from "../health.ts";
 
-/** `turns` are those of the Node's turns that go on. A Node that is in flight needs no second place. */
-export function proposeEdits(edits: readonly Edit[], turns: ReadonlyMap<string, Turn>, view: View): Action[] {
+/** A Node that has failed takes the next edit first, and one that came after the rollout began takes it last. */
+const PRIORITY = { failed: 1, ordinary: 0, late: -1 };
+
+/** `current` is the Node without the edits, and `turns` are its turns that go on. */
+export function proposeEdits(
+  { edits, current, turns }: { edits: readonly Edit[]; current: Draft; turns: ReadonlyMap<string, Turn> },
+  view: View,
+): Action[] {
   return [...new Set(edits.flatMap(({ groups }) => groups))].sort().map((group) => {
-    const pace = paceOf(view, group);
+    const own = edits.filter(({ groups }) => groups.includes(group));
+    const pace = turnPaceOf(view, group);
+    // A Node that is in flight needs no second place.
     const isInFlight = turns.has(group) && !turns.get(group)?.doubtful;
+    const needsTurn =
+      own.some(({ isUpcoming }) => !isUpcoming) &&
+      (takesEveryEditInTurn(view, group) || currentCheck(view)?.needsTurn.get(checkId(view.node, group)));
+    const priority = pace && needsTurn && !isInFlight ? priorityOf(group, pace, current, view) : undefined;
     return {
       kind: "edit",
       reason: `the ${view.stateOf(group) === "withdrawn" ? "withdrawal" : "edit"} of group ${group}`,
       group,
-      places: pace && !isInFlight ? [rolloutPlace(view, group, pace, false)] : [],
+      places: pace && priority !== undefined ? [rolloutPlace(view, group, pace, false, priority)] : [],
+      priority,
       doubt: hasFrozenPace(view, group)
         ? `group ${group} is paced, and frozen while it is invalid or in Observe`
         : undefined,
-      changes: edits.filter(({ groups }) => groups.includes(group)).map(({ change }) => change),
+      changes: own.map(({ change }) => change),
+      mayDisplace: own.some(({ change }) => mayDisplace(change)),
     };
   });
+}
+
+/**
+ * Otherwise the Node takes a turn only for an edit that displaces one of its pods. Without the webhook, a Node that has
+ * joined in mid-rollout shows no sign of that but its age. It gets what a join would, or the rollout might never end.
+ */
+export function takesEveryEditInTurn(view: View, group: string): boolean {
+  const state = rolloutOf(view, group);
+  const isOpenToJoins = state?.passed && !state.halted && !isProven(state);
+  return !!paceOf(view, group) && !(isOpenToJoins && cameAfter(state, view) && !view.record.groups.has(group));
+}
+
+function priorityOf(group: string, pace: Rollout, current: Draft, view: View): number {
+  const [state, entry] = [rolloutOf(view, group), view.record.groups.get(group)];
+  if (entry?.revision && !entry.excused && healthOf(pace, current, view).is === "no") return PRIORITY.failed;
+  return (state ? cameAfter(state, view) : !entry?.revision) ? PRIORITY.late : PRIORITY.ordinary;
 }

@@ -1,16 +1,20 @@
 /** The edits that touch a conditional template: one of the template itself, or one of the ranks around it. */
 
+import { mayDisplace } from "../../fit/coverage.ts";
 import { firstWriter, markWins } from "../../inspect/rank.ts";
 import { isStaged } from "../../inspect/record/record.ts";
 import type { Conditional, Draft, Edit, FieldKey, Mark, Owned, View, Wanted } from "../../model/index.ts";
 import { keyChange } from "../../shape/change.ts";
-import { beneathMarks } from "../../shape/marks.ts";
+import { asChanges, beneathMarks } from "../../shape/marks.ts";
 import { conditionalOf, findMark, shownEntry, switchesOff } from "../../shape/wanted.ts";
 import { hasLanded } from "./landed.ts";
 
 export function conditionalEdits(conditional: Conditional, wanted: Wanted, view: View): Edit[] {
-  const { isEdited, wasOn, marks, recorded } = conditional;
+  const { group, isEdited, wasOn, marks, recorded, upcoming = [] } = conditional;
   return [
+    ...asChanges(upcoming, view)
+      .filter(mayDisplace)
+      .map((change) => ({ change, groups: [group], conditional, isUpcoming: true })),
     ...(isEdited ? changedKeys(conditional, wanted, view) : []),
     ...recorded.flatMap((mark) => lostKey(mark, conditional, wanted, view) ?? []),
     ...(wasOn ? marks.flatMap((mark) => wonKey(mark, conditional, wanted, view) ?? []) : []),

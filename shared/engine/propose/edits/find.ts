@@ -1,16 +1,38 @@
 /** Tells the changes that an edit of the policy brings from those that never wait, such as the repair of drift. */
 
 import type { Group } from "../../../policy/policy.ts";
+import { isPaced } from "../../inspect/owners.ts";
 import { describeReason } from "../../inspect/record/reasons.ts";
-import type { Draft, Edit, FieldKey, Need, View, Wanted } from "../../model/index.ts";
+import { viewOf } from "../../inspect/view.ts";
+import type { Change, Draft, Edit, FieldKey, Need, View, Wanted } from "../../model/index.ts";
 import { keyChange } from "../../shape/change.ts";
 import { cleanUp } from "../../shape/cleanup/cleanup.ts";
 import { cleans, type Removals } from "../../shape/cleanup/scope.ts";
+import { shapeWanted } from "../../shape/wanted.ts";
+import { proposeConditionals } from "../conditionals.ts";
+import { groupIfCurrent, isCleanupCurrent, isCleanupExempt, isExempt } from "../exemptions.ts";
 import { conditionalEdits } from "./conditionals.ts";
-import { groupIfCurrent, isCleanupCurrent, isCleanupExempt, isExempt } from "./exemptions.ts";
 import { hasLanded } from "./landed.ts";
 
 export function findEdits(wanted: Wanted, view: View): { edits: Edit[]; needs: readonly Need[] } {
+  const found = findDifferences(wanted, view);
+  const { previous } = view.facts;
+  if (!previous || found.edits.length === 0) return found;
+  // A paced group's revision tells an edit from the rest. In any other, an edit is what was due before this update too.
+  const stored = viewOf({ node: previous, policy: view.policy, now: view.now });
+  const earlier = findDifferences(shapeWanted(proposeConditionals(stored), stored), stored).edits;
+  const isEdit = ({ change, groups, conditional }: Edit): boolean =>
+    !!conditional ||
+    groups.some((group) => isPaced(view, group)) ||
+    earlier.some((other) => isOnSameKey(other.change, change));
+  return { ...found, edits: found.edits.filter(isEdit) };
+}
+
+function isOnSameKey(a: Change, b: Change): boolean {
+  return a.kind === b.kind && a.key === b.key;
+}
+
+function findDifferences(wanted: Wanted, view: View): { edits: Edit[]; needs: readonly Need[] } {
   if (view.isJoining) return { edits: [], needs: [] };
   const mayClean = view.enforced.some(({ name, spec }) => cleans(spec) && !isCleanupCurrent(view, name));
   const cleanup = mayClean ? cleanUp(wanted.draft, view, new Set()) : undefined;
@@ -64,7 +86,7 @@ function withdrawnReasons({ record, enforced, stateOf }: View): Edit[] {
 function joinedByKey(edits: Edit[]): Edit[] {
   if (!edits.some(({ isPassing }) => isPassing)) return edits;
   return edits.map((edit) => {
-    const onKey = edits.filter(({ change }) => change.kind === edit.change.kind && change.key === edit.change.key);
+    const onKey = edits.filter(({ change }) => isOnSameKey(change, edit.change));
     const groups = [...new Set(onKey.flatMap((other) => other.groups))];
     return onKey.some(({ isPassing }) => isPassing) ? { ...edit, groups } : edit;
   });

@@ -1,13 +1,12 @@
 /** The changes that look like edits, and yet wait for nothing: a join, a release, and a move to other groups. */
 
-import { oncePer } from "../../../base/once.ts";
-import type { Group } from "../../../policy/policy.ts";
-import { revisionOf } from "../../../policy/revision.ts";
-import { inspectNode } from "../../inspect/inspect.ts";
-import { paceOf, releases } from "../../inspect/owners.ts";
-import { recordText } from "../../inspect/record/record.ts";
-import { ageOf } from "../../inspect/time.ts";
 import type { View } from "../../model/index.ts";
+import type { Group } from "../../policy/policy.ts";
+import { pacedRevisionOf } from "../../policy/revision.ts";
+import { paceOf, releases } from "../inspect/owners.ts";
+import { recordText } from "../inspect/record/record.ts";
+import { ageOf } from "../inspect/time.ts";
+import { regroupedBy } from "../inspect/view.ts";
 
 /** For how long a Node that was created during a pause is still joining: until its first plan, and for its cleanup. */
 const FIRST_SWEEP_MS = 10 * 60_000;
@@ -31,17 +30,10 @@ function isNewInPause({ pause, stored: { metadata }, now }: View, forMs: number)
   return Date.parse(creationTimestamp) > Date.parse(pause?.since ?? "") && ageOf(creationTimestamp, now) < forMs;
 }
 
-/** The groups that the update under admission takes the Node into or out of. */
-const regroupedBy = oncePer(({ facts: { previous }, policy, enforced }: View): Set<string> => {
-  const before = previous ? inspectNode({ node: previous, policy }).enforced : enforced;
-  const moved = [...before, ...enforced].filter((group) => before.includes(group) !== enforced.includes(group));
-  return new Set(moved.map(({ name }) => name));
-});
-
 /** The group, if the Node is a member and has taken all of it as it is now. */
 export function groupIfCurrent({ enforced, record }: View, name: string): Group | undefined {
   const revision = record.groups.get(name)?.revision;
-  return revision ? enforced.find((group) => group.name === name && revisionOf(group) === revision) : undefined;
+  return revision ? enforced.find((group) => group.name === name && pacedRevisionOf(group) === revision) : undefined;
 }
 
 /** Whether the Node has had its turn for the group's cleanup, which from then on only repairs drift. */

@@ -1,0 +1,47 @@
+/** A Node that has the revision which is rolling out and is not healthy has failed, however it came by that revision. */
+
+import { revisionOf } from "../../policy/revision.ts";
+import { isProven } from "../../policy/rollout-state.ts";
+import { paceOf, rolloutOf, turnPaceOf } from "../inspect/owners.ts";
+import { ageOf } from "../inspect/time.ts";
+import type { Failure, GroupRecord, NodeRecord, View } from "../model/index.ts";
+import { cameAfter, soakMs, verdictOn } from "../propose/health.ts";
+import type { Shaped } from "./edits.ts";
+
+/** `record` and `shaped` are the Node's after the plan. */
+export function failuresOf(
+  { groups }: NodeRecord,
+  shaped: Pick<Shaped, "draft" | "unfinished">,
+  view: View,
+): Failure[] {
+  if (view.isJoining) return [];
+  const failures: Failure[] = [];
+  for (const group of new Set([...view.enforced.map(({ name }) => name), ...groups.keys()])) {
+    const [pace, entry = {}] = [turnPaceOf(view, group), groups.get(group)];
+    if (!pace || isProven(rolloutOf(view, group)) || !hasRevision(group, entry, shaped, view)) continue;
+    const { turn } = entry;
+    const isOverdue =
+      ageOf(turn?.since ?? view.stored.metadata.creationTimestamp ?? LONG_AGO, view.now) >= soakMs(pace);
+    // A join has its soak in which to become healthy. In a turn, pending pods are judged only when the soak is over.
+    if (!turn && !isOverdue) continue;
+    const judged = turn && !isOverdue ? { ...turn, before: undefined } : turn;
+    const { is, why, needs } = verdictOn(group, { turn: judged, draft: shaped.draft }, view);
+    if (is !== "yes") failures.push({ group, why, isOverdue, isUnknown: is === "unknown", needs });
+  }
+  return failures;
+}
+
+const LONG_AGO = "1970-01-01T00:00:00Z";
+
+function hasRevision(
+  group: string,
+  { revision, excused, turn }: GroupRecord,
+  shaped: Pick<Shaped, "draft" | "unfinished">,
+  view: View,
+): boolean {
+  const current = revisionOf(view.policy.group(group));
+  if (turn) return !turn.doubtful && turn.revision === current;
+  if (revision) return revision === current && !excused;
+  // In a group with no `rollout`, a join notes no revision.
+  return !paceOf(view, group) && cameAfter(rolloutOf(view, group), view) && !shaped.unfinished.has(group);
+}

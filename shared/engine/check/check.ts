@@ -1,0 +1,150 @@
+/**
+ * Checks the edits that are due against the pods. An edit displaces a pod that fits its Node now and would not
+ * afterwards. It strands a workload if a displaced pod would fit no working Node once the edit has landed everywhere.
+ */
+
+import { taintId } from "../../api/keys.ts";
+import type { DaemonSet, Pod } from "../../api/pod.ts";
+import { digest } from "../../base/digest.ts";
+import { once, oncePer } from "../../base/once.ts";
+import { compareText } from "../../base/text.ts";
+import type { Policy } from "../../policy/policy.ts";
+import { checkedPolicy } from "../fit/coverage.ts";
+import { removes, whyHomeless, whyUnfit } from "../fit/fit.ts";
+import { labelsNeededBy, placementOf, type VolumeTerms } from "../fit/placement.ts";
+import { daemonSetOf, describeWorkload, isCritical, matchesPod, needsHome, workloadOf } from "../fit/pods.ts";
+import type { Placement, PodCheck, Site, Stranded } from "../model/index.ts";
+import { createHomeFinder, createMembers, type Member, siteAfter } from "./fleet.ts";
+import type { DueChange, Outlook } from "./outlook.ts";
+
+/** Give it every Node first, and then the pods. It keeps only the displaced ones, and those that are alike only once. */
+export interface PodChecker {
+  addNode(outlook: Outlook): void;
+  /** The names of the Nodes whose pods matter, less those that an earlier check covers. */
+  affected(known?: PodCheck["needsTurn"]): string[];
+  /** Returns the groups whose edits displace the pod. */
+  addPod(pod: Pod, volumes: VolumeTerms, daemonSet?: DaemonSet): readonly string[];
+  /** Whether the pod would have a Node once every edit has landed. */
+  fitsAfterwards(placement: Placement): boolean;
+  /** `nodes` are the names of those whose pods have been added. */
+  finish(nodes: Iterable<string>): PodCheck;
+}
+
+/** Pods of one workload that one group's edit displaces, and that can go to the same Nodes. */
+interface Displaced extends Stranded {
+  node: string;
+  placement: Placement;
+  /** It is stranded by losing this Node, as a critical DaemonSet is. */
+  needsItsNode: boolean;
+}
+
+export function createPodChecker(policy: Policy): PodChecker {
+  const members = new Map<string, Member>();
+  const asMember = createMembers();
+  const displacing = new Set<string>();
+  const displaced = new Map<string, Displaced>();
+  const findHome = once(() => homesWithout(new Set(), members).working);
+  return {
+    addNode: (outlook) => void members.set(outlook.name, asMember(outlook)),
+    affected: (known) =>
+      [...members].filter(([, { edits }]) => edits.some(({ id }) => !known?.has(id))).map(([name]) => name),
+    fitsAfterwards: (placement) => findHome()(placement),
+    addPod(pod, volumes, daemonSet) {
+      const node = pod.spec?.nodeName ?? "";
+      const member = members.get(node);
+      if (!member || member.edits.length === 0 || !needsHome(pod)) return [];
+      const placement = placementOf(pod, volumes, daemonSet);
+      const { why, changes } = findDisplacement(placement, member) ?? {};
+      if (!why || !changes) return [];
+      const authors = [...new Set(changes.flatMap((change) => change.authors))];
+      const workload = workloadOf(pod);
+      const needsItsNode = !!daemonSetOf(pod) && isCritical(pod);
+      for (const { group, id, allowStranding } of member.edits) {
+        if (changes.some(({ groups }) => groups.includes(group))) displacing.add(id);
+        const isAccepted = policy.rollouts?.states.get(group)?.accepted?.workloads.includes(describeWorkload(workload));
+        if (!authors.includes(group) || isAccepted || allowStranding?.some((selector) => matchesPod(selector, pod)))
+          continue;
+        const key = digest(JSON.stringify([group, workload, placement, needsItsNode]));
+        const alike = displaced.get(key) ?? { group, ...workload, pods: 0, why, node, placement, needsItsNode };
+        displaced.set(key, alike);
+        alike.pods++;
+      }
+      return authors;
+    },
+    finish(nodes) {
+      const edits = [...nodes].flatMap((name) => members.get(name)?.edits ?? []);
+      return {
+        policy: checkedPolicy(policy),
+        needsTurn: new Map(edits.map(({ id, takesTurn }) => [id, takesTurn || displacing.has(id)])),
+        stranded: mergeStranded(findStranded([...displaced.values()], members)),
+      };
+    },
+  };
+}
+
+/** The Node with all its edits, and with each group's alone, since groups' edits may land in any order. */
+const futuresOf = oncePer((member: Member): Site[] => {
+  const alone = member.edits.length > 1 ? member.edits : [];
+  return [
+    siteAfter(member, () => true),
+    ...alone.map(({ group }) => siteAfter(member, ({ groups }) => groups.includes(group))),
+  ];
+});
+
+/** Why the pod would no longer fit its Node, and the changes that have a part in that. */
+function findDisplacement(placement: Placement, member: Member): { why: string; changes: DueChange[] } | undefined {
+  const { before, changes } = member;
+  const barred = futuresOf(member).find((site) => whyHomeless(placement, site));
+  if (!barred) return undefined;
+  const newTaints = barred.taints.filter((taint) => member.taints.get(taintId(taint)) !== taint.value);
+  // A pod that no longer fits by its labels runs on all the same, until a NoExecute taint removes it.
+  const fitsNow = !whyHomeless(placement, before);
+  const onlyTaints = { ...placement, selector: [], affinity: undefined, volumes: [], topologyKeys: [] };
+  const barring = newTaints.filter((taint) =>
+    fitsNow ? whyHomeless(onlyTaints, { ...before, taints: [taint] }) : removes(taint, placement.tolerations),
+  );
+  const losesLabels = fitsNow && whyUnfit(placement, { ...barred, taints: [] });
+  const labels = losesLabels ? labelsNeededBy(placement) : undefined;
+  const why = losesLabels || whyHomeless(onlyTaints, { ...before, taints: barring });
+  const hasPart = ({ field, key }: DueChange): boolean =>
+    field === "labels" ? !!labels?.has(key) : barring.some((taint) => taintId(taint) === key);
+  return why ? { why, changes: changes.filter(hasPart) } : undefined;
+}
+
+/** A pod may owe its next Node to an edit that is itself held, so this repeats until it finds no further hold. */
+function findStranded(displaced: readonly Displaced[], members: ReadonlyMap<string, Member>): Displaced[] {
+  const stranded: Displaced[] = [];
+  for (const held = new Set<string>(); ; ) {
+    const open = displaced.filter(({ group }) => !held.has(group));
+    const homes = open.length > 0 ? homesWithout(held, members) : undefined;
+    const found = open.filter(
+      ({ kind, placement, needsItsNode }) =>
+        needsItsNode || !homes?.[kind === "DaemonSet" ? "any" : "working"](placement),
+    );
+    if (found.length === 0) return stranded;
+    for (const entry of found) held.add(entry.group);
+    for (const entry of found) stranded.push(entry);
+  }
+}
+
+function homesWithout(
+  held: ReadonlySet<string>,
+  members: ReadonlyMap<string, Member>,
+): Record<"any" | "working", (placement: Placement) => boolean> {
+  const all = [...members.values()];
+  const sites = all.map((member) => siteAfter(member, ({ groups }) => !groups.some((group) => held.has(group))));
+  return { any: createHomeFinder(sites), working: createHomeFinder(sites.filter((_, index) => all[index]?.isWorking)) };
+}
+
+/** One entry for each group and workload, with the largest workloads first. */
+export function mergeStranded(entries: PodCheck["stranded"]): PodCheck["stranded"] {
+  const merged = new Map<string, PodCheck["stranded"][number]>();
+  for (const entry of entries) {
+    const id = `${entry.group} ${describeWorkload(entry)}`;
+    const { group, namespace, kind, name, why, node, pods } = merged.get(id) ?? { ...entry, pods: 0 };
+    merged.set(id, { group, namespace, kind, name, pods: pods + entry.pods, why, node });
+  }
+  return [...merged]
+    .sort(([a, one], [b, other]) => other.pods - one.pods || compareText(a, b))
+    .map(([, entry]) => entry);
+}

@@ -1,0 +1,82 @@
+/**
+ * Whether a pod fits a Node, by the scheduler's rules for labels, taints, volumes and topology keys. Room, ports and
+ * other pods are left to the scheduler.
+ * https://kubernetes.io/docs/concepts/scheduling-eviction/assign-pod-node/
+ */
+
+import type { NodeFields } from "../../api/fields.ts";
+import { isAutoscalerTaint, isManagedTaint, JOIN_TAINT, splitTaintId, taintId } from "../../api/keys.ts";
+import type { Taint } from "../../api/node.ts";
+import { type Toleration, tolerates, toleratesForGood } from "../../api/pod.ts";
+import { clip, sample } from "../../base/text.ts";
+import type { NodeRequirement, NodeTerms, Placement, Site } from "../model/index.ts";
+import { formatTaint } from "../shape/change.ts";
+
+const INTEGER = /^[-+]?\d+$/;
+
+/** Why the pod cannot be scheduled there, or `undefined` if it can. */
+export function whyUnfit(placement: Placement, { name, labels, taints }: Site): string | undefined {
+  const { selector, affinity, volumes, topologyKeys, tolerations } = placement;
+  const unmet = selector.find(([key, value]) => labels.get(key) !== value);
+  if (unmet) return `it selects the label ${unmet.join("=")}`;
+  if (affinity && !meetsTerms(affinity, name, labels)) return `its node affinity requires ${describeTerms(affinity)}`;
+  // The scheduler matches a volume against the labels alone, and passes over its fields.
+  const volume = volumes.find(({ terms }) => !meetsTerms(terms, undefined, labels));
+  if (volume) return `its volume ${volume.claim} requires ${describeTerms(volume.terms)}`;
+  const topologyKey = topologyKeys.find((key) => labels.get(key) === undefined);
+  if (topologyKey) return `it needs the topology label ${topologyKey}`;
+  const taint = taints.find(
+    (one) => one.effect !== "PreferNoSchedule" && !tolerations.some((toleration) => tolerates(toleration, one)),
+  );
+  return taint && `it does not tolerate ${formatTaint(taintId(taint), taint.value ?? "")}`;
+}
+
+/** Why the pod cannot stay there. A toleration with a time limit lets it be scheduled, only to be removed again. */
+export function whyHomeless(placement: Placement, site: Site): string | undefined {
+  const unfit = whyUnfit(placement, site);
+  const taint = unfit ? undefined : site.taints.find((one) => removes(one, placement.tolerations));
+  return taint ? `it tolerates ${formatTaint(taintId(taint), taint.value ?? "")} only for a time` : unfit;
+}
+
+/** Whether the taint removes a running pod with these tolerations, at once or later. */
+export function removes(taint: Taint, tolerations: Toleration[]): boolean {
+  return taint.effect === "NoExecute" && !toleratesForGood({ spec: { tolerations } }, taint);
+}
+
+/** The Node without the taints that come and go with its state, which say nothing about where a workload belongs. */
+export function siteOf(name: string, { labels, taints }: Pick<Site, "labels"> & Pick<NodeFields, "taints">): Site {
+  const lasting = [...taints]
+    .map(([id, value]) => ({ ...splitTaintId(id), value }))
+    .filter(({ key }) => !isManagedTaint(key) && !isAutoscalerTaint(key) && key !== JOIN_TAINT);
+  return { name, labels, taints: lasting };
+}
+
+/** A term with no requirement matches no Node. */
+function meetsTerms(terms: NodeTerms, name: string | undefined, labels: Site["labels"]): boolean {
+  const isMet = (requirement: NodeRequirement): boolean => {
+    const { key, isField } = requirement;
+    if (!isField) return meets(requirement, labels.get(key));
+    return name === undefined || meets(requirement, key === "metadata.name" ? name : "");
+  };
+  return terms.some((term) => term.length > 0 && term.every(isMet));
+}
+
+function meets({ operator, values }: NodeRequirement, value: string | undefined): boolean {
+  if (value === undefined) return operator === "NotIn" || operator === "DoesNotExist";
+  if (operator === "In" || operator === "NotIn") return values.includes(value) === (operator === "In");
+  if (operator !== "Gt" && operator !== "Lt") return operator === "Exists";
+  const [found, bound] = [asInteger(value), values.length === 1 ? asInteger(values[0] ?? "") : undefined];
+  return found !== undefined && bound !== undefined && (operator === "Gt" ? found > bound : found < bound);
+}
+
+/** Kubernetes compares 64-bit integers, and takes anything else for no match. */
+function asInteger(text: string): bigint | undefined {
+  const integer = INTEGER.test(text) ? BigInt(text) : undefined;
+  return integer !== undefined && BigInt.asIntN(64, integer) === integer ? integer : undefined;
+}
+
+function describeTerms(terms: NodeTerms): string {
+  const describe = ({ key, operator, values }: NodeRequirement): string =>
+    `${key} ${operator}${values.length > 0 ? ` (${sample(values, values.length)})` : ""}`;
+  return clip(terms.map((term) => term.map(describe).join(" and ")).join(", or "), 200);
+}

@@ -1,0 +1,82 @@
+/** Which pods an edit has to care about, and whose they are. */
+
+import {
+  controllerOf,
+  isFinished,
+  isMirror,
+  isOwnedBy,
+  type LabelSelector,
+  type Pod,
+  type Toleration,
+} from "../../api/pod.ts";
+import { matchesGlob } from "../../api/syntax.ts";
+import { dig, digList, digText, isObject } from "../../base/json.ts";
+import type { PodSelector } from "../../policy/schema/pods.ts";
+import { matchSelector } from "../inspect/predicate/selector.ts";
+import type { PendingPod, Workload } from "../model/index.ts";
+import { placementOf, type VolumeTerms } from "./placement.ts";
+import { requestsOf } from "./requests.ts";
+
+const CRITICAL_CLASSES = ["system-cluster-critical", "system-node-critical"];
+
+export function isCritical({ spec }: Pod): boolean {
+  return CRITICAL_CLASSES.includes(spec?.priorityClassName ?? "");
+}
+
+/** A mirror pod stays whatever its Node says, and one that is ending needs no place. */
+export function needsHome(pod: Pod): boolean {
+  return !isFinished(pod) && !isMirror(pod) && !pod.metadata.deletionTimestamp;
+}
+
+/** The pod's DaemonSet, as `namespace/name`. */
+export function daemonSetOf(pod: Pod): string | undefined {
+  const isDaemon = isOwnedBy(pod, "apps", "DaemonSet") && !isFinished(pod);
+  return isDaemon ? `${pod.metadata.namespace}/${controllerOf(pod)?.name}` : undefined;
+}
+
+/** The pod's controller, or the Deployment behind that. A pod with no controller stands for itself. */
+export function workloadOf(pod: Pod): Workload {
+  const { namespace = "", name: own = "" } = pod.metadata;
+  const { kind = "Pod", name = own } = controllerOf(pod) ?? {};
+  const suffix = `-${digText(pod.metadata.labels, "pod-template-hash")}`;
+  const isDeployed = isOwnedBy(pod, "apps", "ReplicaSet") && String(name).endsWith(suffix);
+  return isDeployed
+    ? { namespace, kind: "Deployment", name: name.slice(0, -suffix.length) }
+    : { namespace, kind: String(kind), name: String(name) };
+}
+
+export function describeWorkload({ kind, namespace, name }: Workload): string {
+  return `${kind} ${namespace}/${name}`;
+}
+
+export function matchesPod(
+  { namespaces, matchLabels, matchExpressions }: PodSelector,
+  pod: Pick<Pod, "metadata">,
+): boolean {
+  const inNamespaces = namespaces?.some((glob) => matchesGlob(glob, pod.metadata.namespace ?? "")) ?? true;
+  return inNamespaces && selectsPod({ matchLabels, matchExpressions }, pod);
+}
+
+export function selectsPod(selector: LabelSelector, { metadata: { labels } }: Pick<Pod, "metadata">): boolean {
+  return matchSelector(selector, { name: "", labels: new Map(Object.entries(labels ?? {})) }).is === "yes";
+}
+
+/** The different sets of tolerations among the pods that an eviction would take. */
+export function tolerationsAmong(pods: readonly Pod[]): Toleration[][] {
+  const lists = pods
+    .filter((pod) => needsHome(pod) && !daemonSetOf(pod))
+    .map((pod): Toleration[] => digList(pod.spec, "tolerations").filter(isObject));
+  return [...new Map(lists.map((list) => [JSON.stringify(list), list])).values()];
+}
+
+export function isUnschedulable(pod: Pod): boolean {
+  const isRefused = (condition: unknown): boolean =>
+    dig(condition, "type") === "PodScheduled" && dig(condition, "reason") === "Unschedulable";
+  return !pod.spec?.nodeName && needsHome(pod) && digList(pod.status, "conditions").some(isRefused);
+}
+
+export function asPendingPod(pod: Pod, volumes: VolumeTerms): PendingPod {
+  const { name, namespace, labels, creationTimestamp } = pod.metadata;
+  const metadata = { name, namespace, labels, creationTimestamp };
+  return { metadata, placement: placementOf(pod, volumes), requests: requestsOf(pod) };
+}

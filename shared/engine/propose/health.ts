@@ -1,0 +1,79 @@
+/** Whether a Node that has a group's new revision is well. */
+
+import { editFields } from "../../api/fields.ts";
+import { conditionOf, keyOf, nameOf } from "../../api/node.ts";
+import { durationMs } from "../../api/syntax.ts";
+import { DEFAULT_HEALTHY, DEFAULT_SOAK } from "../../policy/defaults.ts";
+import type { RolloutState } from "../../policy/rollout-state.ts";
+import type { Predicate } from "../../policy/schema/predicate.ts";
+import type { Rollout } from "../../policy/schema/rollout.ts";
+import { isRememberedAsFailed } from "../budget/places.ts";
+import { siteOf, whyUnfit } from "../fit/fit.ts";
+import { matchesPod } from "../fit/pods.ts";
+import { isLargeEnough } from "../fit/requests.ts";
+import { isLeavingService, leavingSince } from "../inspect/out-of-service.ts";
+import { rolloutOf, turnPaceOf } from "../inspect/owners.ts";
+import { evaluate } from "../inspect/predicate/evaluate.ts";
+import { shapedEvidence } from "../inspect/predicate/evidence.ts";
+import { no, unknown, YES } from "../inspect/verdict.ts";
+import type { Draft, Turn, TurnStart, Verdict, View } from "../model/index.ts";
+
+export function healthOf({ healthy = DEFAULT_HEALTHY }: Rollout, draft: Draft, view: View): Verdict {
+  return evaluate(healthy, shapedEvidence(draft, view));
+}
+
+export function soakMs({ soak = DEFAULT_SOAK }: Rollout): number {
+  return durationMs(soak);
+}
+
+/** Whether the Node was created after the rollout began. */
+export function cameAfter(state: RolloutState | undefined, { stored }: View): boolean {
+  return Date.parse(stored.metadata.creationTimestamp ?? "") > Date.parse(state?.since ?? "");
+}
+
+/** The Node's health, and then its pods', unless the Node is excused. `turn` is its turn, while it is in flight. */
+export function verdictOn(group: string, { turn, draft }: { turn?: Turn; draft: Draft }, view: View): Verdict {
+  const pace = turnPaceOf(view, group) ?? {};
+  const isAccepted = rolloutOf(view, group)?.accepted?.nodes.includes(view.stored.metadata.uid ?? "");
+  if (turn?.soakOnly || isAccepted) return YES;
+  const verdict = healthOf(pace, draft, view);
+  if (verdict.is === "yes") return turn?.before ? leavesNoPodPending(turn.before, pace, draft, view) : YES;
+  if (!isRememberedAsFailed(view, group) && leftServiceFirst(pace, view)) return YES;
+  return { ...verdict, why: `it is not healthy: ${verdict.why}` };
+}
+
+/** A Node that is being taken out of service is bound to look ill. It counts only if it can be seen to have been ill before. */
+function leftServiceFirst({ healthy = DEFAULT_HEALTHY }: Rollout, { stored: node, record }: View): boolean {
+  if (!isLeavingService(node)) return false;
+  const { conditions = [], not }: Predicate = healthy;
+  const has = ({ type, status = "True" }: { type: string; status?: string }): boolean =>
+    conditionOf(node, type)?.status === status;
+  const symptoms = [...conditions.filter((wanted) => !has(wanted)), ...(not?.conditions ?? []).filter(has)];
+  const since = leavingSince(node, record) ?? -Infinity;
+  return !symptoms.some(({ type }) => Date.parse(conditionOf(node, type)?.lastTransitionTime ?? "") <= since);
+}
+
+/** Drover cannot foresee a lack of room, so it looks for a new pod that has no Node and that this one would have taken. */
+function leavesNoPodPending(
+  start: TurnStart,
+  { allowStranding = [] }: Rollout,
+  { fields }: Draft,
+  view: View,
+): Verdict {
+  const { facts, stored: node } = view;
+  if (!facts.pods && !facts.previous) return YES;
+  const pending = facts.pods?.pending;
+  if (!pending) return unknown("the pending pods have not been looked at", { kind: "pendingPods" });
+  if ("unreadable" in pending) return unknown(`the pending pods cannot be read: ${pending.unreadable}`);
+  const earlier = (["labels", "taints"] as const).flatMap((field) =>
+    Object.entries(start[field]).map(([key, value]) => ({ field, key, value: value ?? undefined })),
+  );
+  const [before, after] = [siteOf(nameOf(node), editFields(fields, earlier)), siteOf(nameOf(node), fields)];
+  for (const pod of pending) {
+    if (!(Date.parse(pod.metadata.creationTimestamp ?? "") >= Date.parse(start.at))) continue;
+    const why = !whyUnfit(pod.placement, before) && isLargeEnough(node, pod.requests) && whyUnfit(pod.placement, after);
+    if (why && !allowStranding.some((selector) => matchesPod(selector, pod)))
+      return no(`the pod ${keyOf(pod)} finds no Node, and would have fitted this one before the edit: ${why}`);
+  }
+  return YES;
+}
