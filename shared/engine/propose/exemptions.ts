@@ -1,6 +1,6 @@
 /** The changes that look like edits, and yet wait for nothing: a join, a release, and a move to other groups. */
 
-import type { View } from "../../model/index.ts";
+import type { View } from "../model/index.ts";
 import type { Group } from "../../policy/policy.ts";
 import { pacedRevisionOf } from "../../policy/revision.ts";
 import { paceOf, releases } from "../inspect/owners.ts";
