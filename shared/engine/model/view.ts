@@ -88,7 +88,7 @@ export interface Layer {
   sources?: ReadonlyMap<string, string>;
   /** Why computed labels are left out. */
   problems?: string[];
-  /** A group's layer has its spec. The record then lists its keys even where the Node had the value by itself. */
+  /** It is absent for a conditional template, and for a NodeClass's. */
   spec?: NodeGroupSpec;
 }
 

@@ -57,17 +57,17 @@ function entryFor(writer: Layer, { field, key }: FieldKey, prior: Owned | undefi
     view.layers.some(({ name, writes }) => name === prior.group && writes[field].get(key) === value) &&
     wouldOutlast(prior, rival);
   if (isStillGood) return prior;
-  return was !== value || rival || isRepairedFromRecord(writer, { field, key })
+  return was !== value || rival || isRepairedFromRecord(writer, field)
     ? { value, group: writer.name, priority: writer.priority, was }
     : undefined;
 }
 
 /**
- * Only the record tells drift from an edit, so it lists a key that the Node had by itself too. A Node that loses a label
- * which selects it has left the group, and has not drifted.
+ * While edits wait, only what the record lists is repaired. So it lists every key of a paced group, and every taint,
+ * since pods that land in its absence stay. Listing more would write to Nodes that are in shape as they are.
  */
-function isRepairedFromRecord({ spec }: Layer, { field, key }: FieldKey): boolean {
-  return !!spec && (!!spec.rollout || field !== "labels" || spec.nodes.matchLabels?.[key] === undefined);
+function isRepairedFromRecord({ spec }: Layer, field: Field): boolean {
+  return !!spec && (!!spec.rollout || field === "taints");
 }
 
 /** Another manager's record describes its past template, so putting it back would mislead that manager. */
