@@ -8,7 +8,7 @@ import { reconcileNodeSets } from "../node-sets/reconcile.ts";
 import { readBookmark, STAMP_INTERVAL_MS, type SweepBookmark, writeBookmark } from "../reconcile/bookmark.ts";
 import { createContext, endOfShare, type ReconcileContext, type Runtime, readSnapshot } from "../reconcile/context.ts";
 import { measureFleet } from "../reconcile/fleet-metrics.ts";
-import { countResult, emptyFleetStatus, type FleetStatus } from "../reconcile/fleet-status.ts";
+import { countResult, emptyFleetStatus, type FleetStatus, resumedFleetStatus } from "../reconcile/fleet-status.ts";
 import { versionOf, writeGroupStatus } from "../reconcile/group-status.ts";
 import { writeHistory } from "../reconcile/history.ts";
 import { type ReconcileOptions, reconcileFleet } from "../reconcile/reconcile.ts";
@@ -55,7 +55,7 @@ export async function sweep(runtime: Runtime, { deadline = Infinity, onProgress 
 
   const from = deadline < Infinity ? bookmark?.resume : undefined;
   const status: FleetStatus = from
-    ? { ...from.tally, groups: new Map(from.tally.groups) }
+    ? resumedFleetStatus(from.tally)
     : { ...emptyFleetStatus(), versions: first.stored.map(versionOf), targets: countedUnder(first.policy) };
   const rollouts = createRolloutCounter();
   const forNodes = share("nodes");

@@ -85,3 +85,13 @@ export function withRollouts(policy: Policy, { states: stored, specs }: StoredRo
   const differsForJoins = policy.groups.some((group) => finished.has(group.name) && isUntried(group));
   return differsForJoins ? { ...effective, forJoins: goingBack(isUntried) } : effective;
 }
+
+/** The stored states, less those of an earlier group of the same name. */
+export function ownStates(stored: StoredRollouts["states"], { uids }: Policy): Map<string, RolloutState> {
+  const own = [...stored].filter(([name, { uid }]) => !uid || (uids?.get(name) ?? uid) === uid);
+  return new Map(own.map(([name, state]) => [name, { ...state, uid: undefined }]));
+}
+
+export function asStoredStates(states: StoredRollouts["states"], { uids }: Policy): Map<string, RolloutState> {
+  return new Map([...states].map(([name, state]) => [name, { ...state, uid: uids?.get(name) }]));
+}

@@ -48,6 +48,9 @@ const groupStatus = z.object({
   inFlight: z.optional(z.int()),
   conditional: z.optional(z.int()),
   rollout: z.optional(rolloutTally),
+  /** An earlier release stored these two in the place of `rollout`. */
+  outdated: z.optional(z.int()),
+  stalled: z.optional(z.string()),
   /** By `rule/state`. */
   rules: z.optional(z.record(z.string(), z.int())),
 });
@@ -93,6 +96,15 @@ export interface FleetStatus {
 
 export function emptyFleetStatus(): FleetStatus {
   return { totals: { unmanaged: 0, gated: 0, cordoned: 0, waiting: 0, blocked: 0 }, groups: new Map() };
+}
+
+/** The count of a sweep that an earlier call began. */
+export function resumedFleetStatus(stored: z.infer<typeof storedFleetStatus>): FleetStatus {
+  const groups = stored.groups.map(([name, { outdated: waiting = 0, stalled, ...status }]): [string, GroupStatus] => {
+    const halt = stalled === undefined ? undefined : ({ reason: "NodeStalled", message: stalled } as const);
+    return [name, { rollout: { ...emptyTally(), waiting, halt }, ...status }];
+  });
+  return { ...stored, groups: new Map(groups) };
 }
 
 export function emptyGroupStatus(): GroupStatus {

@@ -1,8 +1,7 @@
 /** Where policy comes from. A source that cannot be read throws: it is never taken as empty, nor as it last was. */
 
 import { API_GROUP, DECKHOUSE } from "../api/keys.ts";
-import type { ObjectMeta } from "../api/node.ts";
-import { nameOf } from "../api/node.ts";
+import { nameOf, type ObjectMeta } from "../api/node.ts";
 import { lazily } from "../base/async.ts";
 import { DroverError } from "../base/errors.ts";
 import type { JsonObject } from "../base/json.ts";
@@ -68,7 +67,9 @@ export function clusterPolicy({ deckhouse }: { deckhouse: boolean }): PolicySour
       ...stored.map((value) => stamped(value, API_GROUP)),
       ...foreign.map((value) => stamped(value, DECKHOUSE.apiGroup)),
     ];
-    return { ...assemble(inputs), stored };
+    const { policy, compiled } = assemble(inputs);
+    const uids = new Map(stored.map((group) => [nameOf(group), group.metadata.uid]));
+    return { policy: { ...policy, uids }, compiled, stored };
   };
 }
 

@@ -20,6 +20,7 @@ const DAEMON_SETS = "/apis/apps/v1/namespaces/default/daemonsets";
 const REPLICA_SETS = "/apis/apps/v1/namespaces/default/replicasets";
 const CONTAINERS = [{ name: "main", image: "example.invalid/pause" }];
 export const CONFIG_MAPS = "/api/v1/namespaces/drover-system/configmaps";
+export const REVISIONS = "/apis/apps/v1/namespaces/drover-system/controllerrevisions";
 export const LEDGER = `${CONFIG_MAPS}/drover-ledger`;
 
 function hasSettled(node) {
@@ -169,6 +170,9 @@ export function actOn(plane) {
         PATHS.events,
         `${CONFIG_MAPS}/drover-sweep`,
         `${CONFIG_MAPS}/drover-pause`,
+        `${CONFIG_MAPS}/drover-rollouts`,
+        `${CONFIG_MAPS}/drover-pod-check`,
+        REVISIONS,
       ])
         await remove(path);
       await patch(LEDGER, { data: null });

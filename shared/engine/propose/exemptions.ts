@@ -1,12 +1,12 @@
 /** The changes that look like edits, and yet wait for nothing: a join, a release, and a move to other groups. */
 
-import type { View } from "../model/index.ts";
 import type { Group } from "../../policy/policy.ts";
 import { pacedRevisionOf } from "../../policy/revision.ts";
 import { paceOf, releases } from "../inspect/owners.ts";
 import { recordText } from "../inspect/record/record.ts";
 import { ageOf } from "../inspect/time.ts";
 import { regroupedBy } from "../inspect/view.ts";
+import type { View } from "../model/index.ts";
 
 /** For how long a Node that was created during a pause is still joining: until its first plan, and for its cleanup. */
 const FIRST_SWEEP_MS = 10 * 60_000;

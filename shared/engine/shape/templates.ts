@@ -1,6 +1,6 @@
 /** The merge: lays the groups' templates over the Node as everyone else made it. */
 
-import { copyMaps, emptyMaps, FIELDS, setOrDelete } from "../../api/fields.ts";
+import { copyMaps, emptyMaps, FIELDS, type Field, setOrDelete } from "../../api/fields.ts";
 import { isForeignRecord } from "../../api/keys.ts";
 import { isKept } from "../inspect/owners.ts";
 import { firstWriter, outlasts, wouldOutlast } from "../inspect/rank.ts";

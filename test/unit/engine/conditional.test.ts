@@ -130,12 +130,19 @@ describe("in a paced group", () => {
     expect(values([on, at(1, sick(on, "no"), paced("2"))])).toBe("c1");
   });
 
-  it("switches in a pause, but is not edited in one", () => {
+  it("switches in a pause unless that adds a taint, and is not edited in one", () => {
     const paused = (input, groups) => sweepAt(0, [input], groups, { pause: {} })[0];
-    const on = paused(sick(at(0, node(), policy())), policy());
-    expect(values([on, paused(on, policy({ template: { labels: { v: "d" } } })), paused(sick(node()), policy())])).toBe(
-      "cc-",
-    );
+    const labelling = (v) => policy({ template: { labels: { v } } });
+    const on = paused(sick(at(0, node(), labelling("c"))), labelling("c"));
+    expect(values([on, paused(on, labelling("d")), paused(sick(node()), labelling("c"))])).toBe("cc-");
+
+    const member = at(0, node(), policy());
+    const tainted = at(0, sick(member), policy());
+    expect([paused(sick(member), policy()), tainted, paused(sick(tainted, "no"), policy())].map(taintsOf)).toEqual([
+      [],
+      ["sick:NoSchedule"],
+      [],
+    ]);
   });
 
   it("waits for a turn when it is new, edited or removed", () => {

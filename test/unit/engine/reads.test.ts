@@ -14,7 +14,7 @@ describe("the list of what a group reads and sets", () => {
     if (["topologyKey", "fieldPath"].includes(path.at(-1))) found.keys.push(path.join("."));
     if (!properties) return "metadata.labels['k']";
     // These select pods, not Nodes.
-    if (path.join(".") === "cordon.drain.pods.0") return {};
+    if (["cordon.drain.pods.0", "rollout.allowStranding.0"].includes(path.join("."))) return {};
     if (properties.matchLabels) {
       found.predicates.push(path.join("."));
       return {};

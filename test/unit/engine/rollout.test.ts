@@ -77,7 +77,9 @@ describe("an edit", () => {
     const harmed = FIRST_STEP.map((item, index) => setReady(item, index > 1));
     expect(values(sweepAt(600, harmed, paced("2")))).toBe("22111");
     const reverted = sweepAt(600, harmed, paced("1"));
-    expect([values(reverted), inFlight(sweepAt(900, reverted, paced("1")))]).toEqual(["11111", ["n0", "n1"]]);
+    expect([values(reverted), inFlight(reverted)]).toEqual(["11111", ["n0", "n1"]]);
+    // They are still not Ready, which says nothing about the revision that they had before.
+    expect(inFlight(sweepAt(900, reverted, paced("1")))).toEqual([]);
   });
 
   it("is not held up by a Node that was unhealthy before its turn", () => {
@@ -146,9 +148,11 @@ describe("an edit", () => {
     expect(values(sweepAt(1, FIRST_STEP, paced("2")))).toBe("22111");
   });
 
-  it("lands everywhere, in a version 1 record, once the group is no longer paced", () => {
-    const nodes = sweepAt(0, FIRST_STEP, paced("2", {}, { rollout: undefined }));
-    expect([values(nodes), nodes.map((item) => recordOf(item).version).join("")]).toEqual(["22222", "11111"]);
+  it("lands everywhere once the group is no longer paced, if it displaces no pod, and lets the turns run out", () => {
+    const unpaced = paced("2", {}, { rollout: undefined });
+    const nodes = sweepAt(0, FIRST_STEP, unpaced);
+    expect([values(nodes), values(nodes.filter((item) => recordOf(item).version === 1))]).toEqual(["22222", "222"]);
+    expect([inFlight(nodes), inFlight(sweepAt(10, nodes, unpaced))]).toEqual([["n0", "n1"], []]);
   });
 });
 

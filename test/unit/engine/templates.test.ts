@@ -169,7 +169,8 @@ describe("doubt", () => {
 
   it("takes a record that an update drops from the stored Node", () => {
     const result = plan(withoutRecord(applied), [group("g")], { facts: { previous: applied } });
-    expect(result.node).toEqual(node());
+    expect(result.node).toEqual(applied);
+    expect(plan(result.node, [group("g")]).node).toEqual(node());
   });
 
   it("leaves a paused Node alone", () => {

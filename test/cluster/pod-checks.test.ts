@@ -1,0 +1,274 @@
+import { beforeEach, expect, it, onTestFinished } from "vitest";
+import { sweep } from "../../shared/handlers/sweep.ts";
+import { PATHS } from "../../shared/kube/paths.ts";
+import { createContext } from "../../shared/reconcile/context.ts";
+import { reconcileNamed } from "../../shared/reconcile/reconcile.ts";
+import { CONFIG_MAPS, REVISIONS } from "../support/actions.ts";
+import { group, recordOf, STATE, taint, taintsOf } from "../support/builders.ts";
+import { describeCluster } from "../support/cluster.ts";
+import { startProxy } from "../support/proxy.ts";
+
+const GROUP = "/apis/drover.dev/v1/nodegroups/g";
+const ROLLOUTS = `${CONFIG_MAPS}/drover-rollouts`;
+const labelled = (v, more) => group("g", { template: { labels: { v } }, ...more });
+const tainted = (text, more) => group("g", { template: { taints: [taint(text)] }, ...more });
+const paced = (v, rollout) => labelled(v, { rollout: { soak: "0s", ...rollout } });
+
+describeCluster("edits that look at pods and at failed Nodes", { webhook: true }, (cluster) => {
+  /** A soak is rounded up to a whole second, so each sweep is two seconds later than the last, by its own clock. */
+  let lead = 0;
+  function run(options) {
+    const runtime = cluster.runtime(options);
+    const ahead = (lead += 2000);
+    return sweep({ ...runtime, clock: { ...runtime.clock, now: () => Date.now() + ahead } });
+  }
+  const values = async () => (await cluster.nodes()).map(({ metadata }) => metadata.labels.v ?? "-").join("");
+  const having = async (id) =>
+    (await cluster.nodes()).filter((node) => taintsOf(node).includes(id)).map(({ metadata }) => metadata.name);
+  const ready = async () => (await cluster.get(GROUP)).status.conditions.find(({ type }) => type === "Ready");
+  const harm = (name) => cluster.condition(name, { type: "Ready", status: "False" });
+  const names = (count) => Array.from({ length: count }, (_, index) => `n${index}`);
+  beforeEach(async () => {
+    lead = 0;
+    await cluster.policyTakesEffect();
+  });
+
+  /** The Nodes join under this group, and a sweep finds it finished. */
+  async function startWith(first, count) {
+    await cluster.apply(first);
+    await cluster.policyTakesEffect();
+    await cluster.joinAll(names(count));
+    await run();
+  }
+
+  async function joined(name) {
+    await cluster.policyTakesEffect();
+    return cluster.join(name);
+  }
+
+  it("holds an edit that strands a workload, says so everywhere, and lands it once the pods tolerate it", async () => {
+    await startWith(group("g"), 3);
+    await cluster.pod("web-0", "n0");
+    await cluster.apply(tainted("x:NoExecute"));
+    const report = await run();
+    expect(report.stranded).toEqual([
+      {
+        group: "g",
+        namespace: "default",
+        kind: "ReplicaSet",
+        name: "web",
+        pods: 1,
+        why: "it does not tolerate x:NoExecute",
+      },
+    ]);
+    const message = expect.stringMatching(/ReplicaSet default\/web \(1 pod\) would fit no Node.*rollout continue g/);
+    expect(await ready()).toMatchObject({ status: "False", reason: "WorkloadStranded", message });
+    expect(await cluster.events("g")).toMatchObject([{ type: "Warning", reason: "WorkloadStranded", message }]);
+
+    await reconcileNamed(createContext(cluster.runtime()), ["n1"]);
+    await cluster.label("n2", { someone: "else" });
+    await joined("n3");
+    await run();
+    expect([await having("x:NoExecute"), await having("x:NoSchedule"), await cluster.evicted()]).toEqual([[], [], []]);
+    expect(await cluster.events("g")).toHaveLength(1);
+
+    const tolerations = [{ op: "add", path: "/spec/tolerations/-", value: { key: "x", operator: "Exists" } }];
+    await cluster.kubectl("patch", "pod", "web-0", "--type=json", "-p", JSON.stringify(tolerations));
+    await run();
+    expect([await having("x:NoExecute"), await cluster.evicted()]).toEqual([names(4), []]);
+    expect(await ready()).toMatchObject({ status: "True" });
+  });
+
+  it("lands at once where no pod is displaced, and a tenth at a time where one is", async () => {
+    const nodes = { names: ["n*"] };
+    await cluster.joinAll(["elsewhere", ...names(4)]);
+    for (const name of ["n0", "n1"]) await cluster.pod(`web-${name}`, name);
+    await cluster.apply(tainted("x:NoExecute", { nodes }));
+    await run();
+    expect([await having("x:NoExecute"), await having("x:NoSchedule")]).toEqual([["n2", "n3"], ["n0"]]);
+    expect(await cluster.evicted()).toEqual(["web-n0"]);
+  });
+
+  it("holds a label that a pod's volume needs", async () => {
+    await startWith(labelled("1"), 2);
+    const term = { matchExpressions: [{ key: "v", operator: "In", values: ["1"] }] };
+    const spec = {
+      capacity: { storage: "1Gi" },
+      accessModes: ["ReadWriteOnce"],
+      local: { path: "/data" },
+      claimRef: { namespace: "default", name: "data" },
+      nodeAffinity: { required: { nodeSelectorTerms: [term] } },
+    };
+    await cluster.post(PATHS.persistentVolumes, { metadata: { name: "data" }, spec });
+    onTestFinished(() => cluster.remove(PATHS.persistentVolumes));
+    await cluster.pod("db", "n0", {
+      spec: { volumes: [{ name: "data", persistentVolumeClaim: { claimName: "data" } }] },
+    });
+    await cluster.apply(labelled("2"));
+    expect((await run()).stranded).toMatchObject([{ why: "its volume default/data requires v In (1)" }]);
+    expect(await values()).toBe("11");
+  });
+
+  it.each([
+    ["pods", "drover-nodes", /list.*pods|pods.*list/],
+    ["the rollouts' state", "drover-rollouts", /drover-rollouts/],
+  ])("holds an edit but no join while %s may not be read", async (_, role, right) => {
+    await startWith(labelled("1"), 2);
+    const roles =
+      role === "drover-nodes"
+        ? PATHS.clusterRoles
+        : "/apis/rbac.authorization.k8s.io/v1/namespaces/drover-system/roles";
+    const path = `${roles}/${role}`;
+    const { rules } = await cluster.get(path);
+    const isTaken = ({ resources }) => resources.includes("pods") || resources.includes("configmaps");
+    await cluster.patch(path, { rules: rules.filter((rule) => !isTaken(rule)) });
+    if (role === "drover-rollouts") {
+      // The role that lets a sweep write does not let it read.
+      expect((await cluster.get(`${roles}/drover-history`)).rules[0].verbs).toEqual(["update"]);
+    }
+    onTestFinished(() => cluster.patch(path, { rules }));
+    await cluster.policyTakesEffect();
+    await cluster.apply(labelled("2"));
+    await run();
+    expect(await ready()).toMatchObject({ reason: "CannotCheck", message: expect.stringMatching(right) });
+    expect(await values()).toBe("11");
+    expect((await joined("n2")).metadata.labels.v).toMatch(/1|2/);
+  });
+
+  it("stays stopped when each harmed Node is replaced, also after its ConfigMap is lost, and joins get the old revision", async () => {
+    await startWith(paced("1"), 4);
+    await cluster.apply(paced("2"));
+    await run();
+    await harm("n0");
+    await run();
+    await cluster.remove(`${PATHS.nodes}/n0`);
+    await joined("n0");
+    await reconcileNamed(createContext(cluster.runtime()), ["n1"]);
+    await run();
+    expect(await values()).toBe("1111");
+    expect(await ready()).toMatchObject({ reason: "NodesFailed", message: expect.stringContaining("n0 (deleted)") });
+    expect((await cluster.get(GROUP)).status.failed).toBe(1);
+
+    for (const lose of [
+      () => cluster.remove(ROLLOUTS),
+      () => cluster.patch(ROLLOUTS, { data: { "state.json": "{" } }),
+    ]) {
+      await lose();
+      await run();
+      expect(await values()).toBe("1111");
+    }
+    await cluster.apply(paced("3"));
+    await run();
+    expect(await values()).toBe("3111");
+  });
+
+  it("counts harm that shows after the soak, and undoes itself until the group is edited", async () => {
+    const undoing = (v) => paced(v, { onFailure: "Undo" });
+    await startWith(undoing("1"), 4);
+    await cluster.apply(undoing("2"));
+    await run();
+    await run();
+    expect(await values()).toBe("2211");
+    await harm("n0");
+    await run();
+    expect(await ready()).toMatchObject({ reason: "Undone", message: expect.stringContaining("1 Node failed (n0)") });
+    await cluster.apply(undoing("2"));
+    expect((await joined("n4")).metadata.labels.v).toBe("1");
+    for (let step = 0; step < 3; step++) await run();
+    expect(await values()).toBe("11111");
+    expect(await ready()).toMatchObject({ status: "False", reason: "Undone" });
+
+    await cluster.apply(undoing("3"));
+    await run();
+    expect((await values()).replaceAll("1", "")).toBe("3");
+  });
+
+  it("gives joins the new revision once a Node has passed its turn", async () => {
+    await startWith(paced("1"), 3);
+    await cluster.apply(paced("2"));
+    expect((await joined("x0")).metadata.labels.v).toBe("1");
+    await run();
+    expect((await joined("x1")).metadata.labels.v).toBe("1");
+    await run();
+    expect((await joined("x2")).metadata.labels.v).toBe("2");
+  });
+
+  it("seals the taint of a join's earlier revision as Drover's own, so that the edit takes it off later", async () => {
+    await startWith(tainted("old:NoSchedule", { rollout: { maxNodes: 0 } }), 1);
+    await cluster.apply(group("g", { rollout: { maxNodes: 0 } }));
+    await joined("n1");
+    await run();
+    expect(await having("old:NoSchedule")).toEqual(names(2));
+    await cluster.apply(group("g", { rollout: { maxNodes: 2 } }));
+    await run();
+    expect(await having("old:NoSchedule")).toEqual([]);
+  });
+
+  it("does not let a kubelet excuse its Node, or claim a turn", async () => {
+    await startWith(paced("1"), 1);
+    const { revision } = recordOf(await cluster.node("n0")).groups.g;
+    const groups = {
+      g: { revision, excused: true, lastGood: revision, turn: { since: "2020-01-01T00:00:00Z", soakOnly: true } },
+    };
+    const forged = await cluster.join("n1", { annotations: { [STATE]: JSON.stringify({ version: 2, groups }) } });
+    expect(recordOf(forged).groups).toEqual({ g: { revision } });
+  });
+
+  it("holds a rollout whose health check names a DaemonSet that does not exist", async () => {
+    await startWith(paced("1"), 2);
+    await cluster.apply(paced("2", { healthy: { daemonSets: ["default/cni"] } }));
+    expect((await run()).warnings).toContainEqual(
+      expect.stringContaining("spec.rollout.healthy names the DaemonSet default/cni"),
+    );
+    expect([await values(), (await ready()).reason]).toEqual(["11", "CannotCheck"]);
+    await cluster.daemonSet("cni");
+    await run();
+    await run();
+    expect([await values(), (await ready()).reason]).toEqual(["21", "NodeStalled"]);
+  });
+
+  it("keeps a Node in flight while a new pod that it would have taken is unschedulable", async () => {
+    await startWith(paced("1"), 2);
+    await cluster.apply(paced("2"));
+    lead = -60_000;
+    await run();
+    lead = 0;
+    const pending = async (name, spec) => {
+      await cluster.pod(name, undefined, { spec: { schedulerName: "none", ...spec } });
+      const conditions = [{ type: "PodScheduled", status: "False", reason: "Unschedulable" }];
+      await cluster.patch(`/api/v1/namespaces/default/pods/${name}/status`, { status: { conditions } });
+    };
+    await pending("unrelated", { nodeSelector: { gpu: "yes" } });
+    await pending("homeless", { nodeSelector: { v: "1" } });
+    await run();
+    expect(await values()).toBe("21");
+    expect((await ready()).message).toContain("the pod default/homeless finds no Node");
+    await cluster.remove("/api/v1/namespaces/default/pods/homeless");
+    await run();
+    expect(await values()).toBe("22");
+  });
+
+  it("keeps ten revisions of a group, forgets them with the group, and writes nothing in a steady sweep", async () => {
+    await startWith(labelled("0"), 1);
+    for (let version = 1; version < 13; version++) {
+      await cluster.apply(labelled(String(version)));
+      await run();
+    }
+    const numbers = async () =>
+      (await cluster.get(REVISIONS)).items.map(({ revision }) => revision).sort((a, b) => a - b);
+    expect(await numbers()).toEqual([4, 5, 6, 7, 8, 9, 10, 11, 12, 13]);
+
+    const proxy = await startProxy(cluster.plane);
+    onTestFinished(proxy.close);
+    const methods = new Set();
+    proxy.intercept = ({ method }) => void methods.add(method);
+    await run({ server: proxy.url });
+    expect([...methods]).toEqual(["GET"]);
+
+    await cluster.apply(labelled("12", { deletionPolicy: "Withdraw" }));
+    await run();
+    await cluster.remove(GROUP);
+    await run();
+    expect([await values(), await numbers()]).toEqual(["-", []]);
+  });
+});
