@@ -5,11 +5,13 @@ import type { Node } from "../shared/api/node.ts";
 import { isObjectName } from "../shared/api/syntax.ts";
 import { mapLimited } from "../shared/base/async.ts";
 import { DroverError } from "../shared/base/errors.ts";
+import { once } from "../shared/base/once.ts";
 import { compareText } from "../shared/base/text.ts";
-import type { Intent } from "../shared/engine/index.ts";
+import { type Facts, type FleetInput, factsFrom, type Intent, type Workloads } from "../shared/engine/index.ts";
 import { findFiles, readResources, STDIN } from "../shared/files/files.ts";
 import { LIMITS } from "../shared/files/limits.ts";
 import { nodesAmong } from "../shared/files/nodes.ts";
+import { workloadsAmong } from "../shared/files/workloads.ts";
 import { getNode, listNodes } from "../shared/kube/nodes.ts";
 import {
   CONCURRENCY,
@@ -18,6 +20,7 @@ import {
   type Runtime,
   readSnapshot,
 } from "../shared/reconcile/context.ts";
+import type { CheckReuse } from "../shared/reconcile/facts/fetcher.ts";
 import type { PolicySnapshot } from "../shared/reconcile/policy-source.ts";
 import { previewApart, previewFleet } from "../shared/reconcile/preview.ts";
 import type { Preview } from "../shared/reconcile/result.ts";
@@ -28,42 +31,67 @@ export interface Fleet extends PolicySnapshot {
   nodes: Node[];
   now: Date;
   context: ReconcileContext;
-  /** The Nodes come from a file, so nothing is known about pods. */
+  /** The Nodes come from a file, so nothing is known about pods but what `workloads` says. */
   offline: boolean;
+  /** The pods and their like, if the file has any pod or DaemonSet. */
+  workloads?: Workloads;
+  /** What is known about pods. Against a cluster, that is what the previews so far have needed. */
+  facts(): Facts | undefined;
   /** Plans the whole fleet, since budgets depend on all of it. An intent is for the Nodes that it comes with. */
   preview(request?: { intent?: Intent; nodes: readonly Node[] }): Promise<Preview[]>;
 }
 
 export function withFleet(command: Command): Command {
   return withPolicy(command)
-    .option("--nodes <path>", "Nodes from a file, folder or -, such as kubectl's output (repeatable)", repeated)
+    .option("--nodes <path>", "Nodes, and any pods, from a file, folder or - (repeatable)", repeated)
     .option("--now <time>", "judge ages and windows at this RFC 3339 time", parseTime);
 }
 
-/** `known` are the Nodes, if the caller has just read them. */
-export async function readFleet(command: Command, runtime?: Runtime, known?: Node[]): Promise<Fleet> {
+interface FleetOptions {
+  runtime?: Runtime;
+  /** The Nodes, if the caller has just read them. */
+  known?: Node[];
+  checks?: CheckReuse;
+}
+
+export async function readFleet(
+  command: Command,
+  { runtime, known, checks = "never" }: FleetOptions = {},
+): Promise<Fleet> {
   const flags = command.opts<ClusterFlags & { nodes?: string[]; now?: Date }>();
   if (flags.nodes?.includes(STDIN) && flags.filename?.includes(STDIN)) {
     throw new DroverError("standard input can hold the policy or the Nodes, not both; put one of them in a file");
   }
   const offline = flags.nodes !== undefined;
-  const context = createContext(
-    runtime ?? (offline ? runtimeFor(command) : writerFor(command)),
-    Infinity,
-    known ? "recent" : "never",
-  );
-  const nodes = known ?? (flags.nodes ? readNodes(flags.nodes) : await listNodes(context.kube));
+  const context = createContext(runtime ?? (offline ? runtimeFor(command) : writerFor(command)), Infinity, checks);
+  const { nodes, workloads } = flags.nodes
+    ? readSnapshotFiles(flags.nodes)
+    : { nodes: known ?? (await listNodes(context.kube)), workloads: undefined };
   const snapshot = offline ? await context.policySource(context.kube) : await readSnapshot(context);
-  const input = { policy: snapshot.policy, now: flags.now ?? new Date() };
+  const input = { policy: snapshot.policy, now: flags.now ?? new Date(), nodes };
+  const facts = once(() => (offline ? factsOfFile({ ...input, workloads }) : context.lookup.facts));
   return {
     ...snapshot,
     nodes,
     now: input.now,
     context,
     offline,
+    workloads,
+    facts,
     preview: (request) =>
-      previewFleet({ ...input, nodes, ...(request && { ...request, others: nodes }) }, offline ? undefined : context),
+      previewFleet(
+        { ...input, facts: facts(), ...(request && { ...request, others: nodes }) },
+        offline ? undefined : context,
+      ),
   };
+}
+
+/** With no pod in the file, edits go on as if there were none, but a predicate about pods stays unknown. */
+function factsOfFile(input: FleetInput): Facts | undefined {
+  const facts = factsFrom(input);
+  return input.workloads?.pods.length
+    ? facts
+    : facts && { missingDaemonSets: facts.missingDaemonSets, pods: facts.pods };
 }
 
 /** Takes `node/NAME` too, as `-o name` prints it. */
@@ -71,6 +99,7 @@ export function withoutKind(typed: string): string {
   return typed.replace(/^nodes?\//, "");
 }
 
+const MOST_FAULTS = 20;
 /** Beyond this many names, one list is quicker. */
 const MOST_NAMED = 100;
 
@@ -81,18 +110,22 @@ export async function readNamed(command: Command, typed: readonly string[]): Pro
   if (!isFew || command.opts().nodes) return readFleet(command);
   const runtime = writerFor(command);
   const found = await mapLimited(names, { limit: CONCURRENCY }, (name) => getNode(runtime.kube, name));
-  if (!found.every((node) => !!node)) return readFleet(command, runtime);
-  const fleet = await readFleet(command, runtime, found);
+  if (!found.every((node) => !!node)) return readFleet(command, { runtime });
+  const fleet = await readFleet(command, { runtime, known: found, checks: "recent" });
   return {
     ...fleet,
     preview: async (request) =>
       (await previewApart({ policy: fleet.policy, now: fleet.now, nodes: found, ...request }, fleet.context)) ??
-      (await readFleet(command, runtime)).preview(request),
+      (await readFleet(command, { runtime })).preview(request),
   };
 }
 
-function readNodes(paths: string[]): Node[] {
-  const nodes = nodesAmong(findFiles(paths).flatMap(({ path }) => readResources(path, LIMITS.jsonBytes)));
+function readSnapshotFiles(paths: string[]): Pick<Fleet, "nodes" | "workloads"> {
+  const resources = findFiles(paths).flatMap(({ path }) => readResources(path, LIMITS.jsonBytes));
+  const nodes = nodesAmong(resources);
   if (nodes.length === 0) warn(`${paths.join(", ")} holds no Node; "kubectl get nodes -o json" prints them`);
-  return nodes;
+  const { workloads, faults } = workloadsAmong(resources);
+  for (const fault of faults.slice(0, MOST_FAULTS)) warn(fault);
+  if (faults.length > MOST_FAULTS) warn(`${faults.length - MOST_FAULTS} more objects are malformed, and left out`);
+  return { nodes, workloads: workloads.pods.length > 0 || workloads.daemonSets ? workloads : undefined };
 }

@@ -39,7 +39,9 @@ export function releaseCommand(program: Command): void {
   command.action(async (groups: string[], { all = false, yes, dryRun, output }: ReleaseFlags) => {
     if (all === groups.length > 0) throw new DroverError("name the groups to release, or pass --all, but not both");
     const runtime = writerFor(command);
-    const fleet = await readFleet(command, { ...runtime, policySource: evenIfUninstalled(runtime.policySource) });
+    const fleet = await readFleet(command, {
+      runtime: { ...runtime, policySource: evenIfUninstalled(runtime.policySource) },
+    });
     const { policy, context } = fleet;
     refuseLiveGroups(all ? [...policy.groups, ...policy.invalid].map(({ name }) => name) : groups, policy);
 

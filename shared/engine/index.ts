@@ -22,6 +22,7 @@ export {
   tolerationsAmong,
 } from "./fit/pods.ts";
 export { type Contender, comparesNodes, contenderOf, planFleet, planIfRefused, planInTurn } from "./fleet.ts";
+export { describeStranded } from "./gates/stranding.ts";
 export { inspectNode } from "./inspect/inspect.ts";
 export { memberNames } from "./inspect/membership/select.ts";
 export { addReadyPod, asReadyPod } from "./inspect/predicate/daemon-pods.ts";
@@ -73,5 +74,5 @@ export { type Explanation, explainNode } from "./status/explain.ts";
 export { type Harm, harmTo, type Prospect, prospectOf } from "./status/harm.ts";
 export { isCordon, nodeStatus } from "./status/node-status.ts";
 export { repairsAmong, undoneAmong } from "./status/repairs.ts";
-export { addToTally, afterSweep, begun, emptyTally } from "./status/rollout-state.ts";
+export { addToTally, afterSweep, begun, emptyTally, withAccepted, withUndo } from "./status/rollout-state.ts";
 export { createRolloutCounter } from "./status/rollouts.ts";

@@ -13,6 +13,7 @@ import {
   formatChange,
   type Harm,
   isStuck,
+  type PodCheck,
   type RolloutSummary,
   type Stranded,
   type Waiting,
@@ -99,10 +100,14 @@ export function noteProgress(report: Report, { pause }: Policy, rollouts: Rollou
   if (pause) note(report, "warnings", `${describePause(pause)}; "drover resume" ends that`);
 }
 
+export function podCheckFor(policy: Policy, facts: Facts | undefined): PodCheck | undefined {
+  const check = facts?.pods?.check;
+  return check?.policy === checkedPolicy(policy) ? check : undefined;
+}
+
 /** What the facts about pods mean for the policy as a whole. */
 export function notePods(report: Report, policy: Policy, facts: Facts | undefined): void {
-  const check = facts?.pods?.check;
-  const { stranded = [], unreadable } = check?.policy === checkedPolicy(policy) ? check : {};
+  const { stranded = [], unreadable } = podCheckFor(policy, facts) ?? {};
   if (stranded.length > 0) report.stranded = stranded.map(({ node: _, ...entry }) => entry);
   if (unreadable)
     note(report, "errors", `edits are held, since they cannot be checked against the pods: ${unreadable}`);
