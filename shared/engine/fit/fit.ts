@@ -8,11 +8,13 @@ import type { NodeFields } from "../../api/fields.ts";
 import { isAutoscalerTaint, isManagedTaint, JOIN_TAINT, splitTaintId, taintId } from "../../api/keys.ts";
 import type { Taint } from "../../api/node.ts";
 import { type Toleration, tolerates, toleratesForGood } from "../../api/pod.ts";
+import { isLabelValue } from "../../api/syntax.ts";
+import { oncePer } from "../../base/once.ts";
 import { clip, sample } from "../../base/text.ts";
 import type { NodeRequirement, NodeTerms, Placement, Site } from "../model/index.ts";
 import { formatTaint } from "../shape/change.ts";
 
-const INTEGER = /^[-+]?\d+$/;
+const INTEGER = /^\d+$/;
 
 /** Why the pod cannot be scheduled there, or `undefined` if it can. */
 export function whyUnfit(placement: Placement, { name, labels, taints }: Site): string | undefined {
@@ -51,14 +53,19 @@ export function siteOf(name: string, { labels, taints }: Pick<Site, "labels"> & 
   return { name, labels, taints: lasting };
 }
 
-/** A term with no requirement matches no Node. */
+/** No Node meets a term that is empty, or that compares a label with what is no label value, such as -1. */
+const canBeMet = oncePer(
+  (term: NodeRequirement[]) =>
+    term.length > 0 && term.every(({ isField, values }) => isField || values.every(isLabelValue)),
+);
+
 function meetsTerms(terms: NodeTerms, name: string | undefined, labels: Site["labels"]): boolean {
   const isMet = (requirement: NodeRequirement): boolean => {
     const { key, isField } = requirement;
     if (!isField) return meets(requirement, labels.get(key));
     return name === undefined || meets(requirement, key === "metadata.name" ? name : "");
   };
-  return terms.some((term) => term.length > 0 && term.every(isMet));
+  return terms.some((term) => term.every(isMet) && canBeMet(term));
 }
 
 function meets({ operator, values }: NodeRequirement, value: string | undefined): boolean {
@@ -78,5 +85,6 @@ function asInteger(text: string): bigint | undefined {
 function describeTerms(terms: NodeTerms): string {
   const describe = ({ key, operator, values }: NodeRequirement): string =>
     `${key} ${operator}${values.length > 0 ? ` (${sample(values, values.length)})` : ""}`;
-  return clip(terms.map((term) => term.map(describe).join(" and ")).join(", or "), 200);
+  const described = terms.map((term) => term.map(describe).join(" and ")).filter(Boolean);
+  return clip(described.join(", or "), 200) || "an empty term, which no Node meets";
 }

@@ -28,7 +28,7 @@ export function placementOf(pod: Pod, volumes: VolumeTerms, daemonSet?: DaemonSe
   );
   const selector = dig(spec, "nodeSelector");
   return {
-    selector: isObject(selector) ? Object.entries(selector).map(([key, value]) => [key, String(value)]) : [],
+    selector: isObject(selector) ? Object.entries(selector).map(([key, value]) => [key, asText(value)]) : [],
     affinity: isPinned ? undefined : affinity,
     volumes: claimsOf(pod).flatMap((claim) => {
       const terms = volumes.get(claim);
@@ -58,9 +58,9 @@ export function addVolumeTerms(
   const claimOf = new Map(claims.map((claim) => [claim.spec?.volumeName, keyOf(claim)]));
   for (const volume of volumes) {
     const terms = termsOf(dig(volume, "spec", "nodeAffinity", "required"));
-    const reference = volume.spec?.claimRef;
+    const [namespace, name] = ["namespace", "name"].map((part) => digText(volume, "spec", "claimRef", part));
     const isReleased = dig(volume, "status", "phase") === "Released";
-    const claim = claimOf.get(volume.metadata.name) ?? (reference && !isReleased && keyOf({ metadata: reference }));
+    const claim = claimOf.get(volume.metadata.name) ?? (!isReleased && keyOf({ metadata: { namespace, name } }));
     if (terms && claim) known.set(claim, terms);
   }
   return known;
@@ -71,12 +71,17 @@ function termsOf(selector: unknown): NodeTerms | undefined {
   const read = (requirement: unknown): NodeRequirement => ({
     key: digText(requirement, "key") ?? "",
     operator: digText(requirement, "operator") ?? "",
-    values: digList(requirement, "values").map(String),
+    values: digList(requirement, "values").map(asText),
   });
   return digList(selector, "nodeSelectorTerms").map((term) => [
     ...digList(term, "matchExpressions").map(read),
     ...digList(term, "matchFields").map((requirement) => ({ ...read(requirement), isField: true })),
   ]);
+}
+
+/** YAML reads a bare `true` or `5` as no text. `String` would throw on an object with a key named `toString`. */
+function asText(value: unknown): string {
+  return isObject(value) || Array.isArray(value) ? JSON.stringify(value) : String(value ?? "");
 }
 
 /** Every label on which the pod's place depends. */

@@ -31,18 +31,19 @@ export function needsHome(pod: Pod): boolean {
 /** The pod's DaemonSet, as `namespace/name`. */
 export function daemonSetOf(pod: Pod): string | undefined {
   const isDaemon = isOwnedBy(pod, "apps", "DaemonSet") && !isFinished(pod);
-  return isDaemon ? `${pod.metadata.namespace}/${controllerOf(pod)?.name}` : undefined;
+  return isDaemon ? `${pod.metadata.namespace}/${digText(controllerOf(pod), "name")}` : undefined;
 }
 
 /** The pod's controller, or the Deployment behind that. A pod with no controller stands for itself. */
 export function workloadOf(pod: Pod): Workload {
   const { namespace = "", name: own = "" } = pod.metadata;
-  const { kind = "Pod", name = own } = controllerOf(pod) ?? {};
+  const controller = controllerOf(pod);
+  const [kind, name] = [digText(controller, "kind") ?? "Pod", digText(controller, "name") ?? own];
   const suffix = `-${digText(pod.metadata.labels, "pod-template-hash")}`;
-  const isDeployed = isOwnedBy(pod, "apps", "ReplicaSet") && String(name).endsWith(suffix);
+  const isDeployed = isOwnedBy(pod, "apps", "ReplicaSet") && name.endsWith(suffix);
   return isDeployed
     ? { namespace, kind: "Deployment", name: name.slice(0, -suffix.length) }
-    : { namespace, kind: String(kind), name: String(name) };
+    : { namespace, kind, name };
 }
 
 export function describeWorkload({ kind, namespace, name }: Workload): string {
@@ -58,7 +59,8 @@ export function matchesPod(
 }
 
 export function selectsPod(selector: LabelSelector, { metadata: { labels } }: Pick<Pod, "metadata">): boolean {
-  return matchSelector(selector, { name: "", labels: new Map(Object.entries(labels ?? {})) }).is === "yes";
+  const texts = Object.entries(labels ?? {}).filter(([, value]) => typeof value === "string");
+  return matchSelector(selector, { name: "", labels: new Map(texts) }).is === "yes";
 }
 
 /** The different sets of tolerations among the pods that an eviction would take. */
