@@ -1,4 +1,4 @@
-/** The second half of `npm start`: an edit steps through a small fleet, a bad one stops by itself, and is reverted. */
+/** The second part of `npm start`: an edit steps through a small fleet, a bad one stops by itself, and is reverted. */
 
 import { print } from "../cli/terminal.ts";
 import { API_VERSION } from "../shared/api/keys.ts";
@@ -9,6 +9,7 @@ import { dig } from "../shared/base/json.ts";
 import { getNode } from "../shared/kube/nodes.ts";
 import { PATHS, pathOf } from "../shared/kube/paths.ts";
 import type { ControlPlane } from "./control-plane.ts";
+import { heading } from "./demo-view.ts";
 import { drover, POLICY_CACHE_MS } from "./install.ts";
 import { kubeletNode, register } from "./kubelet.ts";
 import { must, waitFor } from "./processes.ts";
@@ -48,11 +49,6 @@ export async function demonstrateRollout(plane: ControlPlane): Promise<void> {
   heading("The edit is reverted, as by git revert. The harmed Nodes take that at once.");
   await apply("v2");
   await showUntil(plane, "Ready");
-}
-
-function heading(text: string): void {
-  print();
-  print(text, "bold");
 }
 
 /** Prints the fleet whenever it changes, until the group has that condition. */

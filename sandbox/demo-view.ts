@@ -15,6 +15,11 @@ function linesOf(node: Node): string[] {
   ];
 }
 
+export function heading(text: string): void {
+  print();
+  print(text, "bold");
+}
+
 /** With `before`, only the difference. */
 export function showStep(title: string, node: Node, before?: Node): void {
   const [lines, earlier] = [linesOf(node), before ? linesOf(before) : []];

@@ -1,4 +1,7 @@
-/** `npm start`: Nodes join a throwaway real cluster, and come out in their groups' shape. Then edits roll out. */
+/**
+ * `npm start`: Nodes join a throwaway real cluster, and come out in their groups' shape. Then edits roll out,
+ * and a mistake is held.
+ */
 
 import { join } from "node:path";
 import { print, tell, warn } from "../cli/terminal.ts";
@@ -8,6 +11,7 @@ import { sleep } from "../shared/base/async.ts";
 import { messageOf } from "../shared/base/errors.ts";
 import { getNode } from "../shared/kube/nodes.ts";
 import { type ControlPlane, startControlPlane } from "./control-plane.ts";
+import { demonstrateHold } from "./demo-hold.ts";
 import { demonstrateRollout } from "./demo-rollout.ts";
 import { showStep } from "./demo-view.ts";
 import { CLI, drover, installDrover, POLICY_CACHE_MS, ROOT, startServe } from "./install.ts";
@@ -51,12 +55,16 @@ async function demonstrate(plane: ControlPlane): Promise<void> {
   print("$ drover nodes", "bold");
   process.stdout.write(await must(drover(["nodes", "--kubeconfig", plane.kubeconfig("admin")])));
   await demonstrateRollout(plane);
+  await demonstrateHold(plane);
 }
 
 async function runCluster(programs: Programs): Promise<void> {
-  tell("Starting etcd, kube-apiserver and kube-controller-manager on loopback");
+  tell("Starting etcd, kube-apiserver, kube-controller-manager and kube-scheduler on loopback");
   const interrupted = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
-  const plane = await startControlPlane(programs);
+  const plane = await startControlPlane(programs, {
+    scheduler: true,
+    controllerManagerFlags: ["--controllers=deployment,replicaset"],
+  });
   try {
     const finished = await Promise.race([demonstrate(plane).then(() => true), interrupted.then(() => false)]);
     if (!finished || !process.stdout.isTTY) return;
@@ -65,6 +73,7 @@ async function runCluster(programs: Programs): Promise<void> {
     print(`  export KUBECONFIG=${plane.kubeconfig("admin")}`);
     print(`  ${programs.kubectl} get nodes,nodegroups`);
     print(`  ${CLI} explain gpu-1`);
+    print(`  ${CLI} rollout status shop`);
     await interrupted;
   } finally {
     await plane.stop();
