@@ -1,24 +1,21 @@
 /** Drover's part in a simulation: the webhook and the reconciler. Every plan is made in this file. */
 
 import { NAMESPACE } from "../api/keys.ts";
-import { isReady, keyOf, type Node, nameOf } from "../api/node.ts";
-import type { Pod } from "../api/pod.ts";
+import { keyOf, type Node, nameOf } from "../api/node.ts";
+import type { DaemonSet, Pod } from "../api/pod.ts";
 import {
-  asReadyPod,
   assessDrain,
-  daemonSetOf,
+  describeWorkload,
   type Evacuation,
   type Facts,
+  factsFrom,
   type Intent,
-  isWorkload,
   type NodePlan,
   overrulesBudgets,
   planFleet,
   planNode,
   podsToEvict,
   podsWith,
-  type ReadyNodes,
-  type ReadyPod,
   type SortedPod,
   sortPods,
 } from "../engine/index.ts";
@@ -32,6 +29,7 @@ export interface Cluster {
   now: Date;
   nodes: readonly Node[];
   pods: Pods;
+  daemonSets: readonly DaemonSet[];
   /** Stores these Nodes as one moment, after what has just happened to pods. */
   write(nodes: readonly Node[], podEvents?: readonly PodEvent[]): void;
 }
@@ -44,20 +42,34 @@ export function admitUpdate({ policy, now }: Cluster, node: Node, previous: Node
   return planNode({ node, policy, now, actor: { role: "privileged", operation: "UPDATE" }, facts: { previous } }).node;
 }
 
-/** Plans and writes the Nodes, and then takes one step of each drain and of each eviction before a taint. */
-export function reconcile(cluster: Cluster, nodes: readonly Node[], intent?: Intent): void {
+/**
+ * Plans and writes the Nodes, and then takes one step of each drain and of each eviction before a taint. Returns the
+ * last plan of each Node.
+ */
+export function reconcile(cluster: Cluster, nodes: readonly Node[], intent?: Intent): NodePlan[] {
   const { policy, now } = cluster;
-  const plans = planFleet({ nodes, others: cluster.nodes, policy, now, facts: factsOf(cluster), intent });
+  const facts = factsOf(cluster, cluster.nodes);
+  const plans = planFleet({ nodes, others: cluster.nodes, policy, now, facts, intent });
   cluster.write(plans.filter(({ patch }) => patch.length > 0).map(({ node }) => node));
-  for (const plan of plans) {
+  return plans.map((plan) => {
     const isDraining = plan.drain && plan.drain.progress.state !== "Drained";
-    const drained = isDraining ? evictOnce(cluster, plan, "drain") : plan;
-    if (drained.eviction) evictOnce(cluster, drained, "eviction");
-  }
+    const drained = isDraining ? evictOnce(cluster, plan, "drain", facts) : plan;
+    return drained.eviction ? evictOnce(cluster, drained, "eviction", facts) : drained;
+  });
+}
+
+/** The failed Nodes and the stranded workloads that hold the group's rollout now. */
+export function obstaclesOf(cluster: Cluster, group: string): { nodes: Node[]; workloads: string[] } {
+  const { policy, now, nodes } = cluster;
+  const facts = factsOf(cluster, nodes);
+  const hasFailed = (node: Node): boolean =>
+    planNode({ node, policy, now, facts }).failures.some((failure) => failure.group === group && !failure.isUnknown);
+  const stranded = facts?.pods?.check?.stranded.filter((entry) => entry.group === group) ?? [];
+  return { nodes: nodes.filter(hasFailed), workloads: stranded.map(describeWorkload) };
 }
 
 /** Follows `reconcile/drain/step.ts`, and returns the plan that notes the progress. */
-function evictOnce(cluster: Cluster, plan: NodePlan, kind: "drain" | "eviction"): NodePlan {
+function evictOnce(cluster: Cluster, plan: NodePlan, kind: "drain" | "eviction", swept: Facts | undefined): NodePlan {
   const { policy, now, pods } = cluster;
   const { node } = plan;
   const order = plan[kind] as Evacuation;
@@ -80,7 +92,10 @@ function evictOnce(cluster: Cluster, plan: NodePlan, kind: "drain" | "eviction")
   const after = sorted();
   const progress = assessDrain(order, node, { before, after, evicted, deleted, refusals }, now);
   const intent: Intent = { type: "progress", progress, taints: order.taints };
-  const noted = planNode({ node, policy, now, facts: factsOf(cluster), intent });
+  // The Node's pods are looked at again, but the check of the whole fleet is made once in a sweep.
+  const fresh = factsOf(cluster, [node]);
+  const facts = { ...fresh, pods: fresh?.pods && { ...fresh.pods, check: swept?.pods?.check } };
+  const noted = planNode({ node, policy, now, facts, intent });
   cluster.write(noted.patch.length > 0 ? [noted.node] : [], removals);
   if (kind === "drain" && noted.drain?.progress.state === "Drained") {
     const own = podsWith(after, "own").filter((pod) => !pods.isHeld(pod, now));
@@ -90,33 +105,6 @@ function evictOnce(cluster: Cluster, plan: NodePlan, kind: "drain" | "eviction")
 }
 
 /** Every fact about pods is there from the start, so no plan has to be made twice. */
-function factsOf({ nodes, pods }: Cluster): Facts {
-  const occupied = nodes.map(nameOf).map((name) => [name, pods.on(name).some(isOthersWorkload)] as const);
-  return { occupied: new Map(occupied), readyPods: new ReadyDaemonPods(pods) };
-}
-
-function isOthersWorkload(pod: Pod): boolean {
-  return isWorkload(pod, NAMESPACE);
-}
-
-/** It answers for any DaemonSet, since the reconciler too finds no Ready pod of one that does not exist. */
-class ReadyDaemonPods extends Map<string, ReadyNodes> {
-  readonly #pods: Pods;
-
-  constructor(pods: Pods) {
-    super();
-    this.#pods = pods;
-  }
-
-  override has(): boolean {
-    return true;
-  }
-
-  override get(daemonSet: string): ReadyNodes {
-    const get = (node: string): ReadyPod | undefined => {
-      const pod = this.#pods.on(node).find((candidate) => daemonSetOf(candidate) === daemonSet && isReady(candidate));
-      return pod && asReadyPod(pod);
-    };
-    return { get, has: (node) => !!get(node) };
-  }
+function factsOf({ policy, now, pods, daemonSets }: Cluster, nodes: readonly Node[]): Facts | undefined {
+  return factsFrom({ nodes, policy, now, workloads: { pods: pods.all, daemonSets } });
 }

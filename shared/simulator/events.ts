@@ -22,6 +22,10 @@ export type NodeEvent = { node: string } & (
 
 export type PodEvent = { node: string; pod: Pod } & (
   | { type: "pod-started" | "pod-finished" | "pod-evicted" | "pod-ready" | "pod-not-ready" }
+  /** The scheduler has found no Node for a new pod, and `node` is empty. */
+  | { type: "pod-pending" }
+  /** Its DaemonSet no longer selects the Node. */
+  | { type: "pod-unselected" }
   | { type: "pod-held"; forMs: number }
   /** A drain that has timed out deletes the pod, past its disruption budget. */
   | { type: "pod-deleted" }
@@ -30,9 +34,20 @@ export type PodEvent = { node: string; pod: Pod } & (
 );
 
 export type ClusterEvent =
-  { type: "policy-changed"; from: Policy; to: Policy } | { type: "paused" | "resumed" | "webhook-down" | "webhook-up" };
+  | { type: "policy-changed"; from: Policy; to: Policy }
+  | { type: "paused" | "resumed" | "webhook-down" | "webhook-up" }
+  | { type: "daemon-set-deleted"; daemonSet: string };
 
-export type SimulatedEvent = NodeEvent | PodEvent | ClusterEvent;
+/** These are read from what the group's rollout remembers. */
+export type RolloutEvent = { group: string } & (
+  | { type: "rollout-finished" | "rollout-goes-on" }
+  | { type: "rollout-halted"; halted: "Held" | "Stalled"; why?: string }
+  | { type: "rollout-undone"; why: string }
+  | { type: "rollout-continued"; nodes: string[]; workloads: string[] }
+  | { type: "node-failed"; node: string; why?: string }
+);
+
+export type SimulatedEvent = NodeEvent | PodEvent | ClusterEvent | RolloutEvent;
 
 /** The Nodes, by name. */
 export type Fleet = ReadonlyMap<string, Node>;
@@ -43,8 +58,10 @@ export interface Moment {
   at: number;
   /** The webhook's `before` holds the Node as it was sent, which is the `after` of the moment that sent it. */
   by: "reconciler" | "webhook" | "others";
-  /** The policy in force after the change, with the pause. */
+  /** The policy in force after the change, with the pause and the rollouts' state. */
   policy: Policy;
+  /** The pods after the change. */
+  pods: readonly Pod[];
   before: Fleet;
   after: Fleet;
   events: SimulatedEvent[];

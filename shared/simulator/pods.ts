@@ -1,4 +1,4 @@
-/** The pods of a simulation. A pod that is removed is gone at once, and nothing makes it again. */
+/** The pods of a simulation. A pod that is removed is gone at once. */
 
 import { taintId } from "../api/keys.ts";
 import { isCordoned, keyOf, type Node, nameOf } from "../api/node.ts";
@@ -8,33 +8,39 @@ import type { PodEvent } from "./events.ts";
 
 const CORDON_TAINT = { key: "node.kubernetes.io/unschedulable", effect: "NoSchedule" };
 
+/** Where a pod is that waits for the scheduler. */
+export const NO_NODE = "";
+
 export class Pods {
-  /** By the name of their Node. */
-  readonly #running = new Map<string, readonly Pod[]>();
+  #all: readonly Pod[] = [];
   /** Until when a disruption budget refuses each pod's eviction, by `namespace/name`. */
   readonly #heldUntil = new Map<string, number>();
   #created = 0;
 
+  /** The list is replaced and never changed, so a moment can keep it. */
+  get all(): readonly Pod[] {
+    return this.#all;
+  }
+
   on(node: string): readonly Pod[] {
-    return this.#running.get(node) ?? [];
+    return this.#all.filter((pod) => nodeOf(pod) === node);
   }
 
   /** Finds a pod by `namespace/name`. */
   find(key: string): Pod | undefined {
-    return [...this.#running.values()].flat().find((pod) => keyOf(pod) === key);
+    return this.#all.find((pod) => keyOf(pod) === key);
   }
 
   /** Puts the pod on the Node that it names, in the place of a namesake. */
   put(pod: Pod, now: Date): Pod {
     const metadata = { uid: `pod-${++this.#created}`, creationTimestamp: timestamp(now), ...pod.metadata };
     const stored = { ...pod, metadata };
-    this.#running.set(nodeOf(pod), [...this.on(nodeOf(pod)).filter((other) => keyOf(other) !== keyOf(pod)), stored]);
+    this.#all = [...this.#all.filter((other) => keyOf(other) !== keyOf(pod)), stored];
     return stored;
   }
 
   remove(pod: Pod): void {
-    const others = this.on(nodeOf(pod)).filter((other) => other !== pod);
-    this.#running.set(nodeOf(pod), others);
+    this.#all = this.#all.filter((other) => other !== pod);
     this.#heldUntil.delete(keyOf(pod));
   }
 
@@ -59,7 +65,7 @@ export class Pods {
 }
 
 export function nodeOf(pod: Pod): string {
-  return pod.spec?.nodeName ?? "";
+  return pod.spec?.nodeName ?? NO_NODE;
 }
 
 /** Whether the Node's taints and its cordon let the scheduler put the pod there. */

@@ -4,12 +4,15 @@ import { type Condition, type Node, nameOf } from "../api/node.ts";
 import type { Pod } from "../api/pod.ts";
 import { durationMs } from "../api/syntax.ts";
 import { quote, timestamp } from "../base/text.ts";
-import type { Intent } from "../engine/index.ts";
-import { createPolicy, type Policy } from "../policy/policy.ts";
-import { admitCreate, admitUpdate, type Cluster, reconcile } from "./drover.ts";
+import { daemonSetOf, type Intent, type NodePlan } from "../engine/index.ts";
+import type { Policy } from "../policy/policy.ts";
+import type { RolloutState } from "../policy/rollout-state.ts";
+import { Controllers } from "./controllers.ts";
+import { admitCreate, admitUpdate, type Cluster, obstaclesOf, reconcile } from "./drover.ts";
 import { eventsBetween, type Fleet, type Moment, type SimulatedEvent } from "./events.ts";
 import { asCreated, asRegistered, type NodeEdit, type Registration, withConditions, withEdit } from "./nodes.ts";
 import { acceptsPod, daemonPod, nodeOf, Pods } from "./pods.ts";
+import { Rollouts } from "./rollouts.ts";
 
 const SWEEP_INTERVAL_MS = 60_000;
 
@@ -24,10 +27,11 @@ export class Simulation {
   readonly history: Moment[] = [];
   readonly start: Date;
   readonly #pods = new Pods();
+  readonly #controllers = new Controllers(this.#pods);
+  readonly #rollouts = new Rollouts();
   #now: Date;
   #nextSweep: number;
   #fleet: Fleet;
-  #policy = createPolicy([]);
   #isWebhookUp = true;
   #joins = 0;
 
@@ -37,10 +41,16 @@ export class Simulation {
     this.#nextSweep = start.getTime() + SWEEP_INTERVAL_MS;
     this.#fleet = new Map(nodes.map((node) => [nameOf(node), node]));
     for (const pod of pods) this.#pods.put(pod, start);
+    for (const daemonSet of pods.flatMap((pod) => daemonSetOf(pod) ?? [])) this.#controllers.setDaemonSet(daemonSet);
   }
 
   get now(): Date {
     return this.#now;
+  }
+
+  /** The policy in force, with the pause and the rollouts' state. */
+  get policy(): Policy {
+    return this.#rollouts.policy;
   }
 
   get fleet(): Fleet {
@@ -57,34 +67,59 @@ export class Simulation {
     return this.#pods.on(node);
   }
 
+  /** The pods of all Nodes, and those that are Pending. */
+  get pods(): readonly Pod[] {
+    return this.#pods.all;
+  }
+
+  rolloutOf(group: string): RolloutState {
+    return this.#rollouts.stateOf(group);
+  }
+
   /** Lets time pass, with a sweep at each whole minute from the start. */
   wait(duration: string): void {
     const end = this.#now.getTime() + durationMs(duration);
     for (; this.#nextSweep <= end; this.#nextSweep += SWEEP_INTERVAL_MS) {
       this.#now = new Date(this.#nextSweep);
-      const cluster = this.#cluster();
-      reconcile(cluster, cluster.nodes);
+      const events = this.#rollouts.end(this.#reconcile([...this.#fleet.values()]), this.#now);
+      if (events.length > 0) this.#note("reconciler", this.#fleet, events);
     }
     this.#now = new Date(end);
   }
 
   /** The pause is no part of a policy's files, so it outlasts the edit. */
   setPolicy(policy: Policy): void {
-    const from = this.#policy;
-    this.#policy = { ...policy, pause: from.pause };
-    this.#tell({ type: "policy-changed", from, to: this.#policy });
+    const from = this.#rollouts.written;
+    this.#rollouts.written = { ...policy, pause: from.pause };
+    this.#tell({ type: "policy-changed", from, to: this.#rollouts.written });
   }
 
   pause(): void {
-    if (this.#policy.pause) return;
-    this.#policy = { ...this.#policy, pause: { since: timestamp(this.#now) } };
+    if (this.#rollouts.written.pause) return;
+    this.#rollouts.written = { ...this.#rollouts.written, pause: { since: timestamp(this.#now) } };
     this.#tell({ type: "paused" });
   }
 
   resume(): void {
-    if (!this.#policy.pause) return;
-    this.#policy = { ...this.#policy, pause: undefined };
+    if (!this.#rollouts.written.pause) return;
+    this.#rollouts.written = { ...this.#rollouts.written, pause: undefined };
     this.#tell({ type: "resumed" });
+  }
+
+  /** `drover rollout undo`. Returns `false` if there is nothing to go back to. */
+  undo(group: string): boolean {
+    const why = "someone asked for that";
+    const isUndone = this.#rollouts.undo(group, why);
+    if (isUndone) this.#tell({ type: "rollout-undone", group, why });
+    return isUndone;
+  }
+
+  /** `drover rollout continue`. */
+  continue(group: string): void {
+    const { nodes, workloads } = obstaclesOf(this.#cluster(), group);
+    const names = new Set([...nodes.map(nameOf), ...(this.rolloutOf(group).failed ?? []).map(({ name }) => name)]);
+    this.#rollouts.accept(group, { nodes: nodes.map(({ metadata }) => metadata.uid ?? ""), workloads });
+    this.#tell({ type: "rollout-continued", group, nodes: [...names], workloads });
   }
 
   setWebhook(state: "up" | "down"): void {
@@ -93,15 +128,18 @@ export class Simulation {
     this.#tell({ type: `webhook-${state}` });
   }
 
-  /** A kubelet registers, and the controller manager makes its first update. A Node of the same name is replaced. */
-  join(registration: Registration, { becomesReady = true } = {}): void {
+  /**
+   * A kubelet registers, and the controller manager makes its first update, unless `isSealed` leaves that to the story.
+   * A Node of the same name is replaced.
+   */
+  join(registration: Registration, { becomesReady = true, isSealed = true } = {}): void {
     const { name } = registration;
     if (this.#fleet.has(name)) this.deleteNode(name);
     const sent = asRegistered(registration, this.#now);
     const uid = `node-${++this.#joins}`;
     this.#store("others", [asCreated(sent, uid, this.#now)]);
     if (this.#isWebhookUp) this.#store("webhook", [asCreated(admitCreate(this.#cluster(), sent), uid, this.#now)]);
-    this.edit(name, {});
+    if (isSealed) this.edit(name, {});
     if (becomesReady) this.setConditions(name, [{ type: "Ready", status: "True", reason: "KubeletReady" }]);
   }
 
@@ -112,6 +150,7 @@ export class Simulation {
     for (const pod of this.#pods.on(name)) this.#pods.remove(pod);
     this.#fleet = new Map([...before].filter(([, other]) => other !== node));
     this.#note("others", before, [{ type: "node-deleted", node: name }]);
+    this.#runControllers();
   }
 
   /** Someone else's update, which passes the webhook. */
@@ -127,13 +166,14 @@ export class Simulation {
   /** A write to the Node's status, which the webhook does not see. */
   setConditions(name: string, conditions: readonly Condition[]): void {
     this.#store("others", [withConditions(this.node(name), conditions, this.#now)]);
+    this.#runControllers();
   }
 
   /** A command or a cloud's notice, which is reconciled at once. */
   ask(name: string, intent: Intent): void {
     const node = this.node(name);
     this.#tell({ type: "asked", node: name, intent });
-    reconcile(this.#cluster(), [node], intent);
+    this.#reconcile([node], intent);
   }
 
   /** Starts the pod on the Node that it names, and returns `false` if a taint or a cordon keeps it off. */
@@ -149,6 +189,7 @@ export class Simulation {
     if (!pod) return;
     this.#pods.remove(pod);
     this.#tell({ type: "pod-finished", node: nodeOf(pod), pod });
+    this.#runControllers();
   }
 
   /** For this long, a disruption budget refuses to let the pod `namespace/name` be evicted. */
@@ -160,18 +201,42 @@ export class Simulation {
     this.#tell({ type: "pod-held", node: nodeOf(pod), pod, forMs });
   }
 
-  /** Gives the Node a pod of the DaemonSet `namespace/name` that is Ready, or is not. */
+  /** Gives the Node a pod of the DaemonSet `namespace/name` that is Ready, or is not. The DaemonSet exists from then on. */
   setDaemonPod(node: string, daemonSet: string, isReady: boolean): void {
+    this.#controllers.setDaemonSet(daemonSet);
     const pod = this.#pods.put(daemonPod(daemonSet, nameOf(this.node(node)), isReady, this.#now), this.#now);
     this.#tell({ type: isReady ? "pod-ready" : "pod-not-ready", node, pod });
   }
 
+  /** The Deployment `namespace/name` keeps at least this many pods, which the scheduler places or leaves Pending. */
+  deploy(key: string, replicas: number, spec: Pod["spec"] = {}): void {
+    this.#controllers.setDeployment(key, replicas, spec);
+    this.#runControllers();
+  }
+
+  /** The DaemonSet `namespace/name` keeps a Ready pod on each Node that it fits. With no `spec` it makes no pod. */
+  createDaemonSet(key: string, spec?: Pod["spec"]): void {
+    this.#controllers.setDaemonSet(key, spec);
+    this.#runControllers();
+  }
+
+  deleteDaemonSet(key: string): void {
+    this.#controllers.deleteDaemonSet(key);
+    this.#tell({ type: "daemon-set-deleted", daemonSet: key });
+  }
+
+  #reconcile(nodes: readonly Node[], intent?: Intent): NodePlan[] {
+    this.#rollouts.begin(this.#now);
+    return reconcile(this.#cluster(), nodes, intent);
+  }
+
   #cluster(): Cluster {
     return {
-      policy: this.#policy,
+      policy: this.#rollouts.policy,
       now: this.#now,
       nodes: [...this.#fleet.values()],
       pods: this.#pods,
+      daemonSets: this.#controllers.daemonSets,
       write: (nodes, podEvents = []) => {
         if (nodes.length + podEvents.length === 0) return;
         this.#store("reconciler", nodes, podEvents);
@@ -183,6 +248,12 @@ export class Simulation {
   #enforceTaints(nodes: readonly Node[]): void {
     const removals = nodes.flatMap((node) => this.#pods.removeUntolerated(node));
     if (removals.length > 0) this.#tell(...removals);
+    this.#runControllers();
+  }
+
+  #runControllers(): void {
+    const events = this.#controllers.run([...this.#fleet.values()], this.#now);
+    if (events.length > 0) this.#tell(...events);
   }
 
   #store(by: Moment["by"], nodes: readonly Node[], earlier: readonly SimulatedEvent[] = []): void {
@@ -196,6 +267,14 @@ export class Simulation {
   }
 
   #note(by: Moment["by"], before: Fleet, events: SimulatedEvent[]): void {
-    this.history.push({ at: this.#now.getTime(), by, policy: this.#policy, before, after: this.#fleet, events });
+    this.history.push({
+      at: this.#now.getTime(),
+      by,
+      policy: this.#rollouts.policy,
+      pods: this.#pods.all,
+      before,
+      after: this.#fleet,
+      events,
+    });
   }
 }

@@ -11,7 +11,7 @@ const ACTORS: Record<Moment["by"], string> = { reconciler: "drover", webhook: "w
 export function formatTrace({ start, history }: { start: Date; history: readonly Moment[] }): string {
   const lines = history.flatMap(({ at, by, events }) =>
     events.flatMap((event) => {
-      const place = "node" in event ? `${event.node}: ` : "";
+      const place = "node" in event && event.node ? `${event.node}: ` : "";
       const lead = `${formatElapsed(at - start.getTime())}  ${ACTORS[by].padEnd(7)}  ${place}`;
       return [describeEvent(event)].flat().map((text) => `${lead}${text}\n`);
     }),
@@ -38,6 +38,20 @@ function describeEvent(event: SimulatedEvent): string | string[] {
       return "the webhook goes down";
     case "webhook-up":
       return "the webhook is back";
+    case "daemon-set-deleted":
+      return `DaemonSet ${event.daemonSet} is deleted`;
+    case "rollout-finished":
+      return `rollout of ${event.group} is finished`;
+    case "rollout-goes-on":
+      return `rollout of ${event.group} is no longer halted`;
+    case "rollout-halted":
+      return `rollout of ${event.group} is ${event.halted}: ${event.why}`;
+    case "rollout-undone":
+      return `rollout of ${event.group} is undone, since ${event.why}`;
+    case "rollout-continued":
+      return `rollout of ${event.group} is continued, accepting ${inline([...event.nodes, ...event.workloads])}`;
+    case "node-failed":
+      return `has failed in ${event.group}${event.why ? `: ${event.why}` : ""}`;
     case "node-deleted":
       return "deleted";
     case "key-changed":
@@ -64,6 +78,10 @@ function describeEvent(event: SimulatedEvent): string | string[] {
       return `Drover is asked for ${inline(event.intent)}`;
     case "pod-started":
       return `pod ${keyOf(event.pod)} starts`;
+    case "pod-pending":
+      return `pod ${keyOf(event.pod)} is Pending`;
+    case "pod-unselected":
+      return `pod ${keyOf(event.pod)} goes, since its DaemonSet no longer selects the Node`;
     case "pod-finished":
       return `pod ${keyOf(event.pod)} finishes`;
     case "pod-ready":

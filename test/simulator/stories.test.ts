@@ -2,13 +2,17 @@
 import { describe, expect, it } from "vitest";
 import { formatTrace } from "../../shared/simulator/index.ts";
 import * as cordons from "./stories/cordons.ts";
+import * as failures from "./stories/failures.ts";
 import * as joins from "./stories/joins.ts";
 import * as overlaps from "./stories/overlaps.ts";
 import * as ranks from "./stories/ranks.ts";
 import * as rollouts from "./stories/rollouts.ts";
 import * as templates from "./stories/templates.ts";
+import * as workloads from "./stories/workloads.ts";
 
-describe.each(Object.entries({ joins, rollouts, templates, cordons, overlaps, ranks }))("%s", (topic, { stories }) => {
+const topics = { joins, rollouts, workloads, failures, templates, cordons, overlaps, ranks };
+
+describe.each(Object.entries(topics))("%s", (topic, { stories }) => {
   it.each(Object.entries(stories))("%s", async (title, play) => {
     const file = `traces/${topic}/${title.toLowerCase().replaceAll(/\W+/g, "-")}.txt`;
     await expect(formatTrace(play())).toMatchFileSnapshot(file);

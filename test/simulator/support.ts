@@ -1,7 +1,7 @@
 /** Short ways to set a simulation up. */
 import { describeFaults } from "../../shared/policy/policy.ts";
 import { Simulation } from "../../shared/simulator/index.ts";
-import { group } from "../support/builders.ts";
+import { group, taintsOf } from "../support/builders.ts";
 import { NOW, policyOf } from "../support/engine.ts";
 
 export const CNI = "kube-system/cni";
@@ -42,4 +42,28 @@ export function policy(specs) {
 
 export function report(simulation, node, type, status = "True") {
   simulation.setConditions(node, [{ type, status }]);
+}
+
+/** The names of the Nodes that have this label, as `key=value`, or this taint, as kubectl writes it. */
+export function having({ fleet }, text) {
+  const [key, value] = text.split("=");
+  const has = (node) => taintsOf(node).includes(text) || (!!value && node.metadata.labels?.[key] === value);
+  return [...fleet].filter(([, node]) => has(node)).map(([name]) => name);
+}
+
+/** Each has the minute at which it happened. */
+export function eventsOf({ history, start }, ...types) {
+  return history.flatMap(({ at, events }) =>
+    events.filter(({ type }) => types.includes(type)).map((event) => ({ ...event, minute: (at - start) / 60_000 })),
+  );
+}
+
+/** Each turn as `node@minute`. */
+export function turnsOf(simulation) {
+  return eventsOf(simulation, "turn-began").map(({ node, minute }) => `${node}@${minute}`);
+}
+
+export function isFinished(simulation, group) {
+  const { finished, revision } = simulation.rolloutOf(group);
+  return finished === revision;
 }

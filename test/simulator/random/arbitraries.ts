@@ -10,6 +10,9 @@ const weighted = (...pairs) => fc.oneof(...pairs.map(([weight, arbitrary]) => ({
 const condition = (type, more) => ({ conditions: [{ type, ...more }] });
 
 export const READY = condition("Ready");
+/** Values of the label `config`. A Node that has the first goes down. */
+export const BAD = "bad";
+export const HARMLESS = "harmless";
 const HOT = condition("Hot");
 const RACK = { key: "rack", fieldPath: "metadata.labels['place']" };
 
@@ -45,6 +48,8 @@ const rollout = record({
   soak: oneOf("1m", "3m"),
   healthy: oneOf(undefined, { not: HOT }, { daemonSets: [CNI] }, { not: { taints: [{ key: "sick" }] } }),
   topologyKey: oneOf(undefined, undefined, "zone", "zone", "rack"),
+  allowStranding: oneOf(undefined, [{ namespaces: ["shop"] }]),
+  onFailure: oneOf(undefined, undefined, "Undo"),
 });
 
 const cordon = record({
@@ -89,6 +94,8 @@ const anyStep = weighted(
   [4, step("edit", { group, set: editOf("template", "template", "conditionalTemplates") })],
   [2, step("edit", { group, set: editOf("nodes", "priority", "rollout", "cordon") })],
   [2, step("revert")],
+  [1, step("undo", { group })],
+  [1, step("continue", { group })],
   [2, step("edit", { group, set: record({ mode: oneOf("Observe", "Enforce") }) })],
   [1, step("delete", { group })],
   [1, step("pause")],
@@ -112,7 +119,11 @@ const anyStep = weighted(
   ],
 );
 
+/** Most taints strand the pods of a small fleet, so in most stories someone continues each rollout that is held. */
+const isBold = oneOf(true, true, true, false);
+
 const broadStory = record({
+  isBold,
   nodes: fc.array(nodeLabels, { minLength: 2, maxLength: 5 }),
   /** What others have done before there is any policy. */
   prelude: fc.array(fc.oneof(run, update(tainting("e=mine:NoExecute"), tainting("t=mine"), { unschedulable: true })), {
@@ -139,6 +150,7 @@ const rival = record(rivalFields);
 
 /** Faults of ranking need three groups on one key, which a broad story seldom has. */
 const rivalStory = record({
+  isBold,
   nodes: fc.array(nodeLabels, { minLength: 2, maxLength: 3 }),
   prelude: fc.array(update(tainting("e=mine:NoExecute")), { maxLength: 2 }),
   groups: record({ a: maybe(rival, 20), b: maybe(rival, 5) }),
@@ -158,4 +170,102 @@ const rivalStory = record({
   ),
 });
 
-export const anyStory = weighted([3, broadStory], [1, rivalStory]);
+const plainFields = {
+  nodes: oneOf({}, { matchLabels: { pool: "p" } }, { matchLabels: { pool: "q" } }),
+  template: record({
+    labels: record({ tier: oneOf(undefined, "x", "x", "y") }),
+    taints: taints(undefined, undefined, "t=x", "e=x:NoExecute"),
+  }),
+  rollout: maybe(
+    record({ maxNodes: oneOf(1, 2), soak: oneOf("1m"), allowStranding: oneOf(undefined, [{ namespaces: ["lab"] }]) }),
+  ),
+  deletionPolicy: oneOf("Withdraw"),
+};
+const deploy = step("deploy", {
+  key: oneOf("shop/web", "shop/db", "lab/job"),
+  replicas: oneOf(1, 3),
+  spec: record({
+    nodeSelector: oneOf(undefined, { tier: "x" }, { tier: "x" }, { pool: "p" }),
+    tolerations: oneOf(undefined, [{ key: "t", value: "x" }], [{ key: "e", operator: "Exists" }]),
+  }),
+});
+
+/** Deployments that select what the groups write, and edits that take their Nodes away. */
+const workloadStory = record({
+  nodes: fc.array(nodeLabels, { minLength: 2, maxLength: 4 }),
+  hasPods: oneOf(false),
+  groups: record({ a: record(plainFields), b: maybe(record(plainFields)) }),
+  wait: oneOf(1, 5),
+  steps: fc
+    .tuple(
+      fc.array(deploy, { minLength: 1, maxLength: 3 }),
+      fc.array(
+        weighted(
+          [4, step("edit", { group: oneOf("a"), set: record({ template: plainFields.template }) })],
+          [1, step("edit", { group: oneOf("a"), set: record({ nodes: plainFields.nodes }) })],
+          [1, step("apply", { group: oneOf("a", "b"), spec: record(plainFields) })],
+          [1, step("delete", { group: oneOf("b") })],
+          [1, step("revert")],
+          [1, step("undo", { group: oneOf("a") })],
+          [1, step("continue", { group: oneOf("a") })],
+          [1, deploy],
+        ),
+        { minLength: 1, maxLength: 6 },
+      ),
+    )
+    .map((lists) => lists.flat()),
+});
+
+/** A fleet that has finished its first revision gets the label `config` with this value, and then the steps follow. */
+const configStory = (config, steps, more) =>
+  record({
+    nodes: fc.array(nodeLabels, { minLength: 4, maxLength: 6 }),
+    groups: record({ a: record({ template: oneOf({ labels: { config: "good" } }) }) }),
+    wait: oneOf(1),
+    steps: fc
+      .tuple(
+        step("edit", {
+          group: oneOf("a"),
+          set: record({
+            template: oneOf({ labels: { config } }),
+            rollout: record({
+              maxNodes: oneOf(1, 1, 2, "30%"),
+              soak: oneOf("2m", "3m"),
+              topologyKey: oneOf(undefined, "zone"),
+              onFailure: oneOf(undefined, undefined, "Undo"),
+            }),
+          }),
+        }),
+        steps,
+      )
+      .map((lists) => lists.flat()),
+    ...more,
+  });
+const scaleUp = step("scaleUp", { labels: nodeLabels, withJoinTaint: fc.boolean() });
+
+/** The harm shows some minutes after the edit, and an autoscaler may replace the Node some minutes after that. */
+const harmStory = configStory(
+  BAD,
+  fc.array(weighted([4, step("idle")], [1, scaleUp]), { minLength: 6, maxLength: 12 }),
+  { harm: record({ after: oneOf(0, 1, 3, 4, 6), replacedAfter: oneOf(undefined, 1, 1, 3) }) },
+);
+
+const churn = fc.array(
+  weighted(
+    [3, scaleUp],
+    [3, step("scaleDown", { index: fc.nat(5), isAbrupt: fc.boolean() })],
+    [1, step("webhook", { state: oneOf("down", "up") })],
+    [1, step("deploy", { key: oneOf("lab/gpu"), replicas: oneOf(1, 3), spec: oneOf({ nodeSelector: { gpu: "a" } }) })],
+    [1, step("deploy", { key: oneOf("shop/web"), replicas: oneOf(2, 4) })],
+  ),
+  { minLength: 2, maxLength: 6 },
+);
+const harmlessStory = configStory(HARMLESS, step("churn", { group: oneOf("a"), cycle: churn }));
+
+export const anyStory = weighted(
+  [9, broadStory],
+  [3, rivalStory],
+  [2, workloadStory],
+  [2, harmStory],
+  [1, harmlessStory],
+);

@@ -3,11 +3,35 @@ import { fieldsOf } from "../../../shared/api/fields.ts";
 import { isCordoned, isReady } from "../../../shared/api/node.ts";
 import { durationMs } from "../../../shared/api/syntax.ts";
 import { storedRecordOf } from "../../../shared/simulator/index.ts";
-import { READY } from "./arbitraries.ts";
-import { countMembers, entryOf, holds, limitOf, paceOf, selects, shapeUnder } from "./oracle.ts";
+import { BAD, HARMLESS, READY } from "./arbitraries.ts";
+import {
+  countMembers,
+  entryOf,
+  fits,
+  holds,
+  isLeaving,
+  limitOf,
+  mentions,
+  paceOf,
+  selects,
+  shapeOf,
+  shapeUnder,
+  stateOf,
+  turnPaceOf,
+} from "./oracle.ts";
 
 /** The keys that groups write in random stories. */
-const SHAPED = ["tier", "team", "rack", "out", "t:NoSchedule", "sick:NoSchedule", "e:NoSchedule", "e:NoExecute"];
+const SHAPED = [
+  "tier",
+  "team",
+  "rack",
+  "out",
+  "config",
+  "t:NoSchedule",
+  "sick:NoSchedule",
+  "e:NoSchedule",
+  "e:NoExecute",
+];
 
 export const ofType = ({ events }, ...types) => events.filter(({ type }) => types.includes(type));
 const byDrover = ({ moment }) => moment.by !== "others";
@@ -19,14 +43,14 @@ function* maxNodesHolds(run) {
   for (const event of ofType(run, "turn-began")) {
     const { moment, node, group } = event;
     const flying = inFlight(moment, group);
-    const limit = limitOf(paceOf(moment, node, group).maxNodes, countMembers(moment, group));
+    const limit = limitOf(turnPaceOf(moment, node, group).maxNodes, countMembers(moment, group));
     if (flying.length > limit) yield breach(event, `${namesOf(flying)} are in flight for ${group}, over ${limit}`);
   }
 }
 
 function* topologyKeyHolds(run) {
   for (const event of ofType(run, "turn-began")) {
-    const { topologyKey } = paceOf(event.moment, event.node, event.group);
+    const { topologyKey } = turnPaceOf(event.moment, event.node, event.group);
     const values = new Set(inFlight(event.moment, event.group).map(({ metadata }) => metadata.labels[topologyKey]));
     // A Node whose computed label is yet to come, or has just gone, may well be in the same rack.
     if (topologyKey === "rack") values.delete(undefined);
@@ -34,22 +58,123 @@ function* topologyKeyHolds(run) {
   }
 }
 
+export const editsOf = (run) => ofType(run, "key-changed").filter(({ cause }) => cause === "edit");
+
+/** A Node that the webhook missed in mid-rollout gets what its join would have got. */
+function isLateJoin({ moment, node: name }, group) {
+  const { since, passed, halted } = stateOf(moment, group);
+  const node = moment.before.get(name);
+  return passed && !halted && node.metadata.creationTimestamp > since && !mentions(node, group);
+}
+
 function* aPacedKeyChangesOnlyInFlight(run) {
-  for (const event of ofType(run, "key-changed").filter(({ cause }) => cause === "edit")) {
+  for (const event of editsOf(run)) {
     const { moment, node, key, owners } = event;
     for (const group of owners) {
-      if (paceOf(moment, node, group) && !entryOf(moment.after.get(node), group)?.turn)
+      if (paceOf(moment, node, group) && !entryOf(moment.after.get(node), group)?.turn && !isLateJoin(event, group))
         yield breach(event, `${key} changes with no turn in ${group}`);
     }
   }
 }
 
-/** A turn that ends because its group is no longer paced, or is released, proves nothing. */
+/** The pods that fitted the Node, and would not if this one key changed. */
+export function displacedBy({ moment, node, key, to }) {
+  const [before, after] = [moment.before, moment.after].map((fleet) => shapeOf(fleet.get(node)));
+  const changed = new Map(before);
+  changed[to === undefined ? "delete" : "set"](key, to);
+  return moment.pods.filter(
+    (pod) => pod.spec.nodeName === node && fits(pod, before) && !fits(pod, changed) && !fits(pod, after),
+  );
+}
+
+function* anEditDisplacesPodsOnlyInFlight(run) {
+  for (const event of editsOf(run)) {
+    const { moment, node, key, owners } = event;
+    const [pod] = displacedBy(event);
+    if (pod && !owners.some((group) => entryOf(moment.after.get(node), group)?.turn))
+      yield breach(event, `${key} displaces ${pod.metadata.name} with no turn`);
+  }
+}
+
+/** Only stories with plain templates have Deployments. One group's hold may keep a home that the policy would take. */
+function* noEditStrandsAWorkload(run) {
+  for (const event of editsOf(run)) {
+    const { moment, key, owners } = event;
+    const homesOf = (node) => {
+      const { pool, zone } = node.metadata.labels;
+      const theirs = Object.entries({ pool, zone });
+      const { groups } = moment.policy;
+      return [
+        shapeUnder(moment.policy, node, theirs),
+        ...(groups.some(({ name }) => !owners.includes(name)) ? [shapeOf(node)] : []),
+      ];
+    };
+    const homes = [...moment.after.values()].filter(isReady).flatMap(homesOf);
+    for (const pod of displacedBy(event).filter(({ metadata }) => metadata.labels)) {
+      const workload = pod.metadata.ownerReferences[0].uid;
+      const isAllowed = (group) =>
+        stateOf(moment, group).accepted?.workloads.includes(`Deployment ${workload}`) ||
+        paceOf(moment, event.node, group)?.allowStranding?.[0].namespaces.includes(pod.metadata.namespace);
+      if (!owners.some(isAllowed) && !homes.some((home) => fits(pod, home)))
+        yield breach(event, `${key} strands ${workload}`);
+    }
+  }
+}
+
+function* theWebhookLandsNoEdit(run) {
+  for (const event of editsOf(run).filter(({ moment }) => moment.by === "webhook"))
+    yield breach(event, `the webhook changes ${event.key}`);
+}
+
+/**
+ * A Node is harmed from the first sweep that can see it, and stays so when it is deleted. No one can know of harm that
+ * has not shown yet, so where it comes after the soak, the law is that no further Node gets the edit.
+ * A Node that was not Ready before its turn tells nothing about the edit.
+ */
+function* harmedNodesStayWithinMaxNodes(run) {
+  const [taken, harmed] = [new Map(), new Set()];
+  let shown = [];
+  for (const event of run.events) {
+    const { type, moment, node, to, cause, condition } = event;
+    if (type === "rollout-continued") return;
+    const { uid } = moment.after.get(node)?.metadata ?? {};
+    for (const entry of shown) if (entry.seenAt <= moment.at) harmed.add(entry.uid);
+    if (type === "node-deleted") shown = shown.filter((entry) => entry.node !== node);
+    if (condition?.status === "False" && taken.has(uid))
+      shown.push({ node, uid, seenAt: Math.max(moment.at + 60_000, taken.get(uid)) });
+    if (to !== BAD || entryOf(moment.after.get(node), "a")?.turn?.soakOnly) continue;
+    const { maxNodes, soak } = moment.policy.group("a").spec.rollout;
+    // A join has its soak in which to become healthy.
+    taken.set(uid, cause === "join" ? moment.at + durationMs(soak) : moment.at);
+    const limit = limitOf(maxNodes, Math.max(moment.after.size, run.fleet.size));
+    const atRisk = new Set([...harmed, ...inFlight(moment, "a").map(({ metadata }) => metadata.uid)]);
+    const { halted, undone, finished, revision } = stateOf(moment, "a");
+    if (cause === "edit" && atRisk.size > limit)
+      yield breach(event, `it gets the edit, and ${[...atRisk].join(", ")} are harmed or in flight, over ${limit}`);
+    if (cause === "join" && (halted || undone)) yield breach(event, "it joins with an edit that has been stopped");
+    if (run.harm.after < durationMs(soak) / 60_000 && taken.size > limit && finished !== revision)
+      yield breach(event, `${taken.size} Nodes have got the edit, over ${limit}`);
+  }
+}
+
+function* aHarmlessEditFinishesWithNoHelp(run) {
+  const start = ofType(run, "policy-changed").find(
+    ({ to }) => to.group("a")?.spec.template?.labels?.config === HARMLESS,
+  );
+  if (!start) return;
+  const later = run.events.slice(run.events.indexOf(start));
+  for (const { type, why } of later)
+    if (["rollout-halted", "rollout-undone", "rollout-continued"].includes(type)) yield `${type}: ${why}`;
+  if (!later.some(({ type, moment }) => type === "rollout-finished" && moment.at <= run.calmAt))
+    yield "the rollout does not finish while Nodes come and go";
+}
+
+/** A turn that ends because its group is gone, or is released, proves nothing. */
 function pacedEnds(run) {
   const released = ofType(run, "asked");
   return ofType(run, "turn-ended").filter(
     ({ moment, node, group }) =>
-      paceOf(moment, node, group) &&
+      (moment.policy.group(group) || entryOf(moment.before.get(node), group).withdraw) &&
       !released.some((asked) => asked.node === node && asked.intent.groups.includes(group)),
   );
 }
@@ -58,13 +183,13 @@ function* aTurnLastsItsSoak(run) {
   for (const event of pacedEnds(run)) {
     const { moment, node, group } = event;
     const since = Date.parse(entryOf(moment.before.get(node), group).turn.since);
-    if (moment.at - since < durationMs(paceOf(moment, node, group).soak))
+    if (moment.at - since < durationMs(turnPaceOf(moment, node, group).soak))
       yield breach(event, `the turn in ${group} ends before its soak`);
   }
 }
 
 function isHealthy({ moment, node: name, group, hasNetwork }, node, taints = node.spec.taints ?? []) {
-  const { healthy = READY } = paceOf(moment, name, group);
+  const { healthy = READY } = turnPaceOf(moment, name, group);
   return holds(healthy, { node, hasNetwork, taints: taints.map(({ key }) => key) });
 }
 
@@ -79,15 +204,22 @@ function* aTurnEndsOnlyOnAHealthyNode(run) {
     const taints = after.spec.taints?.filter(
       ({ key, effect }) => !edits.some((edit) => edit.key === `${key}:${effect}`),
     );
-    if (!isHealthy(event, after, taints)) yield breach(event, `the turn in ${group} ends on an unhealthy Node`);
+    const isExcused = isLeaving(after) || stateOf(moment, group).accepted?.nodes.includes(after.metadata.uid);
+    if (!isExcused && !isHealthy(event, after, taints))
+      yield breach(event, `the turn in ${group} ends on an unhealthy Node`);
   }
 }
 
-function* onlyAnUnhealthyNodeIsExcusedFromHealth(run) {
+/** Besides, a Node that is not healthy does not hold up the return to a revision that it was well under. */
+function* onlyANodeThatWasDownOrLeavingIsExcused(run) {
   for (const event of ofType(run, "turn-began").filter(({ soakOnly }) => soakOnly)) {
     const { moment, node, group } = event;
-    if ([moment.before, moment.after].every((fleet) => isHealthy(event, fleet.get(node))))
-      yield breach(event, `the turn in ${group} is for the soak only, though the Node is healthy`);
+    const [before, after] = [moment.before.get(node), moment.after.get(node)];
+    const { undone, finished, revision } = stateOf(moment, group);
+    const isReturn = undone || finished === revision || entryOf(before, group)?.lastGood === revision;
+    const isHarmed = isReturn && ![before, after].every((version) => isHealthy(event, version));
+    if (isReady(before) && !isLeaving(before) && !isHarmed)
+      yield breach(event, `the turn in ${group} is for the soak only, though the Node was in service`);
   }
 }
 
@@ -127,6 +259,8 @@ function* theConditionalBudgetHolds(run) {
 function* aPauseStopsEditsCordonsAndEvictions(run) {
   for (const event of run.events.filter((event) => event.moment.policy.pause && byDrover(event))) {
     if (event.cause === "edit" || event.cause === "evicted") yield breach(event, `${event.key} changes in a pause`);
+    if (event.cause === "switch" && event.field === "taints" && event.from === undefined)
+      yield breach(event, `${event.key} comes on in a pause`);
     if (["cordoned", "pod-evicted", "pod-deleted"].includes(event.type))
       yield breach(event, `${event.type} in a pause`);
   }
@@ -148,19 +282,21 @@ function* whatOthersPutOnIsNeverLifted(run) {
   }
 }
 
-function* aPacedOrConditionalTaintRemovesNoPodPastEviction(run) {
+/** A released group leaves no record in which an eviction could go on. */
+function* noTaintOfDroversRemovesAPodPastEviction(run) {
   for (const [index, event] of run.events.entries()) {
     if (event.type !== "pod-removed-by-taint") continue;
     const isLanding = ({ node, key }) => node === event.node && key === event.taint;
-    const { moment, cause, owners = [], isConditional } = run.events.slice(0, index).findLast(isLanding);
-    const isPaced = cause === "edit" && owners.some((group) => paceOf(moment, event.node, group));
-    if (isPaced || (isConditional && ["edit", "switch", "evicted"].includes(cause)))
+    const landing = run.events.slice(0, index).findLast(isLanding);
+    // Kubernetes does not evict a DaemonSet's pod, which would only come back.
+    if (byDrover(landing) && landing.cause !== "release" && event.pod.metadata.ownerReferences[0].kind !== "DaemonSet")
       yield breach(event, `${event.taint} removes ${event.pod.metadata.name}`);
   }
 }
 
-function* thingsEnd({ fleet, isQuiet }) {
-  if (!isQuiet) yield "Drover still writes two hours after the last trouble";
+function* thingsEnd({ fleet, policy, isQuiet }) {
+  for (const [group, { halted }] of policy.rollouts.states) if (halted) yield `${group} stays ${halted}`;
+  if (!isQuiet) yield "Drover still writes three hours after the last trouble";
   for (const [name, node] of fleet) {
     const { groups = {}, eviction, cordon } = storedRecordOf(node);
     for (const [group, { turn }] of Object.entries(groups)) if (turn) yield `${name} stays in flight for ${group}`;
@@ -170,7 +306,7 @@ function* thingsEnd({ fleet, isQuiet }) {
 }
 
 function* theFleetEndsInTheShapeOfItsPolicy(run) {
-  const { policy } = run.history.at(-1);
+  const { policy } = run;
   for (const [name, node] of run.fleet) {
     const own = run.events.filter((event) => event.node === name);
     const life = own.slice(own.findLastIndex(({ type }) => type === "registered") + 1);
@@ -194,12 +330,17 @@ export const LAWS = {
   aPacedKeyChangesOnlyInFlight,
   aTurnLastsItsSoak,
   aTurnEndsOnlyOnAHealthyNode,
-  onlyAnUnhealthyNodeIsExcusedFromHealth,
+  onlyANodeThatWasDownOrLeavingIsExcused,
+  anEditDisplacesPodsOnlyInFlight,
+  noEditStrandsAWorkload,
+  theWebhookLandsNoEdit,
+  harmedNodesStayWithinMaxNodes,
+  aHarmlessEditFinishesWithNoHelp,
   theCordonBudgetHolds,
   theConditionalBudgetHolds,
   aPauseStopsEditsCordonsAndEvictions,
   whatOthersPutOnIsNeverLifted,
-  aPacedOrConditionalTaintRemovesNoPodPastEviction,
+  noTaintOfDroversRemovesAPodPastEviction,
   thingsEnd,
   theFleetEndsInTheShapeOfItsPolicy,
 };

@@ -1,9 +1,10 @@
 /** What the docs promise, worked out apart from the engine. It knows only the clauses that random stories use. */
 import { FIELDS, fieldsOf } from "../../../shared/api/fields.ts";
-import { conditionOf } from "../../../shared/api/node.ts";
+import { conditionOf, isCordoned } from "../../../shared/api/node.ts";
 import { storedRecordOf } from "../../../shared/simulator/index.ts";
 import { JOIN } from "../../support/builders.ts";
 
+export const SCALE_DOWN = "ToBeDeletedByClusterAutoscaler";
 const NEW_IN_PAUSE_MS = 10 * 60_000;
 
 export function selects({ nodes: { matchLabels = {} } }, { metadata: { labels } }) {
@@ -44,6 +45,34 @@ export function countMembers({ policy, before, after }, group) {
 /** A deleted group has the pace that the Node remembers. */
 export function paceOf({ policy, before }, name, group) {
   return policy.group(group) ? policy.group(group).spec.rollout : entryOf(before.get(name), group)?.pace;
+}
+
+/** A group with no `rollout` gives turns too, for an edit that displaces pods. */
+export function turnPaceOf(moment, name, group) {
+  return paceOf(moment, name, group) ?? { maxNodes: "10%", soak: "5m" };
+}
+
+export function stateOf({ policy }, group) {
+  return policy.rollouts.states.get(group) ?? {};
+}
+
+export function isLeaving(node) {
+  return isCordoned(node) || !!node.spec.taints?.some(({ key }) => key === SCALE_DOWN);
+}
+
+/** The Node's labels and its taints, as `key:effect`, in one map. */
+export function shapeOf(node) {
+  const { labels, taints } = fieldsOf(node);
+  return new Map([...labels, ...taints]);
+}
+
+export function fits({ spec: { nodeSelector = {}, tolerations = [] } }, shape) {
+  const isTolerated = ([id, value]) =>
+    tolerations.some((one) => (one.key ? id.startsWith(`${one.key}:`) : true) && (one.operator || one.value === value));
+  return (
+    Object.entries(nodeSelector).every(([key, value]) => shape.get(key) === value) &&
+    [...shape].filter(([id]) => id.includes(":No") && !id.startsWith(SCALE_DOWN)).every(isTolerated)
+  );
 }
 
 export function holds({ not, conditions = [], taints = [], daemonSets }, seen) {

@@ -1,15 +1,19 @@
 /** Plays a random story, and then lets every trouble end, so that the fleet can settle. */
-import { keyOf } from "../../../shared/api/node.ts";
+import { isReady, keyOf } from "../../../shared/api/node.ts";
 import { daemonPod, Simulation, storedRecordOf } from "../../../shared/simulator/index.ts";
 import { JOIN_TAINT } from "../../support/builders.ts";
 import { NOW } from "../../support/engine.ts";
 import { CNI, pod, policy, report, running } from "../support.ts";
-import { mentions } from "./oracle.ts";
+import { BAD } from "./arbitraries.ts";
+import { mentions, SCALE_DOWN } from "./oracle.ts";
 
 /** Longer than any soak, `holdFor` or `for` in a story. */
-const QUIET_MINUTES = 5;
+const QUIET_MINUTES = 6;
 /** Enough for five Nodes to take three groups' turns one after the other, twice. */
-const MOST_MINUTES = 120;
+const MOST_MINUTES = 180;
+/** Twice what the slowest rollout over the largest fleet would take if no Node came or went. */
+const CHURN_MINUTES = 60;
+const MOST_NODES = 8;
 
 const plain = (value) => JSON.parse(JSON.stringify(value));
 
@@ -20,16 +24,21 @@ const PROBLEMS = {
   NoNetwork: (sim, node, has) => sim.setDaemonPod(node, CNI, !has),
 };
 
-export function play({ nodes, prelude, groups, wait, steps }) {
+export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups, wait, steps }) {
   const names = nodes.map((_, index) => `n${index + 1}`);
   const sim = new Simulation({
     start: NOW,
     nodes: nodes.map((labels, index) => running(names[index], plain(labels))),
-    pods: names.flatMap((name) => [daemonPod(CNI, name, true, NOW), pod(`shop/on-${name}`, name)]),
+    pods: names.flatMap((name) => [
+      daemonPod(CNI, name, true, NOW),
+      ...(hasPods ? [pod(`shop/on-${name}`, name)] : []),
+    ]),
   });
   const versions = [];
   const problems = new Map();
-  let pods = 0;
+  /** For how many minutes each Node has had the bad edit, by uid. */
+  const exposure = new Map();
+  let [pods, added, isCalm] = [0, 0, false];
 
   function commit(specs) {
     versions.push(plain(specs));
@@ -49,6 +58,38 @@ export function play({ nodes, prelude, groups, wait, steps }) {
     edit: ({ group, set }) => change(group, { ...versions.at(-1)[group], ...set }),
     delete: ({ group }) => change(group, undefined),
     revert: () => commit(versions.at(-2) ?? {}),
+    undo: ({ group }) => versions.at(-1)[group] && sim.undo(group),
+    continue: ({ group }) => versions.at(-1)[group] && sim.continue(group),
+    idle() {},
+    deploy: ({ key, replicas, spec }) => sim.deploy(key, replicas, spec && plain(spec)),
+    /** The Node takes a minute to become Ready. */
+    scaleUp({ labels, withJoinTaint }) {
+      if (sim.fleet.size >= MOST_NODES) return;
+      const name = `m${++added}`;
+      sim.join({ name, labels: plain(labels), taints: withJoinTaint ? [JOIN_TAINT] : [] }, { becomesReady: false });
+      pass(1);
+      if (sim.fleet.has(name) && !problems.get(name)?.has("NotReady")) report(sim, name, "Ready");
+    },
+    /** As cluster-autoscaler does it: a taint, then the machine stops, and then the Node goes. */
+    scaleDown({ index, isAbrupt }) {
+      if (sim.fleet.size <= 2) return;
+      const node = [...sim.fleet.keys()][index % sim.fleet.size];
+      if (!isAbrupt) {
+        sim.edit(node, { addTaints: [{ key: SCALE_DOWN, value: `${sim.now / 1000}`, effect: "NoSchedule" }] });
+        pass(1);
+        setProblem(node, "NotReady", true);
+        pass(2);
+      }
+      sim.deleteNode(node);
+    },
+    /** Repeats the cycle until the group's rollout has finished. */
+    churn({ group, cycle }) {
+      const end = sim.now.getTime() + CHURN_MINUTES * 60_000;
+      for (let index = 0; sim.now < end && sim.rolloutOf(group).finished !== sim.rolloutOf(group).revision; index++) {
+        take(cycle[index % cycle.length]);
+        pass(Math.max(1, cycle[index % cycle.length].wait));
+      }
+    },
     pause: () => sim.pause(),
     resume: () => sim.resume(),
     webhook: ({ state }) => sim.setWebhook(state),
@@ -78,14 +119,42 @@ export function play({ nodes, prelude, groups, wait, steps }) {
     if (!step.node || step.do === "join" || sim.fleet.has(step.node)) actions[step.do](step);
   }
 
-  prelude.forEach(take);
-  commit(groups);
-  sim.wait(`${wait}m`);
-  for (const step of steps) {
-    take(step);
-    sim.wait(`${step.wait}m`);
+  function spreadHarm(name) {
+    const node = sim.node(name);
+    const { uid, labels } = node.metadata;
+    if (labels.config !== BAD) return;
+    const minutes = exposure.get(uid) ?? 0;
+    exposure.set(uid, minutes + 1);
+    if (minutes >= harm.after && isReady(node)) setProblem(name, "NotReady", true);
+    if (minutes === harm.after + harm.replacedAfter) actions.join({ node: name, labels: { zone: labels.zone } });
   }
 
+  /** In the end someone also accepts failed Nodes that are gone, since they can never recover. */
+  function needsHelp({ halted, failed = [] }) {
+    const uids = [...sim.fleet.values()].map(({ metadata }) => metadata.uid);
+    if (halted === "Held") return isBold || isCalm;
+    return isCalm && halted && (failed.some(({ uid }) => !uids.includes(uid)) || hasPendingPods());
+  }
+  const hasPendingPods = () => !hasPods && sim.podsOn("").length > 0;
+
+  function pass(minutes) {
+    for (let minute = 0; minute < minutes; minute++) {
+      sim.wait("1m");
+      if (harm && !isCalm) everywhere(spreadHarm);
+      for (const [group, state] of sim.policy.rollouts.states) if (needsHelp(state)) sim.continue(group);
+    }
+  }
+
+  prelude.forEach(take);
+  commit(groups);
+  pass(wait);
+  for (const step of steps) {
+    take(step);
+    pass(step.wait);
+  }
+
+  const calmAt = sim.now.getTime();
+  isCalm = true;
   sim.resume();
   everywhere((node) => actions.recover({ node }));
   for (const held of [...sim.fleet.keys()].flatMap((node) => sim.podsOn(node)))
@@ -94,7 +163,7 @@ export function play({ nodes, prelude, groups, wait, steps }) {
   for (const [group, { mode }] of Object.entries(versions.at(-1)))
     if (mode === "Observe") actions.edit({ group, set: { mode: "Enforce" } });
   everywhere((node) => releaseOrphans(sim, node, versions.at(-1)));
-  return { start: sim.start, history: sim.history, ...settle(sim) };
+  return { start: sim.start, history: sim.history, harm, calmAt, ...settle(sim, pass) };
 }
 
 function releaseOrphans(sim, name, specs) {
@@ -104,12 +173,12 @@ function releaseOrphans(sim, name, specs) {
   if (groups.length > 0) sim.ask(name, { type: "release", groups });
 }
 
-function settle(sim) {
+function settle(sim, pass) {
   let quiet = 0;
   for (let minute = 0; minute < MOST_MINUTES && quiet < QUIET_MINUTES; minute++) {
     const moments = sim.history.length;
-    sim.wait("1m");
+    pass(1);
     quiet = sim.history.length === moments ? quiet + 1 : 0;
   }
-  return { fleet: sim.fleet, isQuiet: quiet === QUIET_MINUTES };
+  return { fleet: sim.fleet, policy: sim.policy, isQuiet: quiet === QUIET_MINUTES };
 }

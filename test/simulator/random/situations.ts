@@ -1,7 +1,8 @@
 /** What random stories must keep reaching, since a law says nothing about a situation that never comes up. */
 import { conditionOf } from "../../../shared/api/node.ts";
 import { durationMs } from "../../../shared/api/syntax.ts";
-import { inFlight, ofType } from "./laws.ts";
+import { BAD, HARMLESS } from "./arbitraries.ts";
+import { displacedBy, editsOf, inFlight, ofType } from "./laws.ts";
 import { entryOf, holds, paceOf, selects } from "./oracle.ts";
 
 /** The paces of the turns that went on after their soak, with no eviction to wait for. */
@@ -17,7 +18,7 @@ function stalledPaces(run) {
 }
 
 const specOf = ({ policy }, group) => policy.group(group)?.spec;
-const editsOf = (run) => ofType(run, "key-changed").filter(({ cause }) => cause === "edit");
+const configOf = ({ policy }) => policy.asWritten.group("a")?.spec.template?.labels?.config;
 
 export const SITUATIONS = {
   "a stalled turn": (run) => stalledPaces(run).length > 0,
@@ -27,7 +28,7 @@ export const SITUATIONS = {
   "a turn under a topology key, in a fleet with several zones": (run) =>
     ofType(run, "turn-began").some(
       ({ moment, node, group }) =>
-        paceOf(moment, node, group).topologyKey === "zone" &&
+        paceOf(moment, node, group)?.topologyKey === "zone" &&
         inFlight(moment, group).length > 1 &&
         new Set([...moment.after.values()].map(({ metadata }) => metadata.labels.zone)).size > 1,
     ),
@@ -81,6 +82,38 @@ export const SITUATIONS = {
   "a group that goes to Observe with a Node in flight": (run) =>
     ofType(run, "policy-changed").some(({ moment, to }) =>
       to.groups.some(({ name, spec }) => spec.mode === "Observe" && inFlight(moment, name).length > 0),
+    ),
+
+  "a Deployment that holds an edit": (run) =>
+    ofType(run, "rollout-halted").some(({ why }) => why.includes("Deployment")),
+
+  "a Deployment that an edit displaces": (run) =>
+    editsOf(run).some((event) => displacedBy(event).some(({ metadata }) => metadata.labels)),
+
+  "a turn in a group with no rollout": (run) =>
+    ofType(run, "turn-began").some(({ moment, node, group }) => !paceOf(moment, node, group)),
+
+  "a rollout that undoes itself": (run) => ofType(run, "rollout-undone").some(({ moment }) => moment.by !== "others"),
+
+  "harm that shows after the turn": (run) =>
+    ofType(run, "node-failed").some(
+      ({ moment, node }) => configOf(moment) === BAD && !entryOf(moment.after.get(node), "a")?.turn,
+    ),
+
+  "a harmed Node that is replaced while others wait": (run) =>
+    ofType(run, "node-deleted").some(
+      ({ moment, node }) =>
+        configOf(moment) === BAD && moment.policy.rollouts.states.get("a").failed?.some(({ name }) => name === node),
+    ),
+
+  "a harmless rollout in which Nodes come and go": (run) =>
+    ["registered", "node-deleted"].every((type) =>
+      ofType(run, type).some(({ moment }) => configOf(moment) === HARMLESS),
+    ),
+
+  "a harmless turn that ends beside a new Pending pod": (run) =>
+    ofType(run, "turn-ended").some(
+      ({ moment }) => configOf(moment) === HARMLESS && moment.pods.some(({ spec }) => !spec.nodeName),
     ),
 
   "a Node that is deleted or replaced in flight": (run) =>

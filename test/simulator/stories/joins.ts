@@ -28,13 +28,15 @@ export const stories = {
     return sim;
   },
 
-  "a replacement joins with the edit, and frees the place of a stalled Node"() {
+  "a replacement joins with the edit, but frees the place of a failed Node only once someone continues"() {
     const sim = simulate({}, {}, {});
     sim.setPolicy(policy({ w: { template, rollout: {} } }));
     sim.wait("2m");
     report(sim, "n1", "Ready", "False");
     sim.wait("15m");
     sim.join({ name: "n1" });
+    sim.wait("10m");
+    sim.continue("w");
     sim.wait("20m");
     return sim;
   },

@@ -5,6 +5,8 @@ import { pod, policy, report, simulate } from "../support.ts";
 const labels = (values, more) => ({ template: { labels: values }, ...more });
 const tainting = (text, more) => ({ template: { taints: [taint(text)] }, ...more });
 const rollout = { soak: "2m" };
+/** These stories have one Node, so a pod that leaves it has nowhere to go. */
+const evicting = { ...rollout, allowStranding: [{ namespaces: ["shop", "batch"] }] };
 
 export const stories = {
   "healthy sees the taint of a conditional template"() {
@@ -35,8 +37,8 @@ export const stories = {
   "two groups that evict together spare what either spares"() {
     const sim = simulate({});
     sim.startPod(pod("shop/precious", "n1", { annotations: { "karpenter.sh/do-not-disrupt": "true" } }));
-    const forcing = tainting("a:NoExecute", { rollout, cordon: { drain: { force: true } } });
-    const sparing = tainting("b:NoExecute", { rollout, cordon: { drain: { doNotEvict: "Wait" } } });
+    const forcing = tainting("a:NoExecute", { rollout: evicting, cordon: { drain: { force: true } } });
+    const sparing = tainting("b:NoExecute", { rollout: evicting, cordon: { drain: { doNotEvict: "Wait" } } });
     sim.setPolicy(policy({ forcing, sparing }));
     sim.wait("10m");
     sim.finishPod("shop/precious");
@@ -49,7 +51,7 @@ export const stories = {
     sim.startPod(pod("batch/job", "n1"));
     sim.startPod(pod("shop/web", "n1"));
     const base = { cordon: { drain: { pods: [{ namespaces: ["batch"], action: "Wait" }] } } };
-    sim.setPolicy(policy({ base, w: tainting("dedicated:NoExecute", { rollout }) }));
+    sim.setPolicy(policy({ base, w: tainting("dedicated:NoExecute", { rollout: evicting }) }));
     sim.wait("10m");
     sim.finishPod("batch/job");
     sim.wait("10m");
@@ -59,11 +61,11 @@ export const stories = {
   "the earlier value of a NoExecute taint returns through eviction"() {
     const sim = simulate({});
     sim.edit("n1", { addTaints: [taint("dedicated=old:NoExecute")] });
-    sim.setPolicy(policy({ w: tainting("dedicated=new:NoExecute", { rollout }) }));
+    sim.setPolicy(policy({ w: tainting("dedicated=new:NoExecute", { rollout: evicting }) }));
     sim.wait("5m");
     sim.startPod(pod("shop/db", "n1", { tolerations: [{ key: "dedicated", value: "new" }] }));
     sim.holdPod("shop/db", "5m");
-    sim.setPolicy(policy({ w: { rollout } }));
+    sim.setPolicy(policy({ w: { rollout: evicting } }));
     sim.wait("15m");
     return sim;
   },

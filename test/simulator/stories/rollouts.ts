@@ -33,8 +33,9 @@ export const stories = {
     return sim;
   },
 
-  "a turn waits for a DaemonSet, unless the Node was unhealthy before"() {
+  "a turn waits for a DaemonSet, unless the Node was not Ready before"() {
     const sim = simulate({}, {}, {});
+    report(sim, "n2", "Ready", "False");
     for (const name of ["n1", "n3"]) sim.setDaemonPod(name, CNI, true);
     sim.setPolicy(policy({ w: version("v1", { soak: "2m", healthy: { daemonSets: [CNI] } }) }));
     sim.wait("2m");
@@ -52,7 +53,8 @@ export const stories = {
     sim.startPod(pod("shop/agent", "n1", { tolerations: [{ key: "dedicated", operator: "Exists" }] }));
     sim.startPod(pod("shop/web", "n2"));
     sim.holdPod("shop/db", "8m");
-    sim.setPolicy(policy({ w: { template: { taints: [taint("dedicated=ml:NoExecute")] }, rollout: {} } }));
+    const rollout = { allowStranding: [{ namespaces: ["shop"] }] };
+    sim.setPolicy(policy({ w: { template: { taints: [taint("dedicated=ml:NoExecute")] }, rollout } }));
     sim.wait("30m");
     return sim;
   },

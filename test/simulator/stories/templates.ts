@@ -53,6 +53,7 @@ export const stories = {
     sim.holdPod("shop/cart", "4m");
     const hot = whenHot({ taints: [taint("hot:NoExecute")] }, { maxNodes: 1 });
     sim.setPolicy(policy({ w: { conditionalTemplates: [hot] } }));
+    sim.wait("1m");
     for (const name of ["n1", "n2"]) report(sim, name, "Hot");
     sim.wait("10m");
     report(sim, "n1", "Hot", "False");
