@@ -83,9 +83,14 @@ export class Rollouts {
     return !!undone;
   }
 
-  /** It also ends an undo. */
+  /** The edit begins anew. */
+  endUndo(group: string, now: Date): void {
+    const fresh = { undone: undefined, halted: undefined, accepted: undefined, since: undefined };
+    this.#store(group, begun({ ...this.stateOf(group), ...fresh }, now));
+  }
+
   accept(group: string, accepted: NonNullable<RolloutState["accepted"]>): void {
-    this.#store(group, withAccepted({ ...this.stateOf(group), undone: undefined }, accepted));
+    this.#store(group, withAccepted(this.stateOf(group), accepted));
   }
 
   #store(name: string, state: RolloutState): void {

@@ -114,8 +114,13 @@ export class Simulation {
     return isUndone;
   }
 
-  /** `drover rollout continue`. */
+  /** `drover rollout continue`, which ends an undo, or else accepts what holds the rollout now. */
   continue(group: string): void {
+    if (this.rolloutOf(group).undone) {
+      this.#rollouts.endUndo(group, this.#now);
+      this.#tell({ type: "rollout-continued", group, nodes: [], workloads: [] });
+      return;
+    }
     const { nodes, workloads } = obstaclesOf(this.#cluster(), group);
     const names = new Set([...nodes.map(nameOf), ...(this.rolloutOf(group).failed ?? []).map(({ name }) => name)]);
     this.#rollouts.accept(group, { nodes: nodes.map(({ metadata }) => metadata.uid ?? ""), workloads });
