@@ -240,6 +240,23 @@ resources:
         Threshold: 0
         TreatMissingData: notBreaching
 
+    RolloutStalledAlarm:
+      Type: AWS::CloudWatch::Alarm
+      Properties:
+        AlarmName: ${self:custom.prefix}-rollout-stalled
+        AlarmDescription: An edit has been held, stopped or undone for 15 minutes. "drover rollout status" names the cause and the way out.
+        Namespace: Drover
+        MetricName: drover_stalled_groups
+        Dimensions:
+          - Name: cluster
+            Value: ${param:cluster}
+        Statistic: Minimum
+        Period: 300
+        EvaluationPeriods: 3
+        ComparisonOperator: GreaterThanThreshold
+        Threshold: 0
+        TreatMissingData: ignore
+
   Outputs:
     InterruptionQueueUrl:
       Value: !Ref InterruptionQueue

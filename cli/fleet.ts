@@ -21,6 +21,7 @@ import {
   readSnapshot,
 } from "../shared/reconcile/context.ts";
 import type { CheckReuse } from "../shared/reconcile/facts/fetcher.ts";
+import { runPodCheck } from "../shared/reconcile/facts/run-pod-check.ts";
 import type { PolicySnapshot } from "../shared/reconcile/policy-source.ts";
 import { previewApart, previewFleet } from "../shared/reconcile/preview.ts";
 import type { Preview } from "../shared/reconcile/result.ts";
@@ -37,6 +38,8 @@ export interface Fleet extends PolicySnapshot {
   workloads?: Workloads;
   /** What is known about pods. Against a cluster, that is what the previews so far have needed. */
   facts(): Facts | undefined;
+  /** Checks every edit against the pods now, even one that a pause or a window holds. Throws if they cannot be read. */
+  checkPods(): Promise<void>;
   /** Plans the whole fleet, since budgets depend on all of it. An intent is for the Nodes that it comes with. */
   preview(request?: { intent?: Intent; nodes: readonly Node[] }): Promise<Preview[]>;
 }
@@ -64,20 +67,36 @@ export async function readFleet(
   }
   const offline = flags.nodes !== undefined;
   const context = createContext(runtime ?? (offline ? runtimeFor(command) : writerFor(command)), Infinity, checks);
-  const { nodes, workloads } = flags.nodes
-    ? readSnapshotFiles(flags.nodes)
-    : { nodes: known ?? (await listNodes(context.kube)), workloads: undefined };
+  const found = flags.nodes ? readSnapshotFiles(flags.nodes) : { nodes: known ?? (await listNodes(context.kube)) };
+  return fleetIn(context, { ...found, offline, now: flags.now });
+}
+
+/** Reads the policy for these Nodes. */
+export async function fleetIn(
+  context: ReconcileContext,
+  {
+    nodes,
+    workloads,
+    offline = false,
+    now = new Date(),
+  }: Pick<Fleet, "nodes"> & Partial<Pick<Fleet, "workloads" | "offline" | "now">>,
+): Promise<Fleet> {
   const snapshot = offline ? await context.policySource(context.kube) : await readSnapshot(context);
-  const input = { policy: snapshot.policy, now: flags.now ?? new Date(), nodes };
+  const input = { policy: snapshot.policy, now, nodes };
   const facts = once(() => (offline ? factsOfFile({ ...input, workloads }) : context.lookup.facts));
   return {
     ...snapshot,
     nodes,
-    now: input.now,
+    now,
     context,
     offline,
     workloads,
     facts,
+    async checkPods() {
+      if (offline) return;
+      const { lookup } = context;
+      lookup.facts.pods.check = (await runPodCheck(lookup, snapshot.policy, { nodes, now })).check;
+    },
     preview: (request) =>
       previewFleet(
         { ...input, facts: facts(), ...(request && { ...request, others: nodes }) },
@@ -92,6 +111,13 @@ function factsOfFile(input: FleetInput): Facts | undefined {
   return input.workloads?.pods.length
     ? facts
     : facts && { missingDaemonSets: facts.missingDaemonSets, pods: facts.pods };
+}
+
+/** For a command that goes on without the pods. Its plans then ask for them again, and are held with the reason. */
+export async function checkPodsIfReadable(fleet: Fleet): Promise<void> {
+  await fleet.checkPods().catch((error) => {
+    if (!(error instanceof DroverError)) throw error;
+  });
 }
 
 /** Takes `node/NAME` too, as `-o name` prints it. */

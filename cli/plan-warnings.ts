@@ -3,7 +3,7 @@
 import { nameOf } from "../shared/api/node.ts";
 import { append } from "../shared/base/lists.ts";
 import { plural, sample } from "../shared/base/text.ts";
-import type { Harm } from "../shared/engine/index.ts";
+import { describeStranded, type Harm } from "../shared/engine/index.ts";
 import type { Policy } from "../shared/policy/policy.ts";
 import type { Report } from "../shared/reconcile/report.ts";
 import type { Preview } from "../shared/reconcile/result.ts";
@@ -33,36 +33,44 @@ export function idleGroups(policy: Policy, previews: readonly Preview[]): string
   ];
 }
 
+export function describeHolds({ stranded = [] }: Report): string[] {
+  return stranded.map(
+    (workload) =>
+      `group ${workload.group}: the edit is held. ${describeStranded(workload)}. Change the edit or the workload, or run "drover rollout continue ${workload.group}" once the edit is applied`,
+  );
+}
+
+/** Drover evicts ahead of a NoExecute taint, but not the pods of a DaemonSet, and not on the Nodes of a NodeSet. */
 export function describeHarm({ nodes, nodeSets = [] }: Report): string[] {
-  const bySets = nodeSets.flatMap(({ updated, changes }) => updated.map((name) => ({ name, changes })));
   const tainted = new Map<string, string[]>();
-  for (const { name, changes } of [...nodes, ...bySets]) {
+  for (const { updated, changes } of nodeSets) {
     // A new value evicts as well: a toleration may name the old one.
-    for (const { kind, key, to } of changes) {
-      if (kind === "taint" && to !== undefined && key.endsWith(":NoExecute")) append(tainted, key, name);
-    }
+    for (const { kind, key, to } of changes)
+      if (kind === "taint" && to !== undefined && key.endsWith(":NoExecute"))
+        for (const name of updated) append(tainted, key, name);
   }
-  const harm = nodes.flatMap((node) => node.harm ?? []);
-  const podsOf = (by: Harm["by"], cause: string): Harm[] =>
-    harm.filter((entry) => entry.by === by && entry.cause === cause);
-  const daemonSets = new Set(harm.filter(({ by }) => by === "label").map(({ cause }) => cause));
+  const [byTaint, byLabel] = [new Map<string, Harm[]>(), new Map<string, Harm[]>()];
+  for (const entry of nodes.flatMap(({ harm = [] }) => harm))
+    if (entry.by !== "eviction") append(entry.by === "taint" ? byTaint : byLabel, entry.cause, entry);
   return [
     ...[...tainted].map(
       ([taint, names]) =>
-        `the new taint ${taint} evicts every pod that does not tolerate it from ${plural(names.length, "Node")} (${sample(names, names.length)}), whatever their PodDisruptionBudgets say${countPods(podsOf("taint", taint))}`,
+        `the new taint ${taint} evicts every pod that does not tolerate it from ${plural(names.length, "Node")} (${sample(names, names.length)}), whatever their PodDisruptionBudgets say`,
     ),
-    ...[...daemonSets].map(
-      (id) =>
-        `the DaemonSet ${id} loses ${plural(podsOf("label", id).length, "pod")}, since its Nodes' labels no longer fit`,
+    ...[...byTaint].map(([taint, harm]) => {
+      const pods = harm.map(({ pod }) => pod);
+      return `the new taint ${taint} removes ${plural(pods.length, "pod")} with no eviction (${sample(pods, pods.length)})${countBudgets(harm)}; add the toleration to those that are to stay`;
+    }),
+    ...[...byLabel].map(
+      ([id, { length }]) => `the DaemonSet ${id} loses ${plural(length, "pod")}, since its Nodes' labels no longer fit`,
     ),
   ];
 }
 
-function countPods(harm: readonly Harm[]): string {
-  if (harm.length === 0) return "";
+function countBudgets(harm: readonly Harm[]): string {
   const budgets = [...new Set(harm.flatMap((entry) => entry.budgets))].sort();
   const under = budgets.map(
     (budget) => `${harm.filter((entry) => entry.budgets.includes(budget)).length} under ${budget}`,
   );
-  return `: ${plural(harm.length, "pod")} now${under.length > 0 ? `, ${sample(under, under.length)}` : ""}`;
+  return under.length > 0 ? `, ${sample(under, under.length)}` : "";
 }

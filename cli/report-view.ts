@@ -2,8 +2,13 @@
 
 import { append } from "../shared/base/lists.ts";
 import { plural, sample } from "../shared/base/text.ts";
-import type { Harm, RolloutSummary } from "../shared/engine/index.ts";
-import { type Change, type DrainPreview, formatChange } from "../shared/engine/index.ts";
+import {
+  type Change,
+  type DrainPreview,
+  formatChange,
+  type Harm,
+  type RolloutSummary,
+} from "../shared/engine/index.ts";
 import { describeDrift, type NodeReport, nodesIn, type Report, type SetReport } from "../shared/reconcile/report.ts";
 import { complain, type DataFormat, print, printData, type Style, tell, warn } from "./terminal.ts";
 
@@ -42,10 +47,20 @@ function besideDiff({ warnings, ifEnforced = [] }: NodeReport): string[] {
 }
 
 function showDiff(nodes: readonly NodeReport[]): void {
-  const linesOf = ({ changes, waiting = [], ifEnforced = [], drain, harm = [] }: NodeReport): string[] => [
+  const linesOf = ({
+    changes,
+    waiting = [],
+    ifEnforced = [],
+    drain,
+    harm = [],
+    displaced = [],
+  }: NodeReport): string[] => [
     ...changes.map(diffLine),
     ...waiting.flatMap(({ changes = [], why }) => changes.map((change) => `${formatChange(change)}   # waits: ${why}`)),
     ...harm.map(harmLine),
+    ...displaced
+      .filter(({ pod }) => !harm.some((entry) => entry.pod === pod))
+      .map(({ pod, why }) => `~ pod ${pod}   # runs on, but could not start here again: ${why}`),
     ...ifEnforced.map((change) => `${formatChange(change)}   # if enforced: ${change.reason}`),
     ...(drain ? tierLines(drain) : []),
     ...(drain?.blockers.map(

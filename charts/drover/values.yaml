@@ -9,8 +9,9 @@ image:
   pullPolicy: IfNotPresent
   pullSecrets: []
 
-# What the API server does when a group without a rollout spreads a NoExecute taint: deny or warn.
-guard: deny
+# What the API server does when a group without a rollout spreads a NoExecute taint: warn or deny.
+# Drover evicts ahead of such a taint either way; deny makes its author choose the pace.
+guard: warn
 # Grants the right to create and delete Nodes, which NodeSets need.
 nodeSets: false
 # Also reads deckhouse.io NodeGroups.

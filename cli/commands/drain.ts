@@ -5,7 +5,8 @@
 import type { Command } from "commander";
 import { type Node, nameOf } from "../../shared/api/node.ts";
 import { messageOf } from "../../shared/base/errors.ts";
-import { type DrainAllowance, hasTimedOut, type Intent } from "../../shared/engine/index.ts";
+import { type DrainAllowance, hasTimedOut, homesAmong, type Intent } from "../../shared/engine/index.ts";
+import { listNodes } from "../../shared/kube/nodes.ts";
 import { whoAmI } from "../../shared/kube/permissions.ts";
 import type { ReconcileContext } from "../../shared/reconcile/context.ts";
 import { reportPreviews } from "../../shared/reconcile/preview.ts";
@@ -62,7 +63,10 @@ export function drainCommand(program: Command): void {
     const user = flags.dryRun ? undefined : await whoAmI(fleet.context.kube);
     const intent: Intent = { type: "drain", note: flags.reason, allow, user };
     if (flags.dryRun) {
-      const report = await reportPreviews(await fleet.preview({ intent, nodes: chosen }), fleet.context);
+      // A drained Node stays cordoned, so none of the chosen ones takes another's pods for long.
+      const names = new Set(chosen.map(nameOf));
+      const homes = homesAmong((await listNodes(fleet.context.kube)).filter((node) => !names.has(nameOf(node))));
+      const report = await reportPreviews(await fleet.preview({ intent, nodes: chosen }), fleet.context, homes);
       return showReport(report, flags.output === "text" ? "diff" : flags.output, "would change");
     }
     const bar = progressBar("Draining");

@@ -4,8 +4,12 @@ import type { Command } from "commander";
 import { nameOf } from "../../shared/api/node.ts";
 import { DroverError } from "../../shared/base/errors.ts";
 import { clip, sample } from "../../shared/base/text.ts";
-import { type Explanation, explainNode, formatTaint } from "../../shared/engine/index.ts";
+import { type Explanation, explainNode, formatTaint, inspectNode, memberNames } from "../../shared/engine/index.ts";
+import type { Policy } from "../../shared/policy/policy.ts";
 import { describeResult } from "../../shared/reconcile/report.ts";
+import type { Preview } from "../../shared/reconcile/result.ts";
+import { haltIn } from "../../shared/reconcile/rollouts.ts";
+import { readNamedDaemonSets } from "../daemon-sets.ts";
 import { readNamed, withFleet } from "../fleet.ts";
 import { examples, outputOption } from "../options.ts";
 import { diffLine, printDiffLine } from "../report-view.ts";
@@ -26,12 +30,23 @@ export function explainCommand(program: Command): void {
     const explanation = {
       ...explainNode(preview.node, fleet.policy, preview.plan, {
         now: fleet.now,
-        facts: fleet.offline ? undefined : fleet.context.lookup.facts,
+        facts: fleet.facts(),
+        daemonSets: (await readNamedDaemonSets(fleet)).found,
       }),
+      undone: undoneGroups(preview, fleet.policy),
       warnings: describeResult(preview).warnings,
     };
     if (output === "text") show(explanation);
     else printData(explanation, output);
+  });
+}
+
+/** The Node's groups that are undone, and those whose undone edit may be what would select it. */
+function undoneGroups({ node, plan }: Preview, policy: Policy): { group: string; message: string }[] {
+  const asWritten = memberNames(inspectNode({ node, policy: policy.asWritten ?? policy }));
+  return [...new Set([...plan.groups, ...asWritten])].flatMap((group) => {
+    const halt = haltIn(group, policy.rollouts?.states.get(group), undefined);
+    return halt ? { group, message: halt.message } : [];
   });
 }
 
@@ -48,8 +63,9 @@ function show({
   rollouts,
   pause,
   changes,
+  undone,
   warnings,
-}: Explanation & { warnings: string[] }): void {
+}: Explanation & { undone: ReturnType<typeof undoneGroups>; warnings: string[] }): void {
   print(`Node ${name}`, "bold");
   if (pause) print(pause, "yellow");
   const strangers = groups.filter(({ isRelevant }) => !isRelevant).map((group) => group.name);
@@ -87,9 +103,15 @@ function show({
     "Taints",
     taints.map(({ taint, why }) => [taint, why]),
   );
-  if (rollouts.length > 0) print("Rollouts:", "bold");
-  for (const { group, state, why, changes: due } of rollouts) {
-    print(`  group ${group}: ${state === "inFlight" ? "in flight" : "waits"}, since ${why}`);
+  if (rollouts.length + undone.length > 0) print("Rollouts:", "bold");
+  for (const { group, message } of undone) print(`  group ${group}: ${message}`, "yellow");
+  for (const { group, state, why, failure, changes: due } of rollouts) {
+    if (state !== "updated") print(`  group ${group}: ${state === "inFlight" ? "in flight" : "waits"}, since ${why}`);
+    if (failure)
+      print(
+        `  group ${group}: the Node has failed under this revision${failure === why ? "" : `, since ${failure}`}. Mend that, revert the edit, or run "drover rollout undo ${group}" or "drover rollout continue ${group}"`,
+        "yellow",
+      );
     for (const change of due) printDiffLine(diffLine(change));
   }
   const drain = cordon.drain

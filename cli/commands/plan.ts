@@ -6,15 +6,17 @@ import { formatFault } from "../../shared/base/fault.ts";
 import { nodeStatus, planJoins } from "../../shared/engine/index.ts";
 import { previewNodeSets } from "../../shared/node-sets/preview.ts";
 import { adviseOn } from "../../shared/policy/compile/advice.ts";
-import { previewHarm } from "../../shared/reconcile/harm.ts";
+import { podsInCluster, podsInSnapshot, previewHarm } from "../../shared/reconcile/harm.ts";
 import { previewFleet, reportPreviews, rolloutsIn } from "../../shared/reconcile/preview.ts";
-import { note, noteInvalidGroups, noteProgress, type Report } from "../../shared/reconcile/report.ts";
+import { note, noteInvalidGroups, notePods, noteProgress, type Report } from "../../shared/reconcile/report.ts";
 import type { Preview } from "../../shared/reconcile/result.ts";
-import { type Fleet, readFleet, withFleet } from "../fleet.ts";
+import { describeDaemonSets, readNamedDaemonSets } from "../daemon-sets.ts";
+import { checkPodsIfReadable, type Fleet, readFleet, withFleet } from "../fleet.ts";
 import { examples, outputOption, settingsFor } from "../options.ts";
-import { describeHarm, idleGroups } from "../plan-warnings.ts";
+import { describeHarm, describeHolds, idleGroups } from "../plan-warnings.ts";
 import { type ReportFormat, showReport } from "../report-view.ts";
 import { beStrict } from "../strict.ts";
+import { tell } from "../terminal.ts";
 
 interface PlanFlags {
   output: ReportFormat;
@@ -28,13 +30,13 @@ export function planCommand(program: Command): void {
     .addOption(outputOption("diff", "json", "yaml"))
     .option("--exit-code", "exit with 2 if changes are pending")
     .option("--joining", "plan the Nodes as their kubelets' joins, through to the finished shape")
-    .option("--strict", "exit with 1 on any warning")
+    .option("--strict", "exit with 1 on any warning, such as a stranded workload")
     .addHelpText(
       "after",
       examples(
         "drover plan                                  # the cluster's groups against its Nodes",
         "drover plan -f policy/ --strict              # check an edit before applying it",
-        "drover plan -f policy/ --nodes nodes.json    # no cluster needed",
+        "drover plan -f policy/ --nodes fleet.json    # no cluster needed",
         "drover plan -f policy/ --nodes new.yaml --joining",
       ),
     );
@@ -52,21 +54,32 @@ interface Planned {
   previews: Preview[];
 }
 
-async function planOf({ preview, offline, context, policy, compiled }: Fleet): Promise<Planned> {
+async function planOf(fleet: Fleet): Promise<Planned> {
+  const { preview, offline, context, policy, compiled, workloads } = fleet;
+  await checkPodsIfReadable(fleet);
   const previews = await preview();
   const report = await reportPreviews(previews, offline ? undefined : context);
-  if (!offline) {
-    await previewNodeSets(context, policy, report);
-    const { harm, failures } = await previewHarm(context, previews, policy);
-    for (const entry of report.nodes) entry.harm = harm.get(entry.name);
-    note(report, "warnings", ...failures);
+  if (!offline) await previewNodeSets(context, policy, report);
+  else if (!workloads?.pods.length)
+    tell(
+      'note: --nodes holds no pod, so this plan goes on as if there were none; "kubectl get nodes,pods,ds,pv,pvc -A -o json" prints them',
+    );
+  const source = offline ? workloads && podsInSnapshot(workloads) : podsInCluster(context);
+  if (source) {
+    const { harm, displaced, warnings } = await previewHarm(source, previews);
+    for (const entry of report.nodes)
+      Object.assign(entry, { harm: harm.get(entry.name), displaced: displaced.get(entry.name) });
+    note(report, "warnings", ...warnings);
   }
+  notePods(report, policy, { pods: fleet.facts()?.pods });
   note(
     report,
     "warnings",
     ...adviseOn(compiled).map(formatFault),
     ...idleGroups(policy, previews),
+    ...describeHolds(report),
     ...describeHarm(report),
+    ...(await warnOfDaemonSets(fleet, previews)),
   );
   noteProgress(report, policy, rolloutsIn(previews));
   noteInvalidGroups(report, policy);
@@ -74,7 +87,8 @@ async function planOf({ preview, offline, context, policy, compiled }: Fleet): P
 }
 
 /** A new Node has no pods, so nothing is harmed, and the groups that these Nodes are not in are no cause for a warning. */
-async function planOfJoins({ nodes, now, policy, compiled }: Fleet): Promise<Planned> {
+async function planOfJoins(fleet: Fleet): Promise<Planned> {
+  const { nodes, now, policy, compiled } = fleet;
   const previews = await previewFleet({ nodes, policy, now }, undefined, planJoins);
   const report = await reportPreviews(previews);
   for (const [index, entry] of report.nodes.entries()) {
@@ -82,7 +96,12 @@ async function planOfJoins({ nodes, now, policy, compiled }: Fleet): Promise<Pla
     const held = pendingTaints.filter(({ taint }) => splitTaintId(taint).key === JOIN_TAINT);
     entry.warnings.push(...held.map(({ waitsFor }) => `the join does not finish: it waits for ${waitsFor}`));
   }
-  note(report, "warnings", ...adviseOn(compiled).map(formatFault));
+  note(report, "warnings", ...adviseOn(compiled).map(formatFault), ...(await warnOfDaemonSets(fleet, previews)));
   noteInvalidGroups(report, policy);
   return { report, previews };
+}
+
+async function warnOfDaemonSets(fleet: Fleet, previews: readonly Preview[]): Promise<string[]> {
+  const memberships = previews.map(({ plan }) => plan.groups);
+  return describeDaemonSets(fleet.policy, await readNamedDaemonSets(fleet), memberships);
 }

@@ -19,6 +19,7 @@ import { currentTime, type ReconcileContext } from "../../shared/reconcile/conte
 import { pauseIn } from "../../shared/reconcile/facts/pause.ts";
 import { admissionPolicy } from "./admission-policy.ts";
 import { rbac } from "./rbac.ts";
+import { daemonSets, rollouts } from "./rollouts.ts";
 import { isAnswered, webhook, workload } from "./workload.ts";
 
 /** The first release in which ValidatingAdmissionPolicy and match conditions are generally available. */
@@ -98,6 +99,8 @@ export const CHECKS: [name: string, check: Check][] = [
   ["Webhook", webhook],
   ["Sweep", lastSweep],
   ["Pause", pause],
+  ["Rollouts", rollouts],
+  ["DaemonSets", daemonSets],
   ["Orphans", orphans],
 ];
 

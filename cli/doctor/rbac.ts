@@ -50,7 +50,9 @@ function permissionsIn({ rules, namespace }: Grant): Permission[] {
   return rules.flatMap(({ apiGroups: [group], resources, verbs, resourceNames }) =>
     resources.flatMap((path) => {
       const [resource = "", subresource] = path.split("/");
-      return verbs.map((verb) => ({ verb, group, resource, subresource, namespace, name: resourceNames?.[0] }));
+      return verbs.flatMap((verb) =>
+        (resourceNames ?? [undefined]).map((name) => ({ verb, group, resource, subresource, namespace, name })),
+      );
     }),
   );
 }

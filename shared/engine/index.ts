@@ -21,6 +21,7 @@ export {
   needsHome,
   tolerationsAmong,
 } from "./fit/pods.ts";
+export { requestsOf } from "./fit/requests.ts";
 export { type Contender, comparesNodes, contenderOf, planFleet, planIfRefused, planInTurn } from "./fleet.ts";
 export { describeStranded } from "./gates/stranding.ts";
 export { inspectNode } from "./inspect/inspect.ts";
@@ -70,9 +71,20 @@ export type {
 export { planNode } from "./plan.ts";
 export { describeChange, differingKeys, formatChange, formatTaint, keyChange } from "./shape/change.ts";
 export { patchBetween } from "./shape/patch.ts";
+export { findBlockedCures } from "./status/cures.ts";
 export { type Explanation, explainNode } from "./status/explain.ts";
-export { type Harm, harmTo, type Prospect, prospectOf } from "./status/harm.ts";
+export { type Displacement, type Harm, harmTo, type Prospect, prospectOf, whyDisplaced } from "./status/harm.ts";
 export { isCordon, nodeStatus } from "./status/node-status.ts";
 export { repairsAmong, undoneAmong } from "./status/repairs.ts";
 export { addToTally, afterSweep, begun, emptyTally, withAccepted, withUndo } from "./status/rollout-state.ts";
 export { createRolloutCounter } from "./status/rollouts.ts";
+export {
+  type Amounts,
+  addMover,
+  addRequests,
+  describeHomeless,
+  describeShortages,
+  type Home,
+  homesAmong,
+  type Movers,
+} from "./status/room.ts";

@@ -1,9 +1,10 @@
 /**
- * The admission policy that catches a NoExecute taint on its way to a whole fleet at once. It runs inside the API
- * server.
+ * The admission policy that points out a NoExecute taint whose pace nobody has chosen, or on request refuses it. It runs
+ * inside the API server.
  */
 
 import type { JsonObject } from "../base/json.ts";
+import { DEFAULT_BUDGET } from "../policy/defaults.ts";
 import { admissionPolicy, GROUP_WRITES } from "./admission.ts";
 
 export const GUARD_NAME = "drover-no-execute";
@@ -37,10 +38,10 @@ function isNoWider(): string {
 }
 
 export function guardPolicy(action: GuardAction): JsonObject[] {
-  const harm = "which removes pods from all those Nodes at once, whatever their PodDisruptionBudgets say";
-  const check = (expression: string, what: string, remedy = "add spec.rollout"): JsonObject => ({
+  const effect = `so Drover evicts the pods that do not tolerate it at the default pace, ${DEFAULT_BUDGET} of the Nodes at a time`;
+  const check = (expression: string, what: string, remedy = "add spec.rollout to choose the pace"): JsonObject => ({
     expression,
-    message: `this group has no rollout and ${what}, ${harm}; ${remedy}`,
+    message: `this group has no rollout and ${what}, ${effect}; ${remedy}`,
   });
 
   const isRolledOut =

@@ -30,12 +30,18 @@ export function measureFleet({ totals, groups }: FleetStatus, policy: Policy, { 
   measure("drover_paused", policy.pause ? 1 : 0);
   for (const [total, name] of Object.entries(TOTALS)) measure(name, totals[total as keyof typeof TOTALS] ?? 0);
   for (const group of new Set(policy.invalid.map(({ name }) => name))) measure("drover_group_invalid", 1, { group });
+  // A deleted group has a rollout for as long as its keys are being withdrawn.
+  const names = new Set([...policy.groups.map(({ name }) => name), ...(policy.rollouts?.states.keys() ?? [])]);
+  let stalled = 0;
+  for (const group of names) {
+    const value = haltIn(group, policy.rollouts?.states.get(group), groups.get(group)?.rollout) ? 1 : 0;
+    measure("drover_group_stalled", value, { group });
+    stalled += value;
+  }
+  measure("drover_stalled_groups", stalled);
   for (const { name: group, spec } of policy.groups) {
     const status = groups.get(group);
     measure("drover_group_invalid", 0, { group });
-    measure("drover_group_stalled", haltIn(group, policy.rollouts?.states.get(group), status?.rollout) ? 1 : 0, {
-      group,
-    });
     measure("drover_group_nodes", policy.rollouts?.states.get(group)?.failed?.length ?? 0, { group, state: "failed" });
     for (const state of GROUP_STATES) measure("drover_group_nodes", status?.[state] ?? 0, { group, state });
     for (const { name: rule } of spec.cordon?.rules ?? []) {

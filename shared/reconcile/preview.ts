@@ -10,6 +10,7 @@ import {
   driftOfFleet,
   type FleetInput,
   factsFrom,
+  type Home,
   isObserved,
   type NodePlan,
   needsFact,
@@ -74,12 +75,19 @@ export function rolloutsIn(previews: readonly Preview[]): RolloutSummary[] {
   return counter.unfinished();
 }
 
-/** Has an entry for every Node, changed or not. With `context`, it lists the pods that each drain would evict. */
-export async function reportPreviews(previews: readonly Preview[], context?: ReconcileContext): Promise<Report> {
+/**
+ * Has an entry for every Node, changed or not. With `context`, it lists the pods that each drain would evict, and with
+ * `homes` it warns of those that would fit none of them.
+ */
+export async function reportPreviews(
+  previews: readonly Preview[],
+  context?: ReconcileContext,
+  homes?: readonly Home[],
+): Promise<Report> {
   const nodes = await mapLimited(previews, { limit: CONCURRENCY }, async (preview): Promise<NodeReport> => {
     const order = isDraining(preview) ? preview.plan.drain : undefined;
     const entry = describeResult(preview);
-    const drain = context && order && (await previewDrain(context, preview.node, order));
+    const drain = context && order && (await previewDrain(context, preview.node, order, homes));
     return drain ? { ...entry, drain, warnings: [...entry.warnings, ...drain.warnings] } : entry;
   });
   const unmanaged = nodes.filter(({ groups }) => groups.length === 0).map(({ name }) => name);

@@ -6,6 +6,7 @@ import { compareText } from "../base/text.ts";
 import {
   type Change,
   checkedPolicy,
+  type Displacement,
   type DrainPreview,
   type DrainProgress,
   describeChange,
@@ -35,9 +36,11 @@ export interface NodeReport {
   /** The edits and cordons that are due but do not start yet. */
   waiting?: Pick<Waiting, "reason" | "group" | "why" | "changes">[];
   error?: string;
-  /** These two only in a plan against a cluster. */
+  /** Only in a plan against a cluster. */
   drain?: DrainPreview;
+  /** These two only in a plan that knows the pods. */
   harm?: Harm[];
+  displaced?: Displacement[];
 }
 
 /** A NodeSet's work, by the names of its Nodes. */
@@ -113,16 +116,20 @@ export function notePods(report: Report, policy: Policy, facts: Facts | undefine
     note(report, "errors", `edits are held, since they cannot be checked against the pods: ${unreadable}`);
   if (policy.rollouts?.unreadable)
     note(report, "warnings", `edits are held, since the rollouts' state cannot be read: ${policy.rollouts.unreadable}`);
-  for (const { name, spec } of policy.groups) {
-    for (const { path, predicate } of predicatesOf(spec)) {
-      for (const id of daemonSetsIn(predicate).filter((one) => facts?.missingDaemonSets?.has(one)))
-        note(
-          report,
-          "warnings",
-          `group ${name}: spec.${formatPath(path as Path)} names the DaemonSet ${id}, which does not exist, so it is unknown on every Node; correct the name, or create it`,
-        );
-    }
-  }
+  note(report, "warnings", ...describeMissingDaemonSets(policy, facts?.missingDaemonSets));
+}
+
+export function describeMissingDaemonSets({ groups }: Policy, missing: ReadonlySet<string> | undefined): string[] {
+  return groups.flatMap(({ name, spec }) =>
+    predicatesOf(spec).flatMap(({ path, predicate }) =>
+      daemonSetsIn(predicate)
+        .filter((id) => missing?.has(id))
+        .map(
+          (id) =>
+            `group ${name}: spec.${formatPath(path as Path)} names the DaemonSet ${id}, which does not exist, so it is unknown on every Node; correct the name, or create it`,
+        ),
+    ),
+  );
 }
 
 function describeStuck(what: string, progress: DrainProgress | undefined): string[] {

@@ -13,17 +13,22 @@ export const METRICS = {
   drover_sweeps_completed_total: { type: "counter", help: "Sweeps that reached the last Node." },
   drover_last_complete_sweep_timestamp_seconds: { type: "gauge", help: "When a sweep last reached the last Node." },
   drover_invalid_groups: { type: "gauge", help: "Groups that fail validation." },
+  drover_stalled_groups: { type: "gauge", help: "Groups whose edit is held, stopped or undone." },
   drover_unmanaged_nodes: { type: "gauge", help: "Nodes that match no group." },
   drover_gated_nodes: { type: "gauge", help: "Nodes with a join, startup or cleanup taint that still waits." },
   drover_contested_nodes: { type: "gauge", help: "Nodes on which another writer keeps undoing a key." },
   drover_held_joins: { type: "gauge", help: "Nodes that still have the join taint." },
   drover_group_nodes: {
     type: "gauge",
-    help: "A group's Nodes, by state: members, inSync, cordoned, waiting, updated, inFlight or conditional.",
+    help: "A group's Nodes, by state: members, inSync, cordoned, waiting, updated, inFlight, failed or conditional.",
     labels: ["group", "state"],
   },
   drover_group_invalid: { type: "gauge", help: "1 while the group fails validation.", labels: ["group"] },
-  drover_group_stalled: { type: "gauge", help: "1 while a Node holds the group's rollout up.", labels: ["group"] },
+  drover_group_stalled: {
+    type: "gauge",
+    help: "1 while the group's edit is held, stopped or undone.",
+    labels: ["group"],
+  },
   drover_rule_nodes: {
     type: "gauge",
     help: "The Nodes of a cordon rule, by state: cordoned, waiting or blocked.",
@@ -43,7 +48,7 @@ export const METRICS = {
   },
   drover_rollout_stalled_nodes: {
     type: "gauge",
-    help: "Nodes in flight that are unhealthy after their soak, or whose eviction is stuck.",
+    help: "Nodes on which an edit is held, and those in flight that are unhealthy after their soak or whose eviction is stuck.",
   },
   drover_conditional_nodes: { type: "gauge", help: "Nodes on which a conditional template applies." },
   drover_skipped_label_nodes: { type: "gauge", help: "Nodes on which a computed label came out as no label value." },

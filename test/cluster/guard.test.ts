@@ -64,6 +64,13 @@ describeCluster("the NoExecute guard", { controllerManagerFlags: false }, (clust
     expect(await apply(specWith({ timeZone: "Europe/Berlin" }))).toMatchObject({ code: 0, stderr: "" });
   });
 
+  it("says what Drover will do, and refuses nothing by default", async () => {
+    expect(await apply(EVICTING)).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining("Drover evicts the pods that do not tolerate it at the default pace, 10% of"),
+    });
+  });
+
   it("refuses under --guard deny", async () => {
     await installDrover(cluster.plane, ["--guard", "deny"]);
     await expect

@@ -1,4 +1,7 @@
-import { expect, it } from "vitest";
+import { readFileSync } from "node:fs";
+import { expect, it, onTestFinished } from "vitest";
+import { installDrover } from "../../sandbox/install.ts";
+import { must } from "../../sandbox/processes.ts";
 import { revisionName } from "../../shared/kube/revisions.ts";
 import { group, taint, taintsOf } from "../support/builders.ts";
 import { describeCluster } from "../support/cluster.ts";
@@ -23,6 +26,12 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
     );
   const sweep = async (...flags) => expect(await cluster.drover(["reconcile", ...flags])).toMatchObject({ code: 0 });
 
+  async function finding(name) {
+    const { stdout } = await cluster.drover(["doctor", "-o", "json"], { identity: "admin" });
+    const { status, message } = JSON.parse(stdout).checks.find(({ check }) => check === name);
+    return `${status}: ${message}`;
+  }
+
   it("undoes an edit, lists it, and tries it again", async () => {
     await cluster.joinAll(NAMES);
     await cluster.apply(config("a", "v1"));
@@ -44,6 +53,9 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
       code: 1,
       stderr: expect.stringContaining('run "drover rollout continue a"'),
     });
+
+    expect(await finding("Rollouts")).toMatch(/^warning: group a: the edit is undone/);
+    expect((await cluster.drover(["explain", "n1"])).stdout).toContain("group a: the edit is undone");
 
     expect((await rollout("continue", "a")).stdout).toContain("no longer undone");
     await sweep();
@@ -99,12 +111,75 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
       ["explain", "n2"],
     ])
       expect((await cluster.drover(args)).stdout).toMatch(held);
+    expect(await finding("Rollouts")).toMatch(new RegExp(`^failed: group d: .*${held.source}`));
     expect(await outcomes("d")).toEqual(["1 Held "]);
 
     expect((await rollout("continue", "d")).stdout).toContain("ReplicaSet default/cart (1 pod)");
     await sweep();
     expect((await cluster.nodes()).flatMap(taintsOf)).toContain("dedicated=web:NoSchedule");
     expect((await rollout("continue", "d")).stdout).toContain("nothing to accept");
+  });
+
+  it("finds a stranded workload with the pull-request role, in a pause too", async () => {
+    await cluster.joinAll(NAMES);
+    await cluster.pod("cart-1", "n1", { owner: "cart" });
+    await cluster.apply(config("e", "v1"));
+    await sweep();
+    // Without NodeSets, the heartbeat's identity has no right of its own.
+    const role = readFileSync("examples/pull-request/rbac.yaml", "utf8").replaceAll("drover:plan", "drover:heartbeat");
+    await must(cluster.plane.kubectl(["apply", "-f", "-"], role));
+    const plan = async (policy) => {
+      const args = ["plan", "--strict", "-o", "json", "-f", write("edit.json", policy)];
+      const { code, stdout } = await cluster.drover(args, { identity: "heartbeat" });
+      const { stranded, warnings, errors } = JSON.parse(stdout);
+      return { code, stranded: stranded?.map(({ name }) => name), warnings, errors };
+    };
+    expect(await plan(config("e", "v2"))).toEqual({ code: 0 });
+    const edit = group("e", { template: { taints: [taint("x:NoExecute")] } });
+    expect(await plan(edit)).toEqual({ code: 1, stranded: ["cart"], warnings: [expect.stringContaining("is held")] });
+    await cluster.drover(["pause"], { identity: "admin" });
+    expect(await plan(edit)).toMatchObject({ code: 1, stranded: ["cart"] });
+  });
+
+  it("lists the pods for one check while it waits for a held edit", async () => {
+    await cluster.joinAll(["n1"]);
+    await cluster.pod("cart-1", "n1", { owner: "cart" });
+    await cluster.apply(group("f", { template: { taints: [taint("x")] } }));
+    const lists = async (resource) =>
+      [...(await cluster.kubectl("get", "--raw", "/metrics")).matchAll(/^apiserver_request_total\{(.*)\} (\d+)$/gm)]
+        .filter(([, labels]) => labels.includes(`resource="${resource}"`) && labels.includes('verb="LIST"'))
+        .reduce((sum, [, , count]) => sum + Number(count), 0);
+    const before = await lists("pods");
+    expect(await rollout("status", "f", "--wait", "--timeout", "3s")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("ReplicaSet default/cart"),
+    });
+    expect((await lists("pods")) - before).toBe(1);
+  });
+
+  it("warns of DaemonSets that no Node has needed yet", async () => {
+    await cluster.daemonSet("agent");
+    const until = (name) => ({ ...taint(name), until: { daemonSets: [`default/${name}`] } });
+    await cluster.apply(group("g", { startupTaints: [until("agnet"), until("agent")] }));
+    const words = /default\/agnet, which does not exist.*agent:NoSchedule blocks its own cure/s;
+    expect((await cluster.drover(["plan"])).stderr).toMatch(words);
+    expect(await finding("DaemonSets")).toMatch(new RegExp(`^warning: .*${words.source}`));
+  });
+
+  it("names a pod that a drain would leave with nowhere to go", async () => {
+    await cluster.joinAll(["n1", "n2"]);
+    await cluster.label("n1", { disk: "ssd" });
+    await cluster.pod("db", "n1", { owner: "db", spec: { nodeSelector: { disk: "ssd" } } });
+    await cluster.pod("cart", "n1", { owner: "cart" });
+    const { nodes } = await json("drain", "n1", "--dry-run");
+    expect(nodes[0].drain.warnings).toEqual(["default/db has nowhere else to go: it selects the label disk=ssd"]);
+  });
+
+  it("has doctor find a missing right to the check against the pods", async () => {
+    onTestFinished(() => installDrover(cluster.plane));
+    const change = JSON.stringify([{ op: "remove", path: "/rules/0/resourceNames/1" }]);
+    await cluster.kubectl("-n", "drover-system", "patch", "role/drover-history", "--type=json", "-p", change);
+    await expect.poll(() => finding("RBAC")).toMatch(/^failed: .*may not update configmaps drover-pod-check/);
   });
 
   it.each(["history", "undo", "continue"])("%s names a group that does not exist", async (verb) => {

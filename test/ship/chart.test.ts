@@ -48,10 +48,10 @@ it("has templates that are as `npm run chart` writes them, and the package's ver
 
 describe.skipIf(!helm)("the chart", () => {
   it.each([
-    [[], ["--guard=deny"]],
+    [[], []],
     [
-      ["nodeSets=true", "deckhouse=true", "guard=warn"],
-      ["--node-sets", "--deckhouse"],
+      ["nodeSets=true", "deckhouse=true", "guard=deny"],
+      ["--node-sets", "--deckhouse", "--guard=deny"],
     ],
   ])("with %j holds what `drover manifests` prints", async (values, flags) => {
     const printed = loadAll(

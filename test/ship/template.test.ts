@@ -205,6 +205,17 @@ describe("the default stack", () => {
     ]);
   });
 
+  it("alarms when a rollout stays stalled", () => {
+    const stalled = plain.all("CloudWatch::Alarm")[2];
+    expect(METRICS).toHaveProperty(stalled.MetricName);
+    expect(stalled).toMatchObject({
+      MetricName: "drover_stalled_groups",
+      Dimensions: [{ Name: "cluster", Value: "prod" }],
+      ComparisonOperator: "GreaterThanThreshold",
+      Threshold: 0,
+    });
+  });
+
   it("leaves every opt-in off", () => {
     expect(scheduleOf(plain, "heartbeat").State).toBe("DISABLED");
     expect(plain.all("Logs::SubscriptionFilter")).toEqual([]);
@@ -281,7 +292,7 @@ describe("the stack with every opt-in", () => {
   it("starts the heartbeat, tells the topic, and keeps logs as long as asked", () => {
     expect(scheduleOf(full, "heartbeat").State).toBe("ENABLED");
     expect(full.lambda("heartbeat").Timeout).toBeGreaterThan(125);
-    expect(full.all("CloudWatch::Alarm").map(({ AlarmActions }) => AlarmActions)).toEqual([[TOPIC], [TOPIC]]);
+    expect(full.all("CloudWatch::Alarm").map(({ AlarmActions }) => AlarmActions)).toEqual([[TOPIC], [TOPIC], [TOPIC]]);
     expect(full.all("Logs::LogGroup").map((group) => group.RetentionInDays)).toEqual([7, 7, 7, 7, 7]);
   });
 

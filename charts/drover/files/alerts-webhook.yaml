@@ -44,8 +44,10 @@ groups:
         for: 15m
         labels: { severity: warning }
         annotations:
-          summary: The rollout of {{ $labels.group }} has stopped at a Node that is not healthy.
-          remedy: See "drover rollout status {{ $labels.group }}", and revert the edit if it is the cause.
+          summary: The edit of {{ $labels.group }} is held for a workload, has stopped at failed Nodes, or is undone.
+          remedy: >-
+            "drover rollout status {{ $labels.group }}" names the workload or the Nodes. Mend those, revert the edit, or run
+            "drover rollout continue {{ $labels.group }}".
       - alert: DroverOrphans
         expr: max(drover_orphaned_nodes) > 0
         for: 30m

@@ -6,7 +6,7 @@ import { DroverError } from "../../../shared/base/errors.ts";
 import { compareText } from "../../../shared/base/text.ts";
 import { describeStranded, type GroupProgress } from "../../../shared/engine/index.ts";
 import { describePause } from "../../../shared/policy/pause.ts";
-import { readFleet, withFleet } from "../../fleet.ts";
+import { checkPodsIfReadable, readFleet, withFleet } from "../../fleet.ts";
 import { examples, outputOption, parseDuration, writerFor } from "../../options.ts";
 import { describeRollout } from "../../report-view.ts";
 import { describeHalt, type GroupRollout, progressOf } from "../../rollout-progress.ts";
@@ -41,6 +41,7 @@ export function statusCommand(parent: Command): void {
     let fleet = await readFleet(command, { runtime });
     const look = async (): Promise<GroupRollout[]> =>
       (await progressOf(fleet)).filter((entry) => (group ?? entry.group) === entry.group);
+    await checkPodsIfReadable(fleet);
     let progress = await look();
     let checkedAt = Date.now();
     if (group !== undefined && progress.length === 0) checkGroup(group, fleet.policy);

@@ -12,7 +12,6 @@ import { createContext, currentTime, type ReconcileContext, readSnapshot } from 
 import { readSpec } from "../../../shared/reconcile/facts/rollouts.ts";
 import { type HistoryEntry, readHistory } from "../../../shared/reconcile/history.ts";
 import type { PolicySnapshot } from "../../../shared/reconcile/policy-source.ts";
-import { podCheckFor } from "../../../shared/reconcile/report.ts";
 import { updateRollouts } from "../../../shared/reconcile/rollouts.ts";
 import { readFleet } from "../../fleet.ts";
 import { examples, withPolicy, writerFor } from "../../options.ts";
@@ -86,9 +85,8 @@ export function continueCommand(parent: Command): void {
 async function acceptHolds(command: Command, rollout: Opened): Promise<void> {
   const { context, group, state } = rollout;
   const fleet = await readFleet(command, { runtime: context });
+  await fleet.checkPods();
   const { failed = [], stranded = [], halt } = (await progressOf(fleet)).find((one) => one.group === group) ?? {};
-  const { unreadable } = podCheckFor(fleet.policy, fleet.facts()) ?? {};
-  if (unreadable) throw new DroverError(`nothing was accepted, since the pods cannot be checked: ${unreadable}`);
   if (fleet.policy.rollouts?.states.get(group)?.revision !== state.revision) throw changedMeanwhile(group);
   if (failed.length + stranded.length === 0) {
     if (halt) throw new DroverError(`group ${group} is held by nothing that can be accepted: ${halt.message}`);

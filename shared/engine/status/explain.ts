@@ -3,6 +3,7 @@
 import { FIELDS, type Field, fieldsOf } from "../../api/fields.ts";
 import { isManagedTaint, splitTaintId } from "../../api/keys.ts";
 import { isCordoned, type Node, nameOf } from "../../api/node.ts";
+import type { DaemonSet } from "../../api/pod.ts";
 import { formatFault } from "../../base/fault.ts";
 import { describePause } from "../../policy/pause.ts";
 import type { Policy } from "../../policy/policy.ts";
@@ -28,6 +29,7 @@ import type {
   PlanInput,
   Selection,
 } from "../model/index.ts";
+import { findBlockedCures } from "./cures.ts";
 import { isCordon, nodeStatus } from "./node-status.ts";
 
 export interface Explanation {
@@ -39,7 +41,7 @@ export interface Explanation {
   keys: { field: Field; key: string; value: string; group: string; was?: string; note?: string }[];
   taints: { taint: string; why: string }[];
   cordon: { cordoned: boolean; lines: string[]; drain?: DrainProgress };
-  /** For each group that has an edit under way on the Node. */
+  /** For each group that has an edit under way on the Node, or one that the Node has failed under. */
   rollouts: (GroupProgress & { changes: Change[] })[];
   pause?: string;
   changes: Change[];
@@ -51,11 +53,16 @@ const NOTES: Partial<Record<OwnerState, string>> = {
   withdrawn: "to be withdrawn",
 };
 
+interface Known extends Partial<Pick<PlanInput, "now" | "facts">> {
+  /** Those that the policy names, by `namespace/name`. */
+  daemonSets?: ReadonlyMap<string, DaemonSet>;
+}
+
 export function explainNode(
   node: Node,
   policy: Policy,
   plan: NodePlan,
-  known: Partial<Pick<PlanInput, "now" | "facts">> = {},
+  { daemonSets = new Map(), ...known }: Known = {},
 ): Explanation {
   const inspection = inspectNode({ node, policy });
   const layers = renderTemplates(inspection, node);
@@ -96,9 +103,16 @@ export function explainNode(
       };
     }),
   );
+  const blocked = findBlockedCures(
+    plan.groups.flatMap((name) => policy.group(name) ?? []),
+    daemonSets,
+  );
   const taints = [...fieldsOf(plan.node).taints.keys()].map((taint) => ({
     taint,
-    why: explainTaint(taint, plan, inspection),
+    why: [
+      explainTaint(taint, plan, inspection),
+      ...new Set(blocked.flatMap((one) => (one.taint === taint ? one.why : []))),
+    ].join("; "),
   }));
   const cordon = {
     cordoned: isCordoned(plan.node),
@@ -106,7 +120,7 @@ export function explainNode(
     drain: plan.record.cordon?.drain,
   };
   const rollouts = nodeStatus({ plan, isWritten: true })
-    .groups.filter(({ state }) => state !== "updated")
+    .groups.filter(({ state, failure }) => state !== "updated" || failure)
     .map((progress) => ({
       ...progress,
       changes: plan.waiting.flatMap(({ group, changes = [] }) => (group === progress.group ? changes : [])),

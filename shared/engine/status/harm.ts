@@ -1,13 +1,21 @@
 /** What a Node's changes would do to the pods on it. */
 
-import { fieldsOf, setOrDelete } from "../../api/fields.ts";
+import { editFields, fieldsOf } from "../../api/fields.ts";
 import { splitTaintId, taintId } from "../../api/keys.ts";
-import { keyOf, type Node, type Taint } from "../../api/node.ts";
-import { type DaemonSet, isFinished, isMirror, type Pod, toleratesForGood } from "../../api/pod.ts";
-import type { Policy } from "../../policy/policy.ts";
-import { whyUnfit } from "../fit/fit.ts";
-import { placementOf } from "../fit/placement.ts";
+import { keyOf, type Node, nameOf, type Taint } from "../../api/node.ts";
+import { type DaemonSet, type Pod, toleratesForGood } from "../../api/pod.ts";
+import { mayDisplace } from "../fit/coverage.ts";
+import { siteOf, whyHomeless, whyUnfit } from "../fit/fit.ts";
+import { placementOf, type VolumeTerms } from "../fit/placement.ts";
+import { daemonSetOf, needsHome } from "../fit/pods.ts";
 import type { NodePlan, Site } from "../model/index.ts";
+import { fieldOf } from "../shape/change.ts";
+
+/** A pod that fits its Node now, and would not afterwards. */
+export interface Displacement {
+  pod: string;
+  why: string;
+}
 
 export interface Harm {
   pod: string;
@@ -23,42 +31,60 @@ export interface Harm {
 export interface Prospect {
   /** The NoExecute taints that are new, or get another value. */
   taints: (Taint & { isEvicted: boolean })[];
-  /** Absent if none changes. */
-  labels?: { before: ReadonlyMap<string, string>; after: ReadonlyMap<string, string> };
+  before: Site;
+  after: Site;
 }
 
-/** `undefined` if nothing in the plan can remove a pod. */
-export function prospectOf(node: Node, { changes, waiting, record }: NodePlan, policy: Policy): Prospect | undefined {
-  const all = [...changes, ...waiting.flatMap((entry) => entry.changes ?? [])];
-  const taints = all.flatMap(({ kind, key, to: value, group = "" }) => {
-    if (kind !== "taint" || value === undefined || !key.endsWith(":NoExecute")) return [];
-    const { rollout, conditionalTemplates } = policy.group(group)?.spec ?? {};
-    const isEvicted = !!(rollout || conditionalTemplates) && !changes.some((change) => change.key === key);
-    return { ...splitTaintId(key), value, isEvicted };
+/** `undefined` if nothing in the plan can displace a pod. */
+export function prospectOf(node: Node, { changes, waiting, record }: NodePlan): Prospect | undefined {
+  const staged = (record.eviction?.taints ?? []).map(
+    ({ key, value }) => ({ kind: "taint", key: taintId({ key, effect: "NoExecute" }), to: value, reason: "" }) as const,
+  );
+  const all = [...changes, ...waiting.flatMap((entry) => entry.changes ?? []), ...staged];
+  if (!all.some(mayDisplace)) return undefined;
+  // Drover evicts ahead of every such taint but one that lands with this very patch.
+  const taints = all.flatMap(({ kind, key, to: value }) =>
+    kind === "taint" && value !== undefined && key.endsWith(":NoExecute")
+      ? { ...splitTaintId(key), value, isEvicted: !changes.some((change) => change.key === key) }
+      : [],
+  );
+  // The NoSchedule taint that stands in during an eviction does not last.
+  const isStandIn = (key: string): boolean => record.keys.taints.get(key)?.mark === "evicting";
+  const edits = all.flatMap((change) => {
+    const field = fieldOf(change);
+    return field && !isStandIn(change.key) ? { field, key: change.key, value: change.to } : [];
   });
-  for (const { key, value } of record.eviction?.taints ?? [])
-    taints.push({ key, value, effect: "NoExecute", isEvicted: true });
-  const relabelled = all.filter(({ kind }) => kind === "label");
-  if (relabelled.length === 0) return taints.length > 0 ? { taints } : undefined;
-  const before = fieldsOf(node).labels;
-  const after = new Map(before);
-  for (const { key, to } of relabelled) setOrDelete(after, key, to);
-  return { taints, labels: { before, after } };
+  const [name, fields] = [nameOf(node), fieldsOf(node)];
+  return { taints, before: siteOf(name, fields), after: siteOf(name, editFields(fields, edits)) };
 }
 
 /** `daemonSet` is the pod's own, if it has one. */
+export function whyDisplaced(
+  pod: Pod,
+  { before, after, taints }: Prospect,
+  volumes: VolumeTerms,
+  daemonSet: DaemonSet | undefined,
+): string | undefined {
+  if (!needsHome(pod)) return undefined;
+  const placement = placementOf(pod, volumes, daemonSet);
+  if (!whyHomeless(placement, before)) return whyHomeless(placement, after);
+  // A pod that no longer fits runs on all the same, until a NoExecute taint removes it.
+  return whyHomeless(
+    { selector: [], volumes: [], topologyKeys: [], tolerations: placement.tolerations },
+    { ...before, taints },
+  );
+}
+
 export function harmTo(
   pod: Pod,
-  { taints, labels }: Prospect,
+  { taints, before, after }: Prospect,
   daemonSet: DaemonSet | undefined,
 ): Omit<Harm, "budgets"> | undefined {
-  if (isFinished(pod) || isMirror(pod) || pod.metadata.deletionTimestamp) return undefined;
-  const placement = daemonSet && placementOf(pod, new Map(), daemonSet);
-  const fits = (on: Site["labels"]): boolean =>
-    !!placement && !whyUnfit(placement, { name: pod.spec?.nodeName ?? "", labels: on, taints: [] });
-  if (daemonSet && labels && fits(labels.before) && !fits(labels.after))
-    return { pod: keyOf(pod), by: "label", cause: keyOf(daemonSet) };
+  if (!needsHome(pod)) return undefined;
+  const owner = daemonSetOf(pod);
+  const fits = (site: Site): boolean => !whyUnfit(placementOf(pod, new Map(), daemonSet), { ...site, taints: [] });
+  if (owner && fits(before) && !fits(after)) return { pod: keyOf(pod), by: "label", cause: owner };
   const harmful = taints.filter((taint) => !toleratesForGood(pod, taint));
   const taint = harmful.find(({ isEvicted }) => !isEvicted) ?? harmful[0];
-  return taint && { pod: keyOf(pod), by: taint.isEvicted && !daemonSet ? "eviction" : "taint", cause: taintId(taint) };
+  return taint && { pod: keyOf(pod), by: taint.isEvicted && !owner ? "eviction" : "taint", cause: taintId(taint) };
 }

@@ -2,14 +2,18 @@
 
 import { NAMESPACE } from "../../api/keys.ts";
 import { type Node, nameOf } from "../../api/node.ts";
-import type { DisruptionBudget, Pod } from "../../api/pod.ts";
+import { controllerOf, type DisruptionBudget, type Pod } from "../../api/pod.ts";
 import { messageOf } from "../../base/errors.ts";
 import {
   budgetedPods,
   type DrainPreview,
   daemonSetOf,
+  describeHomeless,
   type Evacuation,
   forecastDrain,
+  type Home,
+  holdsDrain,
+  needsHome,
   type SortedPod,
   sortPods,
 } from "../../engine/index.ts";
@@ -18,6 +22,7 @@ import { listAll } from "../../kube/list.ts";
 import { inNamespace } from "../../kube/paths.ts";
 import { listPodsOn } from "../../kube/pods.ts";
 import { currentTime, type ReconcileContext } from "../context.ts";
+import { volumesFor } from "../facts/fetcher.ts";
 
 export interface PodsOnNode {
   pods: SortedPod[];
@@ -44,14 +49,36 @@ export async function readPodsOn(context: ReconcileContext, node: Node, order: E
   return { pods: sortPods(pods, order, { node, now: currentTime(context), deleted, home }), doubts };
 }
 
-export async function previewDrain(context: ReconcileContext, node: Node, order: Evacuation): Promise<DrainPreview> {
+export async function previewDrain(
+  context: ReconcileContext,
+  node: Node,
+  order: Evacuation,
+  homes?: readonly Home[],
+): Promise<DrainPreview> {
   const { pods, doubts } = await readPodsOn(context, node, order).catch((error) => ({
     pods: [],
     doubts: [`the drain's pods are not shown: ${messageOf(error)}`],
   }));
   const { budgets, failures } = await readDisruptionBudgets(context.kube, budgetedPods(pods));
   const preview = forecastDrain(pods, budgets);
-  return { ...preview, warnings: [...preview.warnings, ...doubts, ...failures] };
+  const homeless = homes ? await findHomeless(context, pods, homes) : [];
+  return { ...preview, warnings: [...preview.warnings, ...homeless, ...doubts, ...failures] };
+}
+
+/** A pod with no controller is not made again, and so needs no Node. */
+async function findHomeless(
+  { lookup }: ReconcileContext,
+  sorted: readonly SortedPod[],
+  homes: readonly Home[],
+): Promise<string[]> {
+  const pods = sorted
+    .filter(holdsDrain)
+    .map(({ pod }) => pod)
+    .filter((pod) => needsHome(pod) && controllerOf(pod) && !daemonSetOf(pod));
+  return volumesFor(pods, lookup).then(
+    (volumes) => pods.flatMap((pod) => describeHomeless(pod, volumes, homes) ?? []),
+    (error) => [`it is not known whether the pods have another Node: ${messageOf(error)}`],
+  );
 }
 
 /** Those in the namespaces of these pods. */

@@ -1,0 +1,165 @@
+import { expect, it } from "vitest";
+import { drover } from "../../sandbox/install.ts";
+import { group, taint } from "../support/builders.ts";
+import { NOW, node } from "../support/engine.ts";
+import { sweepAt } from "../support/rollouts.ts";
+import { scratch } from "../support/scratch.ts";
+
+const { write } = scratch();
+const asNode = (item) => ({ apiVersion: "v1", kind: "Node", ...item });
+const machine = (name, pool, more) => asNode(node({ name, labels: { pool }, ...more }));
+const FLEET = [machine("n1", "web"), machine("n2", "web")];
+const web = (spec) => group("web", { nodes: { matchLabels: { pool: "web" } }, ...spec });
+const tainted = (text) => web({ template: { taints: [taint(text)] } });
+const withLabel = (value) => web({ template: { labels: { disk: value } } });
+
+function pod(name, nodeName, spec, [kind, owner] = ["ReplicaSet", "cart-5d9"]) {
+  const ownerReferences = [{ apiVersion: "apps/v1", kind, name: owner, controller: true }];
+  const metadata = { name, namespace: "shop", labels: { "pod-template-hash": "5d9" }, ownerReferences };
+  return { apiVersion: "v1", kind: "Pod", metadata, spec: { nodeName, ...spec }, status: { phase: "Running" } };
+}
+
+function daemonSet(name, spec = {}) {
+  const metadata = { name, namespace: "shop" };
+  return { apiVersion: "apps/v1", kind: "DaemonSet", metadata, spec: { selector: {}, template: { spec } } };
+}
+
+function offline(args, groups, items) {
+  const snapshot = write("fleet.json", { apiVersion: "v1", kind: "List", items });
+  return drover([...args, "-f", write("policy.json", groups), "--nodes", snapshot, "--now", NOW.toISOString()]);
+}
+
+async function plan(groups, items) {
+  const { code, stdout, stderr } = await offline(["plan", "--strict", "-o", "json"], groups, items);
+  return { code, stderr, warnings: [], ...JSON.parse(stdout) };
+}
+
+const CART = [pod("cart-a", "n1"), pod("cart-b", "n2")];
+
+it("holds an edit that strands a Deployment, names its pods, and fails --strict", async () => {
+  const { code, stranded, nodes, stderr } = await plan([tainted("dedicated=web")], [...FLEET, ...CART]);
+  const why = "it does not tolerate dedicated=web:NoSchedule";
+  expect([code, stranded]).toEqual([
+    1,
+    [{ group: "web", namespace: "shop", kind: "Deployment", name: "cart", pods: 2, why }],
+  ]);
+  expect(nodes.map(({ changes, displaced }) => [changes, displaced])).toEqual([
+    [[], [{ pod: "shop/cart-a", why }]],
+    [[], [{ pod: "shop/cart-b", why }]],
+  ]);
+  expect(stderr).toContain("group web: the edit is held. Deployment shop/cart (2 pods) would fit no Node");
+});
+
+it.each([
+  [["explain", "n1"], /Deployment shop\/cart \(2 pods\).*drover rollout continue web/],
+  [["rollout", "status"], /Deployment shop\/cart \(2 pods\).*drover rollout continue web.*n1 +waiting +held/s],
+  [["nodes"], /n1 +web +Waiting/],
+])("shows the hold in %j", async (args, text) => {
+  expect((await offline(args, [tainted("dedicated=web")], [...FLEET, ...CART])).stdout).toMatch(text);
+});
+
+it("passes --strict for a NoExecute taint whose pods are evicted and have another Node", async () => {
+  const { code, nodes } = await plan([tainted("x:NoExecute")], [...FLEET, machine("n3", "other"), ...CART]);
+  expect([code, nodes.flatMap(({ harm = [] }) => harm)]).toEqual([
+    0,
+    ["shop/cart-a", "shop/cart-b"].map((name) => ({ pod: name, by: "eviction", cause: "x:NoExecute", budgets: [] })),
+  ]);
+});
+
+it("warns of the DaemonSet pods that a NoExecute taint removes with no eviction", async () => {
+  const agents = ["n1", "n3"].map((name) => pod(`agent-${name}`, name, {}, ["DaemonSet", "agent"]));
+  const items = [...FLEET, machine("n3", "other"), daemonSet("agent"), ...agents];
+  expect((await plan([tainted("x:NoExecute")], items)).warnings).toEqual([
+    expect.stringContaining("x:NoExecute removes 1 pod with no eviction (shop/agent-n1)"),
+  ]);
+});
+
+it("says that a file has no pods, and passes --strict", async () => {
+  const { code, stderr, nodes } = await plan([tainted("x:NoExecute")], FLEET);
+  expect([code, nodes.map(({ changes }) => changes.length)]).toEqual([0, [1, 1]]);
+  expect(stderr).toMatch(/^note: --nodes holds no pod/);
+});
+
+it("strands a DaemonSet, and a pod by its volume, when their label is renamed", async () => {
+  const terms = [{ matchExpressions: [{ key: "disk", operator: "In", values: ["ssd"] }] }];
+  const items = [
+    ...sweepAt(0, FLEET, [withLabel("ssd")]),
+    daemonSet("trim", { nodeSelector: { disk: "ssd" } }),
+    pod("trim-a", "n1", {}, ["DaemonSet", "trim"]),
+    pod("db-0", "n2", { volumes: [{ persistentVolumeClaim: { claimName: "data" } }] }, ["StatefulSet", "db"]),
+    {
+      kind: "PersistentVolume",
+      metadata: { name: "pv" },
+      spec: { nodeAffinity: { required: { nodeSelectorTerms: terms } } },
+    },
+    { kind: "PersistentVolumeClaim", metadata: { name: "data", namespace: "shop" }, spec: { volumeName: "pv" } },
+  ];
+  expect((await plan([withLabel("fast")], items)).stranded.map(({ kind, name, why }) => [kind, name, why])).toEqual([
+    ["DaemonSet", "trim", "it selects the label disk=ssd"],
+    ["StatefulSet", "db", "its volume shop/data requires disk In (ssd)"],
+  ]);
+});
+
+it.each([
+  ["1", []],
+  [
+    "1500m",
+    [expect.stringContaining("2 displaced pods (Deployment shop/cart): 3 cpu requested, and 2.5 free on the 1 Node")],
+  ],
+])("weighs two displaced pods of %s cpu against the free room", async (cpu, warnings) => {
+  const asks = (amount) => ({ containers: [{ resources: { requests: { cpu: amount } } }] });
+  const items = [
+    ...FLEET,
+    machine("n3", "other", { status: { allocatable: { cpu: "4" } } }),
+    machine("n4", "other", { status: { allocatable: { cpu: "64" } }, unschedulable: true }),
+    pod("cart-a", "n1", asks(cpu)),
+    pod("cart-b", "n2", asks(cpu)),
+    pod("resident", "n3", asks("1500m")),
+  ];
+  expect((await plan([tainted("x")], items)).warnings).toEqual(warnings);
+});
+
+it("names an odd pod, checks the others, and prints their names as text", async () => {
+  const items = [
+    ...FLEET,
+    pod("odd", "n1", { tolerations: "all" }),
+    { apiVersion: "v1", kind: "Pod" },
+    pod("strange", "n1", { affinity: 7, containers: [null], topologySpreadConstraints: "x" }, ["Job", "a\u001b[2Jb"]),
+    CART[1],
+  ];
+  const { stdout, stderr } = await offline(["plan"], [tainted("x")], items);
+  expect(stderr).toMatch(/spec\.tolerations: must be a list of mappings, so the Pod shop\/odd is left out/);
+  expect(stderr).toMatch(/Deployment shop\/cart \(1 pod\).*Job shop\/a\\u001b\[2Jb \(1 pod\)/s);
+  expect(stdout + stderr).not.toContain("\u001b");
+});
+
+const AGENT = { daemonSets: ["shop/agent"] };
+const STARTUP = { startupTaints: [{ ...taint("x"), until: AGENT }] };
+
+it.each([
+  [STARTUP, "blocks its own cure: it waits for the DaemonSet shop/agent"],
+  [
+    { conditionalTemplates: [{ name: "c", when: { not: AGENT }, template: { taints: [taint("x")] } }] },
+    "blocks its own cure",
+  ],
+  [{ template: { taints: [taint("x")] }, rollout: { healthy: AGENT } }, "keeps off the DaemonSet shop/agent"],
+])("warns if the DaemonSet does not tolerate the taint of %j, and only then", async (spec, words) => {
+  const warningsWith = async (tolerations) =>
+    (await plan([web(spec)], [...FLEET, daemonSet("agent", { tolerations })])).warnings;
+  expect(await warningsWith([])).toEqual([expect.stringContaining(words)]);
+  expect(await warningsWith([{ key: "x", operator: "Exists" }])).toEqual([]);
+});
+
+it("explains that a taint blocks its own cure", async () => {
+  const items = [machine("n1", "web", { taints: ["x"] }), daemonSet("agent")];
+  expect((await offline(["explain", "n1"], [web(STARTUP)], items)).stdout).toMatch(
+    /x:NoSchedule +waits for: .*blocks its own cure/,
+  );
+});
+
+it("warns of a DaemonSet that does not exist, unless the file has none at all", async () => {
+  expect((await plan([web(STARTUP)], [...FLEET, daemonSet("other")])).warnings).toEqual([
+    expect.stringContaining("spec.startupTaints[0].until names the DaemonSet shop/agent, which does not exist"),
+  ]);
+  expect((await plan([web(STARTUP)], [...FLEET, ...CART])).warnings).toEqual([]);
+});
