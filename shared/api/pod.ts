@@ -73,7 +73,11 @@ export function isMirror({ metadata }: Pod): boolean {
 /** Whether the pod's controller is of this kind and API group. Other projects have kinds of the same names. */
 export function isOwnedBy(pod: Pod, apiGroup: string, kind: string): boolean {
   const controller = controllerOf(pod);
-  return controller?.kind === kind && String(controller.apiVersion).startsWith(`${apiGroup}/`);
+  return (
+    controller?.kind === kind &&
+    typeof controller.apiVersion === "string" &&
+    controller.apiVersion.startsWith(`${apiGroup}/`)
+  );
 }
 
 /** https://kubernetes.io/docs/concepts/scheduling-eviction/taint-and-toleration/ */

@@ -26,7 +26,7 @@ export { type Contender, comparesNodes, contenderOf, planFleet, planIfRefused, p
 export { describeStranded } from "./gates/stranding.ts";
 export { inspectNode } from "./inspect/inspect.ts";
 export { memberNames } from "./inspect/membership/select.ts";
-export { addReadyPod, asReadyPod } from "./inspect/predicate/daemon-pods.ts";
+export { addReadyPod } from "./inspect/predicate/daemon-pods.ts";
 export { BY_HAND, describeReason, isActive, isInterruption } from "./inspect/record/reasons.ts";
 export { groupsIn, isStuck } from "./inspect/record/record.ts";
 export { needsFact } from "./inspect/verdict.ts";

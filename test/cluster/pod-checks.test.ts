@@ -230,9 +230,9 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
   it("keeps a Node in flight while a new pod that it would have taken is unschedulable", async () => {
     await startWith(paced("1"), 2);
     await cluster.apply(paced("2"));
-    lead = -60_000;
+    // The turn begins by the API server's own clock, which stamps the pods.
+    lead = -2000;
     await run();
-    lead = 0;
     const pending = async (name, spec) => {
       await cluster.pod(name, undefined, { spec: { schedulerName: "none", ...spec } });
       const conditions = [{ type: "PodScheduled", status: "False", reason: "Unschedulable" }];

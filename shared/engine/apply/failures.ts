@@ -2,8 +2,8 @@
 
 import { revisionOf } from "../../policy/revision.ts";
 import { isProven } from "../../policy/rollout-state.ts";
-import { paceOf, rolloutOf, turnPaceOf } from "../inspect/owners.ts";
-import { ageOf } from "../inspect/time.ts";
+import { groupsFailedIn, isRememberedAsFailed, judgedPaceOf } from "../budget/places.ts";
+import { paceOf, rolloutOf } from "../inspect/owners.ts";
 import type { Failure, GroupRecord, NodeRecord, View } from "../model/index.ts";
 import { cameAfter, soakMs, verdictOn } from "../propose/health.ts";
 import type { Shaped } from "./edits.ts";
@@ -16,12 +16,13 @@ export function failuresOf(
 ): Failure[] {
   if (view.isJoining) return [];
   const failures: Failure[] = [];
-  for (const group of new Set([...view.enforced.map(({ name }) => name), ...groups.keys()])) {
-    const [pace, entry = {}] = [turnPaceOf(view, group), groups.get(group)];
-    if (!pace || isProven(rolloutOf(view, group)) || !hasRevision(group, entry, shaped, view)) continue;
+  for (const group of new Set([...view.enforced.map(({ name }) => name), ...groups.keys(), ...groupsFailedIn(view)])) {
+    const [pace, entry = {}] = [judgedPaceOf(view, group), groups.get(group)];
+    if (!pace || isProven(rolloutOf(view, group))) continue;
+    if (!hasRevision(group, entry, shaped, view) && !isRememberedAsFailed(view, group)) continue;
     const { turn } = entry;
-    const isOverdue =
-      ageOf(turn?.since ?? view.stored.metadata.creationTimestamp ?? LONG_AGO, view.now) >= soakMs(pace);
+    const since = Date.parse(turn?.since ?? view.stored.metadata.creationTimestamp ?? "");
+    const isOverdue = !(view.now.getTime() < since + soakMs(pace));
     // A join has its soak in which to become healthy. In a turn, pending pods are judged only when the soak is over.
     if (!turn && !isOverdue) continue;
     const judged = turn && !isOverdue ? { ...turn, before: undefined } : turn;
@@ -30,8 +31,6 @@ export function failuresOf(
   }
   return failures;
 }
-
-const LONG_AGO = "1970-01-01T00:00:00Z";
 
 function hasRevision(
   group: string,

@@ -7,6 +7,7 @@ import { isProven } from "../../policy/rollout-state.ts";
 import { mayDisplace } from "../fit/coverage.ts";
 import { isLeavingService } from "../inspect/out-of-service.ts";
 import { rolloutOf, turnPaceOf } from "../inspect/owners.ts";
+import { isStarting } from "../inspect/predicate/evidence.ts";
 import { startOfWait } from "../inspect/time.ts";
 import type { Admission, Change, Draft, Edit, Need, Turn, TurnStart, View } from "../model/index.ts";
 import { healthOf } from "../propose/health.ts";
@@ -44,7 +45,8 @@ export function giveTurns(
     const revision = revisionOf(view.policy.group(group));
     // A Node that the bad revision has harmed must not hold up the way back.
     const isHarmed = health.is === "no" && isReturn(group, revision, view);
-    const wasDown = !prior && (!isReady(view.stored) || isLeavingService(view.stored));
+    // One that is still starting is not down. It has its soak in which to become healthy, as a join has.
+    const wasDown = !prior && ((!isReady(view.stored) && !isStarting(view)) || isLeavingService(view.stored));
     // The soak starts again only with another revision's edit, so that no Node can prolong its own.
     const goesOn = prior && places.length === 0 && prior.revision === revision;
     given.turns.set(group, {

@@ -3,13 +3,15 @@
 import { taintId } from "../../api/keys.ts";
 import { isCordoned, isReady, type Node } from "../../api/node.ts";
 import { digText } from "../../base/json.ts";
-import { DEFAULT_BUDGET } from "../../policy/defaults.ts";
+import { oncePer } from "../../base/once.ts";
+import { DEFAULT_BUDGET, DEFAULT_PACE } from "../../policy/defaults.ts";
 import type { Group } from "../../policy/policy.ts";
 import { conditionalRevisionOf } from "../../policy/revision.ts";
+import type { Rollouts } from "../../policy/rollout-state.ts";
 import type { CordonRule } from "../../policy/schema/cordon.ts";
 import type { ConditionalTemplate } from "../../policy/schema/group-template.ts";
 import type { Rollout } from "../../policy/schema/rollout.ts";
-import { rolloutOf, turnPaceOf } from "../inspect/owners.ts";
+import { turnPaceOf } from "../inspect/owners.ts";
 import { firstWriter } from "../inspect/rank.ts";
 import { isActive, isInterruption } from "../inspect/record/reasons.ts";
 import { conditionalStateIn, marksIn, ownersIn, stagedTaintId } from "../inspect/record/record.ts";
@@ -81,12 +83,17 @@ export function rolloutPlace(
   return { budget, taken, down: false, topology: { key, value, holds: taken, priority } };
 }
 
-/** One for each group that the Node is in, or has still to leave. */
+/** One for each group that the Node is in, has still to leave, or has failed in. */
 function rolloutPlaces(view: View, record: NodeRecord, { queues = [], failures = [] }: Findings): BudgetPlace[] {
   if (view.creating) return [];
-  const groups = new Set([...view.enforced.map(({ name }) => name), ...ownersIn(record), ...record.groups.keys()]);
+  const groups = new Set([
+    ...view.enforced.map(({ name }) => name),
+    ...ownersIn(record),
+    ...record.groups.keys(),
+    ...groupsFailedIn(view),
+  ]);
   return [...groups].flatMap((group) => {
-    const pace = turnPaceOf(view, group);
+    const pace = judgedPaceOf(view, group);
     if (!pace) return [];
     const queued = queues.find((action) => action.group === group);
     const place = rolloutPlace(view, group, pace, record.groups.get(group)?.turn !== undefined, queued?.priority);
@@ -97,8 +104,26 @@ function rolloutPlaces(view: View, record: NodeRecord, { queues = [], failures =
   });
 }
 
+const failuresByUid = oncePer(({ states }: Rollouts): Map<string, string[]> => {
+  const byUid = new Map<string, string[]>();
+  for (const [group, { failed = [] }] of states)
+    for (const { uid } of failed) byUid.set(uid, [...(byUid.get(uid) ?? []), group]);
+  return byUid;
+});
+
+/** The groups whose rollouts remember the Node as failed. It is cleared by being healthy, and not by leaving the group. */
+export function groupsFailedIn({ policy: { rollouts }, stored }: View): readonly string[] {
+  return (rollouts && failuresByUid(rollouts).get(stored.metadata.uid ?? "")) || [];
+}
+
 export function isRememberedAsFailed(view: View, group: string): boolean {
-  return !!rolloutOf(view, group)?.failed?.some(({ uid }) => uid === view.stored.metadata.uid);
+  return groupsFailedIn(view).includes(group);
+}
+
+/** A Node from which a deleted group has been withdrawn no longer has that group's pace, but may still be on its list. */
+export function judgedPaceOf(view: View, group: string): Rollout | undefined {
+  const isLeft = view.policy.stateOf(group) === "deleted" && isRememberedAsFailed(view, group);
+  return turnPaceOf(view, group) ?? (isLeft ? DEFAULT_PACE : undefined);
 }
 
 export function conditionalPlace(group: string, entry: ConditionalTemplate, taken: boolean): BudgetPlace[] {

@@ -8,8 +8,9 @@ import { ageOf } from "../inspect/time.ts";
 import { regroupedBy } from "../inspect/view.ts";
 import type { View } from "../model/index.ts";
 
-/** For how long a Node that was created during a pause is still joining: until its first plan, and for its cleanup. */
-const FIRST_SWEEP_MS = 10 * 60_000;
+/** For how long a new Node may still be waiting for its first plan. */
+export const FIRST_SWEEP_MS = 10 * 60_000;
+/** For how long cleanup is part of the join of a Node that was created during a pause. */
 const SETTLING_MS = 60 * 60_000;
 
 /** Whether the changes in which this group takes part pass no gate. */

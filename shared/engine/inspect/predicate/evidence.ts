@@ -44,7 +44,7 @@ export function sparingStart(evidence: Evidence, view: View): Evidence {
 }
 
 /** Whether the Node is as its kubelet registered it, and has never been Ready. */
-function isStarting({ stored: node, creating, now }: View): boolean {
+export function isStarting({ stored: node, creating, now }: View): boolean {
   const ready = conditionOf(node, "Ready");
   if (ready?.status !== "False") return false;
   if (creating) return true;

@@ -5,7 +5,10 @@ import type { Rollout } from "../../../policy/schema/rollout.ts";
 import { rolloutPlace } from "../../budget/places.ts";
 import { checkId, currentCheck, mayDisplace } from "../../fit/coverage.ts";
 import { hasFrozenPace, paceOf, rolloutOf, turnPaceOf } from "../../inspect/owners.ts";
+import { groupsIn } from "../../inspect/record/record.ts";
+import { ageOf } from "../../inspect/time.ts";
 import type { Action, Draft, Edit, Turn, View } from "../../model/index.ts";
+import { FIRST_SWEEP_MS } from "../exemptions.ts";
 import { cameAfter, healthOf } from "../health.ts";
 
 /** A Node that has failed takes the next edit first, and one that came after the rollout began takes it last. */
@@ -47,7 +50,8 @@ export function proposeEdits(
 export function takesEveryEditInTurn(view: View, group: string): boolean {
   const state = rolloutOf(view, group);
   const isOpenToJoins = state?.passed && !state.halted && !isProven(state);
-  return !!paceOf(view, group) && !(isOpenToJoins && cameAfter(state, view) && !view.record.groups.has(group));
+  const isNew = cameAfter(state, view) && ageOf(view.stored.metadata.creationTimestamp, view.now) < FIRST_SWEEP_MS;
+  return !!paceOf(view, group) && !(isOpenToJoins && isNew && !groupsIn(view.record).has(group));
 }
 
 function priorityOf(group: string, pace: Rollout, current: Draft, view: View): number {
