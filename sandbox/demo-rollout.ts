@@ -2,8 +2,7 @@
 
 import { print } from "../cli/terminal.ts";
 import { API_VERSION } from "../shared/api/keys.ts";
-import type { Node } from "../shared/api/node.ts";
-import { conditionOf, isReady, nameOf } from "../shared/api/node.ts";
+import { conditionOf, isReady, type Node, nameOf } from "../shared/api/node.ts";
 import { sleep } from "../shared/base/async.ts";
 import { dig } from "../shared/base/json.ts";
 import { getNode } from "../shared/kube/nodes.ts";
