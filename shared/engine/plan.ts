@@ -44,7 +44,9 @@ export function planNode(input: PlanInput): NodePlan {
   return toPlan(runPipeline(view), view);
 }
 
-function whyHandsOff({ newerVersion, live }: View): string | undefined {
+function whyHandsOff({ newerVersion, live, disownsKeys, policy, facts }: View): string | undefined {
+  // A seal is for good, so the webhook leaves a doubtful one to the reconciler, which knows the groups' earlier revisions.
+  if (disownsKeys && facts.previous && policy.isPastUnread) return "its record is sealed at the next event or sweep";
   if (newerVersion !== undefined) return `${STATE_ANNOTATION} has version ${newerVersion}; upgrade Drover`;
   return live.annotations.get(PAUSED_ANNOTATION) === "true" ? `${PAUSED_ANNOTATION} is "true"` : undefined;
 }

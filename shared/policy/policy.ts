@@ -76,6 +76,8 @@ export interface Policy {
   asWritten?: Policy;
   /** By group, the revisions that may have shaped a Node whose record is not sealed yet. */
   past?: ReadonlyMap<string, readonly Group[]>;
+  /** The cluster may know such revisions, but they have not been read. */
+  isPastUnread?: boolean;
   /** The uid of each group that comes from the cluster. A group that is deleted and made again starts afresh. */
   uids?: ReadonlyMap<string, string | undefined>;
   /** The groups come from files, which may be only a part of the policy. */

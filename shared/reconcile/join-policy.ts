@@ -17,7 +17,8 @@ const PATIENCE_MS = 1000;
 export async function readJoinPolicy(kube: KubeClient, source: PolicySource): Promise<Policy> {
   const snapshot = await source(kube);
   const { policy } = snapshot;
-  if (isRolledOut(snapshot)) return policy;
+  const asWritten = { ...policy, isPastUnread: true };
+  if (isRolledOut(snapshot)) return asWritten;
   const read = async (reader: KubeClient): Promise<Policy> => {
     const stored = await readRollouts(reader, policy);
     if (!stored) return policy;
@@ -26,7 +27,7 @@ export async function readJoinPolicy(kube: KubeClient, source: PolicySource): Pr
     return withRollouts({ ...policy, pause: pauseAt({ pause }, new Date()) }, stored);
   };
   return withTimeout(read(kube.until(Date.now() + PATIENCE_MS)), PATIENCE_MS, "reading the rollouts").catch(
-    () => policy,
+    () => asWritten,
   );
 }
 

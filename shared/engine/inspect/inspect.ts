@@ -71,7 +71,10 @@ function inspectRecord({ node, policy, actor, facts: { previous } = {} }: Inspec
         ? { record: isRestored ? restore(claimed, policy) : claimed, warnings: [] }
         : seal(claimed, { node, live, policy, enforcedUnder });
     const damage = parsed.damaged.map(describeDamage);
-    const found = Object.assign(believing(record, [...warnings, ...damage]), { isRestored });
+    const found = Object.assign(believing(record, [...warnings, ...damage]), {
+      isRestored,
+      disownsKeys: warnings.length > 0,
+    });
     if (damage.length === 0) return isRestored ? found : takingOver(found);
     return parsed.damaged.includes("groups") ? doubting(found) : found;
   }

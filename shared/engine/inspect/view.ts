@@ -34,7 +34,7 @@ function viewUnder(input: PlanInput): View {
   const { node, policy, now, actor = PRIVILEGED, facts = {}, intent } = input;
   const inspection = inspectNode(input);
   const { memberships, enforced, undecided, excluded } = inspection;
-  const { live, discarded, record, base, isRestored, newerVersion, warnings } = inspection;
+  const { live, discarded, record, base, isRestored, disownsKeys, newerVersion, warnings } = inspection;
   const stored = asStored(node, facts.previous);
   const creating = actor.operation === "CREATE";
   // The fields are listed one by one, because V8 takes a twentieth of a plan to merge two objects of this size.
@@ -48,6 +48,7 @@ function viewUnder(input: PlanInput): View {
     record,
     base,
     isRestored,
+    disownsKeys,
     newerVersion,
     warnings,
     node,

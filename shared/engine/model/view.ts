@@ -74,6 +74,8 @@ export interface Inspection extends Selection {
   base: NodeFields;
   /** The record was sealed on an earlier Node, from whose export someone other than a kubelet has made this one. */
   isRestored?: boolean;
+  /** The record is unsealed, and lists a key that no known revision writes. Sealing it makes that key someone else's. */
+  disownsKeys?: boolean;
   /** The version of a record that this release cannot read. */
   newerVersion?: number;
   warnings: string[];

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { planNode } from "../../../shared/engine/plan.ts";
 import {
   cordonWhenBad,
   group,
@@ -19,6 +20,7 @@ import {
   newNode,
   node,
   plan,
+  policyOf,
   stored,
   sweep,
   withoutRecord,
@@ -238,4 +240,16 @@ describe("a forged record", () => {
     const shaped = plan(stored(created), groups).node;
     expect(plan(shaped, [group("g")]).node.metadata.labels).toEqual({ "kubernetes.io/role": "old" });
   });
+});
+
+it("leaves the seal of a taint that the group has just dropped to a caller that knows the earlier revision", () => {
+  const [before, after] = [policyOf(group("g", { template: { taints: [taint("old")] } })), policyOf(group("g"))];
+  const created = stored(planNode({ node: newNode(), policy: before, now: NOW, actor: KUBELET_CREATE }).node);
+  const inWebhook = { node: created, now: NOW, facts: { previous: created } };
+  expect(planNode({ ...inWebhook, policy: { ...after, isPastUnread: true } }).patch).toEqual([]);
+  const knowing = { ...after, past: new Map([["g", before.groups]]) };
+  expect([after, knowing].map((policy) => taintsOf(planNode({ node: created, policy, now: NOW }).node))).toEqual([
+    ["old:NoSchedule"],
+    [],
+  ]);
 });
