@@ -22,11 +22,14 @@ const TYPES = {
   text: isText,
   "a mapping": isObject,
   "a list of mappings": (value: unknown) => Array.isArray(value) && value.every(isObject),
+  "a list of conditions, with each time as text": (value: unknown) =>
+    Array.isArray(value) && value.every((item) => isObject(item) && isText(item.lastTransitionTime ?? "")),
 };
 
 /** The fields whose types the engine relies on. It reads all others with care. */
 const FIELDS: [Path, keyof typeof TYPES][] = [
   [["metadata", "namespace"], "text"],
+  [["metadata", "creationTimestamp"], "text"],
   [["metadata", "labels"], "a mapping"],
   [["metadata", "ownerReferences"], "a list of mappings"],
   [["spec"], "a mapping"],
@@ -36,7 +39,7 @@ const FIELDS: [Path, keyof typeof TYPES][] = [
   [["spec", "volumes"], "a list of mappings"],
   [["spec", "claimRef"], "a mapping"],
   [["spec", "template", "spec"], "a mapping"],
-  [["status", "conditions"], "a list of mappings"],
+  [["status", "conditions"], "a list of conditions, with each time as text"],
 ];
 
 /** An object that is malformed is left out and named under `faults`, so that it costs no other its check. */

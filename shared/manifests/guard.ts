@@ -4,7 +4,7 @@
  */
 
 import type { JsonObject } from "../base/json.ts";
-import { DEFAULT_BUDGET } from "../policy/defaults.ts";
+import { DEFAULT_PACE } from "../policy/defaults.ts";
 import { admissionPolicy, GROUP_WRITES } from "./admission.ts";
 
 export const GUARD_NAME = "drover-no-execute";
@@ -38,7 +38,7 @@ function isNoWider(): string {
 }
 
 export function guardPolicy(action: GuardAction): JsonObject[] {
-  const effect = `so Drover evicts the pods that do not tolerate it at the default pace, ${DEFAULT_BUDGET} of the Nodes at a time`;
+  const effect = `so Drover evicts the pods that do not tolerate it at the default pace, ${DEFAULT_PACE.maxNodes} of the Nodes at a time`;
   const check = (expression: string, what: string, remedy = "add spec.rollout to choose the pace"): JsonObject => ({
     expression,
     message: `this group has no rollout and ${what}, ${effect}; ${remedy}`,

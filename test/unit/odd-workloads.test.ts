@@ -33,6 +33,7 @@ const pod = (name, kind) => ({
     namespace: "shop",
     labels: { a: "c" },
     annotations: {},
+    creationTimestamp: NOW.toISOString(),
     ownerReferences: [{ apiVersion: "apps/v1", kind, name, controller: true }],
   },
   spec,

@@ -82,11 +82,11 @@ spec:
       expression: variables.now.exists(taint, taint in variables.was)
   validations:
     - expression: variables.now.all(taint, taint in variables.was)
-      message: this group has no rollout and gains a NoExecute taint, so Drover evicts the pods that do not tolerate it at the default pace, 1 of the Nodes at a time; add spec.rollout to choose the pace
+      message: this group has no rollout and gains a NoExecute taint, so Drover evicts the pods that do not tolerate it at the default pace, 10% of the Nodes at a time; add spec.rollout to choose the pace
     - expression: '!variables.kept || (oldObject.spec.nodes.?matchLabels.orValue({}).all(key, object.spec.nodes.?matchLabels[?key] == optional.of(oldObject.spec.nodes.matchLabels[key])) && oldObject.spec.nodes.?matchExpressions.orValue([]).all(item, item in object.spec.nodes.?matchExpressions.orValue([])) && oldObject.spec.?exclude.orValue([]).all(item, item in object.spec.?exclude.orValue([])) && (!has(oldObject.spec.nodes.names) || (has(object.spec.nodes.names) && (object.spec.nodes.names == oldObject.spec.nodes.names || (size(object.spec.nodes.names) <= 200 && object.spec.nodes.names.all(item, item in oldObject.spec.nodes.names))))) && (!has(oldObject.spec.nodes.roles) || (has(object.spec.nodes.roles) && (object.spec.nodes.roles == oldObject.spec.nodes.roles || (size(object.spec.nodes.roles) <= 200 && object.spec.nodes.roles.all(item, item in oldObject.spec.nodes.roles))))))'
-      message: this group has no rollout and may bring its NoExecute taint to more Nodes, so Drover evicts the pods that do not tolerate it at the default pace, 1 of the Nodes at a time; add spec.rollout to choose the pace
+      message: this group has no rollout and may bring its NoExecute taint to more Nodes, so Drover evicts the pods that do not tolerate it at the default pace, 10% of the Nodes at a time; add spec.rollout to choose the pace
     - expression: '!variables.kept || !has(oldObject.spec.rollout) || oldObject.?status.?conditions.orValue([]).exists(c, c.type == ''Ready'' && c.status == ''True'' && c.observedGeneration == oldObject.metadata.generation)'
-      message: this group has no rollout and its NoExecute taint has not reached every Node yet, so Drover evicts the pods that do not tolerate it at the default pace, 1 of the Nodes at a time; keep spec.rollout until the group is Ready
+      message: this group has no rollout and its NoExecute taint has not reached every Node yet, so Drover evicts the pods that do not tolerate it at the default pace, 10% of the Nodes at a time; keep spec.rollout until the group is Ready
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
