@@ -10,16 +10,21 @@ import { factsFrom } from "./check/workloads.ts";
 import { rolloutOf } from "./inspect/owners.ts";
 import { needsFact } from "./inspect/verdict.ts";
 import { viewOf } from "./inspect/view.ts";
-import type { BudgetPlace, FleetInput, Need, NodePlan, Occupant, PlanInput, View } from "./model/index.ts";
+import type { BudgetPlace, BudgetUsage, FleetInput, Need, NodePlan, Occupant, PlanInput, View } from "./model/index.ts";
 import { planNode } from "./plan.ts";
 import { cameAfter } from "./propose/health.ts";
 
 /** A Node of the fleet, as far as sharing out turns cares. */
 export interface Contender extends Occupant {
-  node: Node;
   /** The priority of the turn that the Node waits for, if that is known. */
   priority?: number;
   needs: readonly Need[];
+}
+
+/** A Node that is read only while it is planned, so that its keeper can hold it in a smaller form. */
+export interface KeptNode {
+  name: string;
+  read(): Node;
 }
 
 type Shared = Omit<FleetInput, "nodes" | "others">;
@@ -29,17 +34,25 @@ export function planFleet(input: FleetInput): NodePlan[] {
   const { nodes, others = [], policy, now, intent } = input;
   const shared = { policy, now, intent, facts: factsFrom(input) };
   const plans = nodes.map((node) => planNode({ ...shared, node }));
-  const applicants = nodes.filter((_, index) => needsFact(plans[index] as NodePlan, "usage"));
+  const kept = nodes.map(keep);
+  const applicants = kept.filter((_, index) => needsFact(plans[index] as NodePlan, "usage"));
   if (applicants.length === 0) return plans;
 
   // Counting the Nodes as planned lets a cordon that ends make room in the same sweep.
   const planned = new Set(nodes.map(nameOf));
   const fleet = [
-    ...others.filter((node) => !planned.has(nameOf(node))).map((node) => contenderOf(node, shared)),
-    ...plans.map(({ node, places }) => ({ name: nameOf(node), node, places, needs: [] })),
+    ...others
+      .filter((node) => !planned.has(nameOf(node)))
+      .map((node) => ({ ...keep(node), ...contenderOf(node, shared) })),
+    ...plans.map(({ node, places }) => ({ ...keep(node), places, needs: [] })),
   ];
-  const decided = new Map([...planInTurn({ ...shared, nodes: applicants }, fleet)].filter((step) => !!step));
-  return plans.map((plan, index) => decided.get(nodes[index] as Node) ?? plan);
+  const steps = planInTurn(applicants, { ...shared, fleet, usage: countUsage(fleet) });
+  const decided = new Map([...steps].filter((step) => !!step));
+  return plans.map((plan, index) => decided.get(kept[index] as KeptNode) ?? plan);
+}
+
+function keep(node: Node): KeptNode {
+  return { name: nameOf(node), read: () => node };
 }
 
 /** Whether a turn depends on what the rules say of other Nodes, and not only on how those stand. */
@@ -76,12 +89,25 @@ export function contenderOf(node: Node, { policy, now, facts }: Shared, reserved
     ...stored.map((place) => (reserved.includes(place.budget.kind) ? asTaken(place) : place)),
     ...(plan?.places.filter(isMatch) ?? []),
   ];
-  return { name: nameOf(node), node, places, priority: plan && priorityOf(plan), needs: plan?.needs ?? [] };
+  return { name: nameOf(node), places, priority: plan && priorityOf(plan), needs: plan?.needs ?? [] };
 }
 
 function isFinished(group: string, revision: string | undefined, view: View): boolean {
   const state = rolloutOf(view, group);
   return isProven(state) && state?.finished === revision;
+}
+
+export interface TurnInput extends Shared {
+  fleet: readonly (Contender & KeptNode)[];
+  /** The count of `fleet`. Each turn that is given is added to it. */
+  usage: BudgetUsage;
+}
+
+/** A Node's place in the queue. */
+interface Claim {
+  kept: KeptNode;
+  priority: number;
+  domain: string;
 }
 
 /**
@@ -90,30 +116,30 @@ function isFinished(group: string, revision: string | undefined, view: View): bo
  * so that a caller can do other work in between: an applicant with its decision, or else nothing.
  */
 export function* planInTurn(
-  { nodes, facts, intent, ...shared }: FleetInput,
-  fleet: readonly Contender[],
-): Generator<[Node, NodePlan] | undefined> {
-  const usage = countUsage(fleet);
-  const applicants: (Contender & { priority: number })[] = [];
-  for (const node of nodes) {
-    const plan = planNode({ ...shared, node, facts, intent });
-    applicants.push({ name: nameOf(node), node, places: plan.places, priority: priorityOf(plan) ?? 0, needs: [] });
+  applicants: readonly KeptNode[],
+  { fleet, usage, facts, intent, ...shared }: TurnInput,
+): Generator<[KeptNode, NodePlan] | undefined> {
+  const claims: Claim[] = [];
+  for (const kept of applicants) {
+    const plan = planNode({ ...shared, node: kept.read(), facts, intent });
+    claims.push(claimOf(kept, { places: plan.places, priority: priorityOf(plan) }));
     yield;
   }
   const names = new Set(applicants.map(({ name }) => name));
-  const lowest = applicants.reduce((least, { priority }) => Math.min(least, priority), Infinity);
+  const lowest = claims.reduce((least, { priority }) => Math.min(least, priority), Infinity);
   const rivals = fleet.filter(({ name, priority = -Infinity }) => priority > lowest && !names.has(name));
 
-  for (const { name, node } of [...applicants, ...rivals].sort(compareClaims)) {
+  for (const { kept } of [...claims, ...rivals.map((rival) => claimOf(rival, rival))].sort(compareClaims)) {
+    const { name } = kept;
     const plan = planNode({
       ...shared,
-      node,
+      node: kept.read(),
       facts: { ...facts, usage },
       intent: names.has(name) ? intent : undefined,
     });
     const granted = new Set(plan.turns.map(budgetId));
     for (const place of plan.places) if (granted.has(budgetId(place.budget))) countIn(usage, name, asTaken(place));
-    yield names.has(name) ? [node, plan] : undefined;
+    yield names.has(name) ? [kept, plan] : undefined;
   }
 }
 
@@ -131,7 +157,10 @@ function priorityOf({ waiting }: NodePlan): number | undefined {
   return asked.length > 0 ? Math.max(...asked.map(({ priority = 0 }) => priority)) : undefined;
 }
 
-function compareClaims(a: Contender, b: Contender): number {
-  const domainOf = ({ places }: Contender): string => places.find(({ topology }) => topology)?.topology?.value ?? "";
-  return (b.priority ?? 0) - (a.priority ?? 0) || compareText(domainOf(a), domainOf(b)) || compareText(a.name, b.name);
+function claimOf(kept: KeptNode, { places, priority = 0 }: Pick<Contender, "places" | "priority">): Claim {
+  return { kept, priority, domain: places.find(({ topology }) => topology)?.topology?.value ?? "" };
+}
+
+function compareClaims(a: Claim, b: Claim): number {
+  return b.priority - a.priority || compareText(a.domain, b.domain) || compareText(a.kept.name, b.kept.name);
 }

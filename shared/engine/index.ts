@@ -22,7 +22,16 @@ export {
   tolerationsAmong,
 } from "./fit/pods.ts";
 export { requestsOf } from "./fit/requests.ts";
-export { type Contender, comparesNodes, contenderOf, planFleet, planIfRefused, planInTurn } from "./fleet.ts";
+export {
+  type Contender,
+  comparesNodes,
+  contenderOf,
+  type KeptNode,
+  planFleet,
+  planIfRefused,
+  planInTurn,
+  type TurnInput,
+} from "./fleet.ts";
 export { describeStranded } from "./gates/stranding.ts";
 export { inspectNode } from "./inspect/inspect.ts";
 export { memberNames } from "./inspect/membership/select.ts";

@@ -11,7 +11,7 @@ import { glanceAtBudgets } from "./glance.ts";
 import type { NodeResult } from "./result.ts";
 
 /** How full the budgets are at the least. */
-export type Estimate = (plans: NodePlan[], policy: Policy) => BudgetUsage | Promise<BudgetUsage>;
+export type Estimate = (plans: Iterable<NodePlan>, policy: Policy) => BudgetUsage | Promise<BudgetUsage>;
 
 /** A glance may err, which the next sweep makes up for. Commands need an exact count, because no sweep retries them. */
 export function glanceUnlessAsked(context: ReconcileContext, intent: Intent | undefined): Estimate | undefined {

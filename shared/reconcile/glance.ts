@@ -38,7 +38,7 @@ interface Sources {
 /** Counts the budgets for which these plans wait. A budget that a glance cannot judge is left out. */
 export async function glanceAtBudgets(
   context: ReconcileContext,
-  plans: readonly NodePlan[],
+  plans: Iterable<NodePlan>,
   policy: Policy,
 ): Promise<BudgetUsage> {
   const tables = new Map<string, Promise<NodeRow[] | undefined>>();

@@ -13,7 +13,8 @@ import { CONCURRENCY, currentTime, endOfShare, type ReconcileContext } from "./c
 import { advanceDrains, reopenIfOccupied } from "./drain/step.ts";
 import { createFleetCount, glanceUnlessAsked } from "./estimates.ts";
 import { createUpdaters, type PageOptions } from "./page.ts";
-import { isEvicting, isOpenForWork, type NodeResult, needsUsage, resultFor, updated } from "./result.ts";
+import { createQueue } from "./queue.ts";
+import { isEvicting, isOpenForWork, type NodeResult, resultFor, updated } from "./result.ts";
 import { takeTurns } from "./turns.ts";
 import { rereadAll, type UpdateOptions } from "./update.ts";
 
@@ -119,7 +120,8 @@ async function reconcile(
   const isLate = (): boolean => context.clock.now() > pagingEnds || (!!isSweep && !!context.stop?.aborted);
   const updaterForPage = createUpdaters(context, options);
   const seen = createFleetCount();
-  const unfinished: NodeResult[] = [];
+  const evicting: NodeResult[] = [];
+  const queue = createQueue((result) => (isEvicting(result) ? evicting.push(result) : onResult(result)));
   let cursor: Cursor | undefined = from;
   let done = 0;
 
@@ -139,8 +141,8 @@ async function reconcile(
     });
     for (const result of results) {
       if (result && isSweep) seen.add(result);
-      if (result && (needsUsage(result) || isEvicting(result))) unfinished.push(result);
-      else if (result) onResult(result);
+      if (result) queue.put(result);
+      await yieldIfDue();
     }
     const last = items[results.length - 1];
     const after: string | undefined = last ? nameOf(last.node) : cursor?.after;
@@ -150,9 +152,9 @@ async function reconcile(
 
   const sawAll = !cursor && !from.token && !from.after;
   const estimate = isSweep ? seen.estimate(sawAll) : glanceUnlessAsked(context, intent);
-  const started = await takeTurns(context, unfinished, { intent, estimate });
+  await takeTurns(context, queue, { intent, estimate });
   const by = intent?.type === "drain" ? intent.by : undefined;
-  const stepped = evict === false || context.stop?.aborted ? started : await advanceDrains(context, started, by);
+  const stepped = evict === false || context.stop?.aborted ? evicting : await advanceDrains(context, evicting, by);
   const goOn = (result: NodeResult): boolean => evict === undefined && isMoving(context, result);
   const finished = await stayWith(context, stepped, {
     intent: by ? intent : undefined,

@@ -1,0 +1,52 @@
+/** The Nodes that wait for a count of their budgets. They may be a whole fleet, so each is kept packed. */
+
+import { type Node, nameOf } from "../api/node.ts";
+import { type Packed, pack } from "../base/pack.ts";
+import type { KeptNode, NodePlan } from "../engine/index.ts";
+import { type NodeResult, needsUsage } from "./result.ts";
+
+export interface PackedNode extends KeptNode {
+  uid: string | undefined;
+}
+
+export interface Applicant {
+  /** As last read. */
+  node: PackedNode;
+  plan: Packed<NodePlan>;
+  rest: Omit<NodeResult, "node" | "plan">;
+}
+
+export interface Queue {
+  /** A result that needs a count takes or keeps its Node's place. Any other leaves the queue. */
+  put(result: NodeResult): void;
+  applicants(): Applicant[];
+  size(): number;
+}
+
+export function createQueue(onLeave: (result: NodeResult) => void): Queue {
+  const applicants = new Map<string, Applicant>();
+  return {
+    put(result) {
+      const { node, plan, ...rest } = result;
+      if (plan && needsUsage(result)) applicants.set(nameOf(node), { node: packNode(node), plan: pack(plan), rest });
+      else {
+        applicants.delete(nameOf(node));
+        onLeave(result);
+      }
+    },
+    applicants: () => [...applicants.values()],
+    size: () => applicants.size,
+  };
+}
+
+export function packNode(node: Node): PackedNode {
+  return { name: nameOf(node), uid: node.metadata.uid, read: pack(node) };
+}
+
+export function resultOf({ node, plan, rest }: Applicant): NodeResult {
+  return { ...rest, node: node.read(), plan: plan() };
+}
+
+export function* plansOf(applicants: readonly Applicant[]): Iterable<NodePlan> {
+  for (const { plan } of applicants) yield plan();
+}
