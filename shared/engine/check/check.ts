@@ -26,8 +26,8 @@ export interface PodChecker {
   addPod(pod: Pod, volumes: VolumeTerms, daemonSet?: DaemonSet): readonly string[];
   /** Whether the pod would have a Node once every edit has landed. */
   fitsAfterwards(placement: Placement): boolean;
-  /** `nodes` are the names of those whose pods have been added. */
-  finish(nodes: Iterable<string>): PodCheck;
+  /** `nodes` are the names of those whose pods have been added. `held` are groups that an earlier check holds. */
+  finish(nodes: Iterable<string>, held?: Iterable<string>): PodCheck;
 }
 
 /** Pods of one workload that one group's edit displaces, and that can go to the same Nodes. */
@@ -71,31 +71,52 @@ export function createPodChecker(policy: Policy): PodChecker {
       }
       return authors;
     },
-    finish(nodes) {
+    finish(nodes, held = []) {
       const edits = [...nodes].flatMap((name) => members.get(name)?.edits ?? []);
       return {
         policy: checkedPolicy(policy),
         needsTurn: new Map(edits.map(({ id, takesTurn }) => [id, takesTurn || displacing.has(id)])),
-        stranded: mergeStranded(findStranded([...displaced.values()], members)),
+        stranded: mergeStranded(findStranded([...displaced.values()], members, new Set(held))),
       };
     },
   };
 }
 
+/** The Node once some of its changes have landed. */
+interface Future {
+  site: Site;
+  lands(change: DueChange): boolean;
+}
+
+interface Displacement {
+  why: string;
+  /** The changes that have a part in it. */
+  changes: DueChange[];
+}
+
 /** The Node with all its edits, and with each group's alone, since groups' edits may land in any order. */
-const futuresOf = oncePer((member: Member): Site[] => {
+const futuresOf = oncePer((member: Member): Future[] => {
   const alone = member.edits.length > 1 ? member.edits : [];
-  return [
-    siteAfter(member, () => true),
-    ...alone.map(({ group }) => siteAfter(member, ({ groups }) => groups.includes(group))),
+  const choices: Future["lands"][] = [
+    () => true,
+    ...alone.map(
+      ({ group }) =>
+        (change: DueChange) =>
+          change.groups.includes(group),
+    ),
   ];
+  return choices.map((lands) => ({ site: siteAfter(member, lands), lands }));
 });
 
-/** Why the pod would no longer fit its Node, and the changes that have a part in that. */
-function findDisplacement(placement: Placement, member: Member): { why: string; changes: DueChange[] } | undefined {
-  const { before, changes } = member;
-  const barred = futuresOf(member).find((site) => whyHomeless(placement, site));
-  if (!barred) return undefined;
+/** Why the pod would no longer fit its Node, in whichever order the edits land. */
+function findDisplacement(placement: Placement, member: Member): Displacement | undefined {
+  const found = futuresOf(member).flatMap((future) => displacementIn(future, placement, member) ?? []);
+  return found[0] && { why: found[0].why, changes: found.flatMap(({ changes }) => changes) };
+}
+
+function displacementIn(future: Future, placement: Placement, member: Member): Displacement | undefined {
+  const [{ before, changes }, barred] = [member, future.site];
+  if (!whyHomeless(placement, barred)) return undefined;
   const newTaints = barred.taints.filter((taint) => member.taints.get(taintId(taint)) !== taint.value);
   // A pod that no longer fits by its labels runs on all the same, until a NoExecute taint removes it.
   const fitsNow = !whyHomeless(placement, before);
@@ -104,17 +125,41 @@ function findDisplacement(placement: Placement, member: Member): { why: string; 
     fitsNow ? whyHomeless(onlyTaints, { ...before, taints: [taint] }) : removes(taint, placement.tolerations),
   );
   const losesLabels = fitsNow && whyUnfit(placement, { ...barred, taints: [] });
-  const labels = losesLabels ? labelsNeededBy(placement) : undefined;
   const why = losesLabels || whyHomeless(onlyTaints, { ...before, taints: barring });
-  const hasPart = ({ field, key }: DueChange): boolean =>
-    field === "labels" ? !!labels?.has(key) : barring.some((taint) => taintId(taint) === key);
-  return why ? { why, changes: changes.filter(hasPart) } : undefined;
+  const tainting = changes.filter(
+    ({ field, key }) => field === "taints" && barring.some((one) => taintId(one) === key),
+  );
+  return why
+    ? { why, changes: [...(losesLabels ? labelsToBlame(future, placement, member) : []), ...tainting] }
+    : undefined;
+}
+
+/** A label that the pod depends on may also change to a value that suits it as well. That change is not to blame. */
+function labelsToBlame({ lands }: Future, placement: Placement, member: Member): DueChange[] {
+  const needed = labelsNeededBy(placement);
+  const suspects = member.changes.filter(
+    (change) => change.field === "labels" && needed.has(change.key) && lands(change),
+  );
+  if (suspects.length < 2) return suspects;
+  const fitsAfter = (landed: DueChange[]): boolean =>
+    !whyUnfit(placement, { ...siteAfter(member, (change) => landed.includes(change)), taints: [] });
+  // One that does no harm alone is to blame if the pod fits after the rest of those.
+  const harmless = suspects.filter((change) => fitsAfter([change]));
+  if (fitsAfter(harmless)) return suspects.filter((change) => !harmless.includes(change));
+  const decisive = harmless.filter((change) => fitsAfter(harmless.filter((other) => other !== change)));
+  return decisive.length > 0
+    ? suspects.filter((change) => !harmless.includes(change) || decisive.includes(change))
+    : suspects;
 }
 
 /** A pod may owe its next Node to an edit that is itself held, so this repeats until it finds no further hold. */
-function findStranded(displaced: readonly Displaced[], members: ReadonlyMap<string, Member>): Displaced[] {
+function findStranded(
+  displaced: readonly Displaced[],
+  members: ReadonlyMap<string, Member>,
+  held: Set<string>,
+): Displaced[] {
   const stranded: Displaced[] = [];
-  for (const held = new Set<string>(); ; ) {
+  for (;;) {
     const open = displaced.filter(({ group }) => !held.has(group));
     const homes = open.length > 0 ? homesWithout(held, members) : undefined;
     const found = open.filter(

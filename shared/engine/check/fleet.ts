@@ -64,7 +64,7 @@ export function createHomeFinder(sites: readonly Site[]): (placement: Placement)
     indexes.set(`${isField} ${key}`, index);
     return values.length === 1 ? (index.get(values[0]) ?? []) : values.flatMap((value) => index.get(value) ?? []);
   }
-  return (placement) => {
+  function search(placement: Placement): boolean {
     const { selector, affinity = [], volumes } = placement;
     const soleTerm = (terms: NodeTerms): NodeRequirement[] => (terms.length === 1 ? terms.flat() : []);
     const required = [
@@ -76,5 +76,13 @@ export function createHomeFinder(sites: readonly Site[]): (placement: Placement)
       ...required.filter(({ operator }) => operator === "In").map(sitesWith),
     ].reduce((fewest: readonly Site[], next) => (next.length < fewest.length ? next : fewest), sites);
     return candidates.some((site) => !whyHomeless(placement, site));
+  }
+  // Most workloads ask for the same as many others, and one that has no home tries every Node.
+  const answers = new Map<string, boolean>();
+  return (placement) => {
+    const question = JSON.stringify({ ...placement, volumes: placement.volumes.map(({ terms }) => terms) });
+    const answer = answers.get(question) ?? search(placement);
+    answers.set(question, answer);
+    return answer;
   };
 }

@@ -2,12 +2,12 @@
 
 import { messageOf } from "../../base/errors.ts";
 import { oncePer } from "../../base/once.ts";
-import { describeWorkload, mergeStranded, type Need, type PodCheck, type PodFacts } from "../../engine/index.ts";
+import { describeWorkload, type Need, type PodCheck, type PodFacts } from "../../engine/index.ts";
 import { getNode } from "../../kube/nodes.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { isProven } from "../../policy/rollout-state.ts";
 import type { FactSources } from "./fetcher.ts";
-import { runPodCheck } from "./run-pod-check.ts";
+import { type CheckScope, runPodCheck } from "./run-pod-check.ts";
 import { type DatedCheck, readPodCheck, storePodCheck } from "./stored-pod-check.ts";
 
 /** Nodes that keep appearing must not make one call list the fleet again and again. They wait for the next. */
@@ -31,7 +31,8 @@ export function fetchPodCheck(need: CheckNeed, sources: FactSources, policy: Pol
   worksOf(pods).set(need.policy, work);
   work.queue = work.queue.then(async () => {
     await cover(need, work, sources, policy).catch((error) => {
-      const check = { policy: need.policy, needsTurn: new Map(), stranded: [], unreadable: messageOf(error) };
+      const { stranded = [] } = work.dated?.check ?? {};
+      const check = { policy: need.policy, needsTurn: new Map(), stranded, unreadable: messageOf(error) };
       work.dated = { check, at: sources.clock.now(), cost: 0 };
     });
     pods.check = work.dated?.check ?? pods.check;
@@ -40,7 +41,7 @@ export function fetchPodCheck(need: CheckNeed, sources: FactSources, policy: Pol
 }
 
 async function cover(need: CheckNeed, work: Work, sources: FactSources, policy: Policy): Promise<void> {
-  const { kube, clock, checks, onlyNode } = sources;
+  const { checks } = sources;
   if (!work.isLoaded && checks !== "never") {
     work.isLoaded = true;
     const stored = await readPodCheck(sources, need.policy);
@@ -48,20 +49,44 @@ async function cover(need: CheckNeed, work: Work, sources: FactSources, policy: 
   }
   if (covers(work.dated?.check, need)) return;
 
-  const at = work.dated?.at ?? clock.now();
-  // The group's revision has reached the whole fleet before, so a change that displaces none of this Node's pods is safe.
-  const node =
-    onlyNode && isProven(policy.rollouts?.states.get(need.group)) ? await getNode(kube, onlyNode) : undefined;
-  const alone = node && (await runPodCheck(sources, policy, { nodes: [node] }));
-  const isSettledAlone = alone?.check.stranded.length === 0;
-  if (!isSettledAlone && ++work.runs > MAX_RUNS) return;
-  const known = work.dated?.check;
-  const { check, cost } =
-    alone && isSettledAlone ? alone : await runPodCheck(sources, policy, { known: known?.needsTurn });
-  const needsTurn = new Map([...(known?.needsTurn ?? []), ...check.needsTurn]);
-  const stranded = mergeStranded([...(known?.stranded ?? []), ...check.stranded]);
-  work.dated = { check: { ...check, needsTurn, stranded }, at, cost: Math.max(cost, work.dated?.cost ?? 0) };
+  const found = await checkAlone(need, sources, policy);
+  if (!found && ++work.runs > MAX_RUNS) return;
+  work.dated = found ? joined(work.dated, found) : await extend(work.dated, sources, policy);
   if (checks === "renewed") await storePodCheck(sources, work.dated);
+}
+
+async function datedCheck(sources: FactSources, policy: Policy, scope?: CheckScope): Promise<DatedCheck> {
+  const at = sources.clock.now();
+  return { ...(await runPodCheck(sources, policy, scope)), at };
+}
+
+/** A revision that has reached the whole fleet before is safe on a Node where it displaces no pod. */
+async function checkAlone(
+  { id, group }: CheckNeed,
+  sources: FactSources,
+  policy: Policy,
+): Promise<DatedCheck | undefined> {
+  const { kube, onlyNode } = sources;
+  const node = onlyNode && isProven(policy.rollouts?.states.get(group)) ? await getNode(kube, onlyNode) : undefined;
+  const alone = node && (await datedCheck(sources, policy, { nodes: [node] }));
+  if (!alone || alone.check.stranded.length > 0) return undefined;
+  // Another group's edit on this Node may be new, and strand a workload elsewhere.
+  const needsTurn = new Map([...alone.check.needsTurn].filter(([other]) => other === id));
+  return { ...alone, check: { ...alone.check, needsTurn } };
+}
+
+/** Checks the Nodes that `known` leaves out. */
+async function extend(known: DatedCheck | undefined, sources: FactSources, policy: Policy): Promise<DatedCheck> {
+  const more = await datedCheck(sources, policy, { known: known?.check });
+  // The pods that were checked before may have owed their next Node to the edit that is held now.
+  return known && more.check.stranded.length > 0 ? datedCheck(sources, policy) : joined(known, more);
+}
+
+/** It is as old as its oldest part. */
+function joined(known: DatedCheck | undefined, more: DatedCheck): DatedCheck {
+  if (!known) return more;
+  const needsTurn = new Map([...known.check.needsTurn, ...more.check.needsTurn]);
+  return { check: { ...known.check, needsTurn }, at: known.at, cost: Math.max(known.cost, more.cost) };
 }
 
 function covers(check: PodCheck | undefined, { id, group }: CheckNeed): boolean {

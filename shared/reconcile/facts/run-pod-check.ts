@@ -20,8 +20,8 @@ export interface CheckScope {
   /** The fleet, if the caller has just read it. */
   nodes?: readonly Node[];
   now?: Date;
-  /** Leaves out the Nodes that an earlier check covers. */
-  known?: PodCheck["needsTurn"];
+  /** Leaves out the Nodes that an earlier check covers, and counts on no edit that it holds. */
+  known?: PodCheck;
   /** Reads the pods of these Nodes only. */
   only?: readonly string[];
   /** Is told of each pod that is read, and of the groups whose edits displace it. */
@@ -46,7 +46,7 @@ export async function runPodCheck(
     cost += items.length;
   }
 
-  const affected = new Set(checker.affected(known).filter((name) => !only || only.includes(name)));
+  const affected = new Set(checker.affected(known?.needsTurn).filter((name) => !only || only.includes(name)));
   async function add(read: readonly Pod[]): Promise<void> {
     cost += read.length;
     const pods = read.filter((pod) => affected.has(pod.spec?.nodeName ?? "") && needsHome(pod));
@@ -64,7 +64,13 @@ export async function runPodCheck(
     // The pods are added in the order of their Nodes, so that every check names the same one.
     for (const pods of await mapLimited([...affected], { limit: 8 }, (name) => listPodsOn(kube, name))) await add(pods);
   }
-  return { check: checker.finish(affected), cost };
+  return {
+    check: checker.finish(
+      affected,
+      known?.stranded.map(({ group }) => group),
+    ),
+    cost,
+  };
 }
 
 function* pagesOf(nodes: readonly Node[]): Iterable<{ items: Node[] }> {
