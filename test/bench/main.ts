@@ -8,6 +8,7 @@ import { interruptions } from "./interruptions.ts";
 import { creates, joins } from "./joins.ts";
 import { plan, scale } from "./offline.ts";
 import { parsers } from "./parsers.ts";
+import { largeRollout, podCheck } from "./pod-check.ts";
 import { stalls } from "./stalls.ts";
 import { sweeps } from "./sweeps.ts";
 
@@ -18,6 +19,8 @@ const BENCHMARKS = {
   joins,
   sweeps,
   costs,
+  "pod-check": podCheck,
+  "large-rollout": largeRollout,
   stalls,
   interruptions,
   plan,

@@ -1,8 +1,8 @@
 /** A warm function for the sweep benchmarks. Each message runs one side once. */
-import { Agent, request } from "node:https";
 import { buffer } from "node:stream/consumers";
 
 const { SERVER, CA, TOKEN } = process.env;
+const { Agent, request } = await import(SERVER?.startsWith("http:") ? "node:http" : "node:https");
 const agent = new Agent({ ca: CA, keepAlive: true });
 
 function send(method, path, body) {
@@ -16,25 +16,32 @@ function send(method, path, body) {
   });
 }
 
+async function countItems(path) {
+  let count = 0;
+  for (let token = ""; token !== undefined; ) {
+    const { items, metadata } = await send("GET", `${path}?limit=500&continue=${token}`);
+    count += items.length;
+    token = metadata.continue;
+  }
+  return count;
+}
+
+/** How many groups the last sweep held for a stranded workload. */
+let heldGroups;
+
 const SIDES = {
   async sweep() {
     const { handler } = await import("../../dist/functions/sweep.mjs");
-    const { incomplete, errors, nodes } = await handler({}, { getRemainingTimeInMillis: () => 900_000 });
+    const { incomplete, errors, nodes, stranded = [] } = await handler({}, { getRemainingTimeInMillis: () => 900_000 });
+    heldGroups = new Set(stranded.map(({ group }) => group)).size;
     return { incomplete, errors, failed: nodes.find(({ error }) => error)?.error };
   },
   async notice(event) {
     const { handler } = await import("../../dist/functions/interruption.mjs");
     return handler(event, { getRemainingTimeInMillis: () => 25_000 });
   },
-  async list() {
-    let count = 0;
-    for (let token = ""; token !== undefined; ) {
-      const { items, metadata } = await send("GET", `/api/v1/nodes?limit=500&continue=${token}`);
-      count += items.length;
-      token = metadata.continue;
-    }
-    return count;
-  },
+  list: () => countItems("/api/v1/nodes"),
+  pods: () => countItems("/api/v1/pods"),
   async patch(patches) {
     const next = async () => {
       for (let item = patches.pop(); item; item = patches.pop())
@@ -45,8 +52,15 @@ const SIDES = {
 };
 
 process.on("message", async ({ side, input }) => {
-  const started = performance.now();
+  const [started, used] = [performance.now(), process.cpuUsage()];
   const result = await SIDES[side](input);
-  process.send({ ms: performance.now() - started, result, megabytes: process.resourceUsage().maxRSS / 1024 });
+  const { user, system } = process.cpuUsage(used);
+  process.send({
+    ms: performance.now() - started,
+    cpu: (user + system) / 1000,
+    result,
+    heldGroups,
+    megabytes: process.resourceUsage().maxRSS / 1024,
+  });
 });
 process.on("disconnect", () => process.exit());

@@ -17,7 +17,7 @@ const SIZE = 5000;
 /** A paced edit takes one write to begin a Node's turn, and one in the next sweep to end it. */
 const WRITES = HAS_FEATURES ? 2 : 1;
 /** Node.js takes half of a container's memory for its heap, and the chart gives 512 MiB. */
-const CHART_HEAP = "--max-old-space-size=256";
+export const CHART_HEAP = "--max-old-space-size=256";
 
 async function repeated(times, work) {
   let total = 0;
@@ -25,17 +25,20 @@ async function repeated(times, work) {
   return total;
 }
 
-function startWorker(env, execArgv = []) {
+export function startWorker(env, execArgv = []) {
   const child = fork(new URL("./sweep-worker.mjs", import.meta.url), {
     env: isolated(env),
     execArgv,
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });
+  const ended = once(child, "exit");
   async function call(side, input) {
     child.send({ side, input });
-    return (await once(child, "message"))[0];
+    const [answer] = await Promise.race([once(child, "message"), ended]);
+    assert.ok(answer?.ms, "the worker has ended; it may have run out of memory");
+    return answer;
   }
-  return { call, stop: () => child.disconnect() };
+  return { call, stop: () => child.connected && child.disconnect() };
 }
 
 /** By the API server's own count. */

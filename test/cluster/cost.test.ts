@@ -31,12 +31,19 @@ describeCluster("the cost of one Node", {}, (cluster) => {
     const isWhole = ({ path, query }) => path === "/api/v1/nodes" && !query.includeObject && !query.labelSelector;
     return proxy.requests.slice(from).filter(isWhole).length;
   }
+  /** A stored check lasts in proportion to its size, which for these few Nodes is under a second. */
+  function stopClock() {
+    const now = Math.ceil(Date.now() / 1000) * 1000;
+    runtime = { ...runtime, clock: { ...runtime.clock, now: () => now } };
+  }
   const hint = (name) =>
     handleEvents(runtime, { envelope: { type: "MODIFIED", object: { metadata: { name } } }, deadline: Infinity });
   const drover = (...args) => must(cluster.drover(args, { server: proxy.url }));
 
   it.each(["reconcile", "explain", "cordon", "uncordon"])("%s reads only the Node that it names", async (command) => {
     await cluster.apply(group("g", { template: { labels: { team: "ml" } }, ...cordonWhenBad() }));
+    await sweep(runtime);
+    await cluster.label("b", { team: null });
     expect(await lists(() => drover(command, "node/b"))).toBe(0);
     expect((await cluster.drover([command, "bb"])).stderr).toContain('no Node matches "bb"');
   });
@@ -75,6 +82,7 @@ describeCluster("the cost of one Node", {}, (cluster) => {
 
   it("a Node that waits for a rollout costs no list, until the one in flight has gone", async () => {
     await cluster.apply(group("g", { template: { labels: { team: "ml" } }, rollout: { maxNodes: "25%", soak: "1h" } }));
+    stopClock();
     await sweep(runtime);
     expect([await lists(() => hint("b")), await lists(() => sweep(runtime))]).toEqual([0, 1]);
     await cluster.remove("/api/v1/nodes/a");
@@ -89,6 +97,45 @@ describeCluster("the cost of one Node", {}, (cluster) => {
     await cluster.apply(paced({ matchLabels: { zone: "none" } }));
     await hint("a");
     expect((await cluster.node("a")).metadata.labels.team).toBeUndefined();
+  });
+
+  /** The bytes of pods that one sweep reads. */
+  async function podBytes() {
+    const from = proxy.requests.length;
+    await sweep(runtime);
+    const reads = proxy.requests.slice(from).filter(({ path }) => path.endsWith("/pods"));
+    return reads.reduce((sum, { bytes }) => sum + bytes, 0);
+  }
+  async function runPods() {
+    for (const name of NAMES) for (const number of [1, 2, 3]) await cluster.pod(`web-${name}${number}`, name);
+    stopClock();
+  }
+
+  it("an edit of annotations and a steady sweep read no pod", async () => {
+    await runPods();
+    const owned = (owner) => group("g", { template: { labels: { team: "ml" }, annotations: { owner } } });
+    await cluster.apply(owned("ann"));
+    expect(await podBytes()).toBeGreaterThan(0);
+    await cluster.apply(owned("bob"));
+    expect([await podBytes(), await podBytes()]).toEqual([0, 0]);
+    expect((await cluster.node("d")).metadata.annotations.owner).toBe("bob");
+  });
+
+  it("a sweep reads one Node's pods while an edit is held", async () => {
+    await runPods();
+    await cluster.apply(group("g", { template: { taints: [{ key: "new", effect: "NoSchedule" }] } }));
+    const [first, second] = [await podBytes(), await podBytes()];
+    expect(second / first).toBeCloseTo(1 / NAMES.length, 1);
+    expect((await sweep(runtime)).stranded).toMatchObject([{ group: "g", pods: 12 }]);
+  });
+
+  it("a later step of a rollout reads no running pod", async () => {
+    await runPods();
+    await cluster.apply(group("g", { template: { labels: { team: "ml" } }, rollout: { maxNodes: 1, soak: "1h" } }));
+    const first = await podBytes();
+    await cluster.remove("/api/v1/nodes/a");
+    expect(await podBytes()).toBeLessThan(first * 0.05);
+    expect((await cluster.node("b")).metadata.labels.team).toBe("ml");
   });
 
   it("events that come together share their lists, and still keep the budget", async () => {
@@ -126,7 +173,7 @@ describeCluster("the cost of one Node", {}, (cluster) => {
     const admit = createAdmit(runtime, policyReader(runtime));
     const node = await cluster.node("a");
     const team = async () => {
-      const { patch } = await admit({ uid: "u", operation: "UPDATE", object: node, oldObject: node });
+      const { patch } = await admit({ uid: "u", operation: "CREATE", object: node });
       return JSON.parse(atob(patch)).find(({ path }) => path.endsWith("/team")).value;
     };
     await withTeam("old");
