@@ -117,7 +117,10 @@ function findDisplacement(placement: Placement, member: Member): Displacement | 
 function displacementIn(future: Future, placement: Placement, member: Member): Displacement | undefined {
   const [{ before, changes }, barred] = [member, future.site];
   if (!whyHomeless(placement, barred)) return undefined;
-  const newTaints = barred.taints.filter((taint) => member.taints.get(taintId(taint)) !== taint.value);
+  const isEdited = (id: string): boolean => changes.some(({ key, authors }) => key === id && authors.length > 0);
+  const newTaints = barred.taints.filter(
+    (taint) => member.taints.get(taintId(taint)) !== taint.value && isEdited(taintId(taint)),
+  );
   // A pod that no longer fits by its labels runs on all the same, until a NoExecute taint removes it.
   const fitsNow = !whyHomeless(placement, before);
   const onlyTaints = { ...placement, selector: [], affinity: undefined, volumes: [], topologyKeys: [] };

@@ -22,7 +22,7 @@ export interface DueChange {
   value: string | undefined;
   /** The change lands only if none of these is held. */
   groups: readonly string[];
-  /** Those of them whose edit it is. */
+  /** Those of them whose edit it is. A change that is no edit has none. */
   authors: readonly string[];
 }
 
@@ -59,11 +59,16 @@ export function outlookOf(input: PlanInput): Outlook {
     ...wanted.conditionals.flatMap(({ group, action }) => (action?.mayDisplace ? group : [])),
     ...changes.flatMap(({ field, value, groups }) => (field === "taints" && value !== undefined ? groups : [])),
   ];
+  // A taint that still waits for its place has kept no pod off the Node, though none should count on staying there.
+  const { fields } = shapeWithout(edits, wanted, view);
+  const awaited = [...fields.taints]
+    .filter(([key]) => !view.live.taints.has(key))
+    .map(([key, value]): DueChange => ({ field: "taints", key, value, groups: [], authors: [] }));
   return {
     name: nameOf(node),
     isWorking: isReady(node) && !isLeavingService(node),
-    fields: shapeWithout(edits, wanted, view).fields,
-    changes,
+    fields: { ...fields, taints: new Map([...fields.taints].filter(([key]) => view.live.taints.has(key))) },
+    changes: [...awaited, ...changes],
     edits: [...new Set(checked)].map((group) => ({
       group,
       id: checkId(node, group),

@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { factsFrom } from "../../../shared/engine/check/workloads.ts";
 import { checkId } from "../../../shared/engine/fit/coverage.ts";
 import { group, taint } from "../../support/builders.ts";
-import { NOW, node, policyOf, sweep } from "../../support/engine.ts";
+import { NOW, node, policyOf, relabel, sweep } from "../../support/engine.ts";
 
 const on = (name, labels, more) => node({ name, labels: { pool: name, ...labels }, ...more });
 const over = (pool, template, spec) => group(pool, { nodes: { matchLabels: { pool } }, template, ...spec });
@@ -117,4 +117,15 @@ it("lets only the allowed and the accepted workloads be stranded", () => {
   const pods = [pod("batch", "a", {}, { labels: { app: "batch" } }), pod("old", "a"), pod("web", "a")];
   const states = new Map([["a", { revision: "r", accepted: { nodes: [], workloads: ["Pod shop/old"] } }]]);
   expect(holds([on("a")], groups, pods, { states })).toEqual(["a web"]);
+});
+
+it("takes a pod to fit a Node whose conditional taint still waits for its place", () => {
+  const conditionalTemplates = [
+    { name: "sick", when: { matchLabels: { sick: "yes" } }, maxNodes: 1, template: { taints: [taint("sick")] } },
+  ];
+  const first = group("first", { conditionalTemplates });
+  const nodes = sweep([on("a"), on("b")], [first]).map((plan) => relabel(plan.node, { sick: "yes" }));
+  const [a, b] = sweep(nodes, [first]).map((plan) => plan.node);
+  expect([a, b].map(({ spec }) => spec.taints?.length ?? 0)).toEqual([1, 0]);
+  expect(holds([a, b], [first, over("b", TAINTED)], [pod("web", "b")])).toEqual(["b web"]);
 });
