@@ -4,7 +4,7 @@ import { type Node, nameOf } from "../api/node.ts";
 import { compareText } from "../base/text.ts";
 import type { Policy } from "../policy/policy.ts";
 import { isProven } from "../policy/rollout-state.ts";
-import { placesOf } from "./budget/places.ts";
+import { groupsFailedIn, placesOf } from "./budget/places.ts";
 import { asTaken, budgetId, countIn, countUsage } from "./budget/usage.ts";
 import { factsFrom } from "./check/workloads.ts";
 import { rolloutOf } from "./inspect/owners.ts";
@@ -76,8 +76,11 @@ export function contenderOf(node: Node, { policy, now, facts }: Shared, reserved
   const mayHaveJoined = view.enforced.some(
     ({ name }) => !isProven(rolloutOf(view, name)) && cameAfter(rolloutOf(view, name), view),
   );
+  const hasFailed = groupsFailedIn(view).length > 0;
   const plan =
-    isInRollout || mayHaveJoined || comparesNodes(policy) ? planNode({ node, policy, now, facts }) : undefined;
+    isInRollout || mayHaveJoined || hasFailed || comparesNodes(policy)
+      ? planNode({ node, policy, now, facts })
+      : undefined;
   const isQueued = (group?: string): boolean =>
     !!plan?.places.some(({ budget, topology }) => budget.group === group && topology?.queues);
   const queues = plan?.waiting.filter(({ kind, group }) => kind === "edit" && isQueued(group));

@@ -9,7 +9,7 @@ import { PODS_PER_NODE } from "./pods.ts";
 import { startReplay } from "./replay.ts";
 import { CHART_HEAP, startWorker } from "./sweeps.ts";
 
-/** It must be a multiple of 500. */
+/** It must be a multiple of 500, and at least 1,500, for each pool to have Nodes and pods at a tenth of it. */
 const SIZE = Number(process.env.BENCH_NODES ?? 5000);
 const ROLLOUT = { maxNodes: "10%", soak: "0s" };
 

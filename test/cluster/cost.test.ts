@@ -145,6 +145,14 @@ describeCluster("the cost of one Node", {}, (cluster) => {
     expect(await cluster.cordoned()).toHaveLength(2);
   });
 
+  it("events that come together after an edit share its check", async () => {
+    await cluster.apply(group("g", { template: { labels: { team: "ml" } } }));
+    expect(await lists(() => Promise.all(NAMES.flatMap((name) => [hint(name), hint(name), hint(name)])))).toBeLessThan(
+      6,
+    );
+    expect((await cluster.node("d")).metadata.labels.team).toBe("ml");
+  });
+
   it("a warm function finds a notice's machine with no list, also under a name that another had", async () => {
     const spot = fixture("aws/spot-interruption.json");
     const notice = (id) =>
@@ -169,11 +177,13 @@ describeCluster("the cost of one Node", {}, (cluster) => {
   });
 
   it("admissions that come together share a read, but none that began before they came", async () => {
-    const withTeam = (team) => cluster.apply(group("g", { template: { labels: { team } } }));
+    const withTeam = (team) =>
+      cluster.apply(group("g", { nodes: { matchLabels: { zone: "a" } }, template: { labels: { team } } }));
     const admit = createAdmit(runtime, policyReader(runtime));
     const node = await cluster.node("a");
+    const oldObject = { ...node, metadata: { ...node.metadata, labels: { ...node.metadata.labels, zone: "none" } } };
     const team = async () => {
-      const { patch } = await admit({ uid: "u", operation: "CREATE", object: node });
+      const { patch } = await admit({ uid: "u", operation: "UPDATE", object: node, oldObject });
       return JSON.parse(atob(patch)).find(({ path }) => path.endsWith("/team")).value;
     };
     await withTeam("old");

@@ -28,7 +28,7 @@ function rig(nodes, pods, policy) {
   }
   /** The groups that a new call holds, once it has planned this Node. */
   world.held = async (name, checks = "renewed") => {
-    const kube = { request, home: async () => "drover-system" };
+    const kube = { request, share: (_, read) => read(kube), home: async () => "drover-system" };
     const fleet = createFactLookup({ kube, clock: { now: () => world.time }, checks });
     const { facts, planWith } = checks === "recent" ? fleet.forNode(name) : fleet;
     const target = world.nodes.find(({ metadata }) => metadata.name === name);

@@ -2,7 +2,7 @@
 
 import { messageOf } from "../../base/errors.ts";
 import { oncePer } from "../../base/once.ts";
-import { describeWorkload, type Need, type PodCheck, type PodFacts } from "../../engine/index.ts";
+import { checkedPolicy, describeWorkload, type Need, type PodCheck, type PodFacts } from "../../engine/index.ts";
 import { getNode } from "../../kube/nodes.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { isProven } from "../../policy/rollout-state.ts";
@@ -77,9 +77,11 @@ async function checkAlone(
 
 /** Checks the Nodes that `known` leaves out. */
 async function extend(known: DatedCheck | undefined, sources: FactSources, policy: Policy): Promise<DatedCheck> {
-  const more = await datedCheck(sources, policy, { known: known?.check });
-  // The pods that were checked before may have owed their next Node to the edit that is held now.
-  return known && more.check.stranded.length > 0 ? datedCheck(sources, policy) : joined(known, more);
+  const more = known && (await datedCheck(sources, policy, { known: known.check }));
+  // With a new hold, the pods that were checked before may have owed their next Node to that edit.
+  if (more?.check.stranded.length === 0) return joined(known, more);
+  // After an edit, every event that comes before the next sweep needs the same check.
+  return sources.kube.share(`pod check ${checkedPolicy(policy)}`, (kube) => datedCheck({ ...sources, kube }, policy));
 }
 
 /** It is as old as its oldest part. */
