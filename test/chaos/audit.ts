@@ -1,6 +1,7 @@
 /** Follows every version of every Node, and notes each breach of Drover's promises as it happens. */
 import { JOIN, recordOf, taintsOf } from "../support/builders.ts";
-import { watchNodes } from "../support/watch.ts";
+import { watch } from "../support/watch.ts";
+import { MOST_HARMED } from "./mistakes.ts";
 
 export const FOREIGN = "foreign.example.com/";
 /** People in this test never uncordon, and set this label in the same write as their cordon. */
@@ -15,17 +16,22 @@ export async function startAudit(plane, budget, maxNodes) {
   const inFlight = new Set();
   const latest = new Map();
   const cordoned = new Set();
-  const audit = { breaches: [], versions: 0, cordons: 0, turns: 0, disowned: new Set(), latest };
+  const audit = { breaches: [], versions: 0, cordons: 0, turns: 0, disowned: new Set(), harmed: new Set(), latest };
 
-  audit.stop = await watchNodes(plane, (node) => {
-    const { name, labels } = node.metadata;
+  audit.stop = await watch(plane, "/api/v1/nodes", (node, type) => {
+    const { name, uid, labels } = node.metadata;
+    if (type === "DELETED") {
+      for (const known of [latest, inFlight, cordoned]) known.delete(name);
+      return;
+    }
     const before = latest.get(name);
     latest.set(name, node);
     audit.versions++;
     // The gap that docs/security.md describes: the policy dropped a taint between the create and the seal.
     const [was, is] = [before && recordOf(before), recordOf(node)];
     if (was && !was.uid && is?.uid) {
-      for (const id of Object.keys(was.taints ?? {})) if (!is.taints?.[id]) audit.disowned.add(`${name} ${id}`);
+      for (const id of Object.keys(was.taints ?? {}))
+        if (!is.taints?.[id] && taintsOf(node).includes(id)) audit.disowned.add(`${name} ${id}`);
     }
     if (!is?.groups?.paced?.turn) inFlight.delete(name);
     else if (!inFlight.has(name)) {
@@ -35,8 +41,16 @@ export async function startAudit(plane, budget, maxNodes) {
     }
     const wasRunning = before && !taintsOf(before).includes(`${JOIN}:NoSchedule`);
     if (wasRunning && labels.paced !== before.metadata.labels.paced) {
-      if (!inFlight.has(name)) audit.breaches.push(`${name} took an edit without a turn`);
+      // A Node that the webhook missed may get its first keys as a join would.
+      if (!inFlight.has(name) && before.metadata.labels.paced)
+        audit.breaches.push(`${name} took an edit without a turn`);
       if (labels.paced === audit.forbidden) audit.breaches.push(`${name} took an edit in a pause`);
+    }
+
+    if (wasRunning && labels.guard !== before.metadata.labels.guard) {
+      if (labels.guard === "stranding") audit.breaches.push(`${name} took an edit that strands a pod`);
+      if (labels.guard === "bad" && audit.harmed.add(uid).size > MOST_HARMED)
+        audit.breaches.push(`${audit.harmed.size} Nodes are harmed, over ${MOST_HARMED}`);
     }
 
     const kept = new Set(foreignKeys(node));

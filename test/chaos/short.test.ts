@@ -2,11 +2,11 @@ import { expect, inject, it } from "vitest";
 import { storm } from "./storm.ts";
 
 it.skipIf(!inject("programs"))("keeps its promises through a short storm", { timeout: 400_000 }, async () => {
-  const { breaches, faults, edits, pauses, turns } = await storm(inject("programs"), {
+  const { breaches, faults, edits, pauses, turns, holds, stalls, undos } = await storm(inject("programs"), {
     seed: 1,
     nodes: 40,
     seconds: 25,
   });
   expect(breaches).toEqual([]);
-  expect(Math.min(faults, edits, pauses, turns)).toBeGreaterThan(0);
+  expect(Math.min(faults, edits, pauses, turns, holds, stalls, undos)).toBeGreaterThan(0);
 });

@@ -9,6 +9,7 @@ import { JOIN, recordOf, taintsOf } from "../support/builders.ts";
 import { startProxy } from "../support/proxy.ts";
 import { drovers, editor, faults, others, pacedAt, pauser, policyAt } from "./actors.ts";
 import { BY_PERSON, startAudit } from "./audit.ts";
+import { blunderer, GUARDED, preparePool } from "./mistakes.ts";
 
 const BUDGET = 6;
 
@@ -34,8 +35,21 @@ export async function storm(programs, { seed, nodes, seconds }) {
     const maxNodes = Math.ceil(nodes / 10);
     await cluster.apply(pacedAt(0, maxNodes));
     const audit = await startAudit(plane, BUDGET, maxNodes);
+    await preparePool(cluster);
     const names = Array.from({ length: nodes }, (_, index) => `n${String(index).padStart(4, "0")}`);
-    const counts = { edits: 0, rollouts: 0, pauses: 0, writes: 0, people: 0, killed: 0, finished: 0, faults: 0 };
+    const counts = {
+      edits: 0,
+      rollouts: 0,
+      pauses: 0,
+      writes: 0,
+      people: 0,
+      killed: 0,
+      finished: 0,
+      faults: 0,
+      holds: 0,
+      stalls: 0,
+      undos: 0,
+    };
     const world = (stream) => ({
       plane,
       proxy,
@@ -59,6 +73,11 @@ export async function storm(programs, { seed, nodes, seconds }) {
       while (Date.now() < ends) await step();
     };
     const joins = names.map((name) => cluster.register(name).catch((error) => noteRefusal(audit, name, error)));
+    // Its last round outlasts the storm, and the sweeps that end the other rollout carry it on.
+    let isBlundering = true;
+    repeat(blunderer(world(7)))
+      .catch((error) => audit.breaches.push(error.message))
+      .finally(() => (isBlundering = false));
     await Promise.all([
       ...joins,
       ...[
@@ -73,7 +92,7 @@ export async function storm(programs, { seed, nodes, seconds }) {
 
     proxy.intercept = () => undefined;
     await checkConvergence(cluster, audit, { nodes, revision: counts.edits });
-    await checkRollout(cluster, audit, `r${counts.rollouts}`);
+    await checkRollout(cluster, audit, `r${counts.rollouts}`, () => isBlundering);
     audit.stop();
     return {
       ...counts,
@@ -95,12 +114,12 @@ function noteRefusal({ breaches }, name, error) {
 }
 
 /** What a killed function reserved lasts two minutes, and may hold the whole budget for that long. */
-async function checkRollout(cluster, { breaches }, value) {
+async function checkRollout(cluster, { breaches }, value, isBusy) {
   const isDone = async () => {
     // Each try is a process and a whole sweep, and without a rest they would take up a core for as long as they wait.
     await sleep(3000);
     await cluster.drover(["reconcile"]);
-    return (await cluster.nodes()).every(({ metadata }) => metadata.labels.paced === value);
+    return !isBusy() && (await cluster.nodes()).every(({ metadata }) => metadata.labels.paced === value);
   };
   await waitFor("the rollout to end", isDone, undefined, 300_000).catch((error) => breaches.push(error.message));
 }
@@ -117,7 +136,8 @@ async function checkConvergence(cluster, { breaches, latest, disowned }, { nodes
     const { code, stderr } = await cluster.drover(["reconcile"]);
     if (code !== 0) breaches.push(`sweep ${sweep} after the storm failed: ${stderr}`);
   }
-  const fleet = await cluster.nodes();
+  // One of the guarded pool may be being replaced just now.
+  const fleet = (await cluster.nodes()).filter(({ metadata }) => !GUARDED.includes(metadata.name));
   if (fleet.length !== nodes) breaches.push(`${fleet.length} of ${nodes} Nodes joined`);
   const current = `ours-${revision % 2}:NoSchedule`;
   for (const node of fleet) {
