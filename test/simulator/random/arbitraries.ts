@@ -171,10 +171,10 @@ const rivalStory = record({
 });
 
 const plainFields = {
-  nodes: oneOf({}, { matchLabels: { pool: "p" } }, { matchLabels: { pool: "q" } }),
+  nodes: oneOf({}, { matchLabels: { pool: "p" } }, { matchLabels: { pool: "q" } }, { matchLabels: { zone: "z1" } }),
   template: record({
     labels: record({ tier: oneOf(undefined, "x", "x", "y") }),
-    taints: taints(undefined, undefined, "t=x", "e=x:NoExecute"),
+    taints: taints(undefined, "t=x", "e=x:NoExecute"),
   }),
   rollout: maybe(
     record({ maxNodes: oneOf(1, 2), soak: oneOf("1m"), allowStranding: oneOf(undefined, [{ namespaces: ["lab"] }]) }),
@@ -185,16 +185,19 @@ const deploy = step("deploy", {
   key: oneOf("shop/web", "shop/db", "lab/job"),
   replicas: oneOf(1, 3),
   spec: record({
-    nodeSelector: oneOf(undefined, { tier: "x" }, { tier: "x" }, { pool: "p" }),
-    tolerations: oneOf(undefined, [{ key: "t", value: "x" }], [{ key: "e", operator: "Exists" }]),
+    nodeSelector: oneOf(undefined, undefined, { tier: "x" }, { tier: "x" }, { pool: "p" }),
+    tolerations: oneOf(undefined, undefined, [{ key: "t", value: "x" }], [{ key: "e", operator: "Exists" }]),
   }),
 });
 
 /** Deployments that select what the groups write, and edits that take their Nodes away. */
 const workloadStory = record({
-  nodes: fc.array(nodeLabels, { minLength: 2, maxLength: 4 }),
+  nodes: fc.array(nodeLabels, { minLength: 3, maxLength: 4 }),
   hasPods: oneOf(false),
-  groups: record({ a: record(plainFields), b: maybe(record(plainFields)) }),
+  groups: record({
+    a: record({ ...plainFields, template: oneOf({ labels: { tier: "x" } }) }),
+    b: maybe(record(plainFields)),
+  }),
   wait: oneOf(1, 5),
   steps: fc
     .tuple(
@@ -210,7 +213,7 @@ const workloadStory = record({
           [1, step("continue", { group: oneOf("a") })],
           [1, deploy],
         ),
-        { minLength: 1, maxLength: 6 },
+        { minLength: 3, maxLength: 6 },
       ),
     )
     .map((lists) => lists.flat()),
@@ -265,7 +268,7 @@ const harmlessStory = configStory(HARMLESS, step("churn", { group: oneOf("a"), c
 export const anyStory = weighted(
   [9, broadStory],
   [3, rivalStory],
-  [2, workloadStory],
+  [3, workloadStory],
   [2, harmStory],
   [1, harmlessStory],
 );

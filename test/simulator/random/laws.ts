@@ -129,20 +129,19 @@ function* theWebhookLandsNoEdit(run) {
 /**
  * A Node is harmed from the first sweep that can see it, and stays so when it is deleted. No one can know of harm that
  * has not shown yet, so where it comes after the soak, the law is that no further Node gets the edit.
- * A Node that was not Ready before its turn tells nothing about the edit.
  */
 function* harmedNodesStayWithinMaxNodes(run) {
   const [taken, harmed] = [new Map(), new Set()];
   let shown = [];
   for (const event of run.events) {
     const { type, moment, node, to, cause, condition } = event;
-    if (type === "rollout-continued") return;
+    if (moment.at > run.calmAt) return;
     const { uid } = moment.after.get(node)?.metadata ?? {};
     for (const entry of shown) if (entry.seenAt <= moment.at) harmed.add(entry.uid);
     if (type === "node-deleted") shown = shown.filter((entry) => entry.node !== node);
     if (condition?.status === "False" && taken.has(uid))
       shown.push({ node, uid, seenAt: Math.max(moment.at + 60_000, taken.get(uid)) });
-    if (to !== BAD || entryOf(moment.after.get(node), "a")?.turn?.soakOnly) continue;
+    if (to !== BAD) continue;
     const { maxNodes, soak } = moment.policy.group("a").spec.rollout;
     // A join has its soak in which to become healthy.
     taken.set(uid, cause === "join" ? moment.at + durationMs(soak) : moment.at);
