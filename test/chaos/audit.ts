@@ -27,9 +27,10 @@ export async function startAudit(plane, budget, maxNodes) {
     const before = latest.get(name);
     latest.set(name, node);
     audit.versions++;
-    // The gap that docs/security.md describes: the policy dropped a taint between the create and the seal.
+    // The gap that docs/security.md describes: a taint of a revision that no sweep has seen is dropped before the seal.
+    // Only the first revision is sure to have been seen.
     const [was, is] = [before && recordOf(before), recordOf(node)];
-    if (was && !was.uid && is?.uid) {
+    if (was && !was.uid && is?.uid && before.metadata.labels.revision !== "r0") {
       for (const id of Object.keys(was.taints ?? {}))
         if (!is.taints?.[id] && taintsOf(node).includes(id)) audit.disowned.add(`${name} ${id}`);
     }
