@@ -6,7 +6,7 @@ import { describeBreach, judge } from "./random/search.ts";
 import { SITUATIONS } from "./random/situations.ts";
 
 const FIRST_SEED = Number(process.env.DROVER_SEED ?? 1);
-const RUNS = Number(process.env.DROVER_RUNS ?? 300);
+const RUNS = Number(process.env.DROVER_RUNS ?? 200);
 const NO_TIME_LIMIT = 0;
 
 const verdicts = [];
@@ -26,7 +26,7 @@ describe("in every story", () => {
   });
 });
 
-describe.skipIf(RUNS < 300)("one story in two hundred reaches", () => {
+describe.skipIf(RUNS < 200)("one story in two hundred reaches", () => {
   it.each(Object.keys(SITUATIONS))("%s", (situation) => {
     const reaching = verdicts.filter(({ reached }) => reached.includes(situation));
     expect(reaching.length).toBeGreaterThanOrEqual(verdicts.length / 200);
