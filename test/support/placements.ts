@@ -16,8 +16,8 @@ const key = oneOf("a", "constructor", "example.com/c");
 const value = oneOf("", "x");
 const INTEGERS = ["0", "7", "007", "10", "9"];
 const FRACTIONS = ["1.5", "7.0", "1e1", "0x8", "1_0", ""];
-/** Two neighbours that are one double, and the two on either side of the end of the 64-bit integers. */
-const HUGE = ["9007199254740992", "9007199254740993", "9223372036854775807", "9223372036854775808"];
+/** Neighbours that are one double. The last two lie on either side of the end of the 64-bit integers. */
+const HUGE = [2n ** 53n, 2n ** 63n - 2n, 2n ** 63n - 1n].map((lower) => [`${lower}`, `${lower + 1n}`]);
 
 const labels = fc.record({
   a: maybe(value),
@@ -80,7 +80,7 @@ export const DECIDING = {
   "In and NotIn on an absent label": requiring(fc.tuple(termOf(among("In", "NotIn"))), { labels: fc.constant({}) }),
   "Exists and DoesNotExist": requiring(fc.tuple(termOf(existence))),
   "Gt and Lt": comparing([...INTEGERS, undefined], INTEGERS),
-  "Gt and Lt on huge numbers": comparing(HUGE, HUGE),
+  "Gt and Lt on huge numbers": fc.oneof(...HUGE.flatMap(([a, b]) => [comparing([a], [b]), comparing([b], [a])])),
   matchFields: requiring(fc.tuple(fc.record({ matchFields: some(field) }))),
   "several terms": requiring(fc.tuple(term, term, term)),
   "an empty term beside another": requiring(fc.tuple(emptyTerm, termOf(existence))),
@@ -155,7 +155,7 @@ export const REQUESTING = {
     resources: oneOf(
       { requests: { cpu: "5" } },
       { requests: { memory: "9Gi" } },
-      { limits: { cpu: "6", memory: "9Gi" } },
+      { requests: { cpu: "5" }, limits: { memory: "9Gi" } },
       { requests: { cpu: "5", ...HUGE_PAGES }, limits: HUGE_PAGES },
     ),
     runtimeClassName: maybe(oneOf("heavy")),

@@ -167,9 +167,7 @@ describe("a malformed pod", () => {
       ? Object.entries(value).flatMap(([key, item]) => [[...path, key], ...pathsIn(item, [...path, key])])
       : [];
   // Whoever reads a list makes sure that each of its objects has a name.
-  const paths = pathsIn(WHOLE).filter(
-    (path) => !/^\w+(\.metadata(\.name|\.namespace)?)?$/.test(path.join(".")) && path.at(-1) !== "apiVersion",
-  );
+  const paths = pathsIn(WHOLE).filter((path) => !/^\w+(\.metadata(\.name|\.namespace)?)?$/.test(path.join(".")));
   const ODD = [undefined, null, 5, true, "", "text", [], [null], [[]], {}, { toString: 1 }, [{ toString: 1 }]];
 
   function answersWith(path, value) {
