@@ -136,9 +136,8 @@ it.skipIf(!hasHistory)(
         }),
       );
     await must(cluster.plane.kubectl(["apply", "-f", "-"], await release("manifests")));
-    await waitFor("the CRD", () =>
-      cluster.apply(group("workers", { ...WORKERS.spec, ...cordonWhenBad({ drain: true }) })).then(() => true),
-    );
+    await waitFor("the CRD", () => cluster.get(PATHS.nodeGroups));
+    await cluster.apply(group("workers", { ...WORKERS.spec, ...cordonWhenBad({ drain: true }) }));
     await cluster.label("n1", { bad: "true" });
     await release("reconcile");
     await release("cordon", "n2", "--reason", "fan");

@@ -10,7 +10,9 @@ it("never takes an application below its budget with a paced NoExecute taint, an
   const web = await cluster.auditPods("web");
   const taints = async () => (await cluster.nodes()).map((node) => taintsOf(node).join());
 
-  const spec = { rollout: { soak: "1s" }, deletionPolicy: "Withdraw", template: { taints: [taint("oops:NoExecute")] } };
+  // Without `allowStranding`, this edit would be held.
+  const rollout = { soak: "1s", allowStranding: [{ matchLabels: { app: "web" } }] };
+  const spec = { rollout, deletionPolicy: "Withdraw", template: { taints: [taint("oops:NoExecute")] } };
   await cluster.apply(group("wrong", spec));
   // The last Node gives up the one pod that the budget allows, which then has nowhere to go.
   await expect.poll(taints, { timeout: 180_000 }).toEqual(["oops:NoExecute", "oops:NoExecute", "oops:NoSchedule"]);

@@ -7,7 +7,7 @@ import { installDrover, startServe } from "../../sandbox/install.ts";
 import { addAddress, startMachine } from "../../sandbox/kubelets/machine.ts";
 import { TEST_IMAGE } from "../../sandbox/kubelets/tools.ts";
 import { waitFor } from "../../sandbox/processes.ts";
-import { isReady } from "../../shared/api/node.ts";
+import { conditionOf, isReady } from "../../shared/api/node.ts";
 import { actOn } from "./actions.ts";
 import { watch, watchNodes } from "./watch.ts";
 
@@ -53,15 +53,20 @@ export async function startKubeletCluster({ install = true } = {}) {
     async watchNodes(onNode) {
       stops.push(await watchNodes(plane, onNode));
     },
-    /** From now on: the fewest pods of `app` that served at any moment, and those that were told to stop. */
+    /**
+     * From now on: the fewest pods of `app` that served at any moment, those that were told to stop, and those of them
+     * that were told so through the Eviction API.
+     */
     async auditPods(app) {
       const serving = new Set((await podsOf(app)).filter(isServing).map(({ metadata }) => metadata.uid));
-      const audit = { fewest: serving.size, stopped: new Set() };
+      const audit = { fewest: serving.size, stopped: new Set(), evicted: new Set() };
       const note = (pod, type) => {
         if (pod.metadata.labels?.app !== app) return;
         if (type !== "DELETED" && isServing(pod)) serving.add(pod.metadata.uid);
         else serving.delete(pod.metadata.uid);
         if (pod.metadata.deletionTimestamp) audit.stopped.add(pod.metadata.name);
+        if (conditionOf(pod, "DisruptionTarget")?.reason === "EvictionByEvictionAPI")
+          audit.evicted.add(pod.metadata.name);
         audit.fewest = Math.min(audit.fewest, serving.size);
       };
       stops.push(await watch(plane, PODS, note));
