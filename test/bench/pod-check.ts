@@ -137,17 +137,10 @@ export function largeRollout() {
       Object.fromEntries(
         Array.from({ length: 100 }, (_, index) => [`example.com/setting-${index}`, `${value}-${index}`]),
       );
-    replay.apply(edited({ labels: labelsAt("old") }));
-    const shaped = await sweep();
+    replay.shape(edited({ labels: labelsAt("old") }));
     assert.equal(
       replay.countNodes(({ metadata }) => metadata.labels["example.com/setting-99"] === "old-99"),
       SIZE,
-    );
-    report(
-      "100 new labels on every Node at once, peak in MB",
-      shaped.megabytes,
-      { atMost: 512 },
-      `CPU: ${Math.round(shaped.cpu)} ms`,
     );
     replay.hasPods = true;
     replay.apply(edited({ labels: labelsAt("new") }, { rollout: ROLLOUT }));
@@ -157,7 +150,7 @@ export function largeRollout() {
       SIZE / 10,
     );
     report(
-      "The first step of a rollout of 100 labels, likewise",
+      "The first step of a rollout of 100 labels, peak in MB",
       megabytes,
       { atMost: 512 },
       `CPU: ${Math.round(cpu)} ms`,

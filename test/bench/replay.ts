@@ -6,7 +6,9 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import jsonPatch from "fast-json-patch";
+import { planNode } from "../../shared/engine/index.ts";
 import { PATHS } from "../../shared/kube/paths.ts";
+import { parsePolicy } from "../../shared/policy/compile/groups.ts";
 import { nodeAt } from "./fleet.ts";
 import { nodeOfPod, PODS_PER_NODE, podText } from "./pods.ts";
 
@@ -87,6 +89,12 @@ export async function startReplay(size) {
     apply(groups) {
       for (const { metadata, ...rest } of groups)
         store(PATHS.nodeGroups, { ...rest, metadata: { ...metadata, generation: ++version } });
+    },
+    /** Gives the Nodes what these groups ask for, as if each had joined under them. */
+    shape(groups) {
+      const policy = parsePolicy(JSON.stringify(groups));
+      for (const node of within(PATHS.nodes).values())
+        store(PATHS.nodes, planNode({ node: JSON.parse(node), policy, now: new Date() }).node);
     },
     countNodes: (test) => [...within(PATHS.nodes).values()].filter((node) => test(JSON.parse(node))).length,
     close() {
