@@ -19,7 +19,8 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
   let lead = 0;
   function run(options) {
     const runtime = cluster.runtime(options);
-    const ahead = (lead += 2000);
+    lead += 2000;
+    const ahead = lead;
     return sweep({ ...runtime, clock: { ...runtime.clock, now: () => Date.now() + ahead } });
   }
   const values = async () => (await cluster.nodes()).map(({ metadata }) => metadata.labels.v ?? "-").join("");
