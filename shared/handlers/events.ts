@@ -13,7 +13,7 @@ import { reconcileNodeSets } from "../node-sets/reconcile.ts";
 import type { Policy } from "../policy/policy.ts";
 import { createContext, type Runtime } from "../reconcile/context.ts";
 import { reconcileFleet, reconcileNamed } from "../reconcile/reconcile.ts";
-import { addResult, emptyReport, note, type Report, sortReport } from "../reconcile/report.ts";
+import { addResult, boundedAdder, emptyReport, note, type Report, sortReport } from "../reconcile/report.ts";
 
 const MOST_PROBLEMS = 100;
 
@@ -102,7 +102,7 @@ async function reconcileRequested(runtime: Runtime, { hints, problems }: Decoded
   if (groups.size > 0) {
     const concerns = (node: Node, policy: Policy): boolean =>
       !nodes.has(nameOf(node)) && isTouchedBy(groups, node, policy);
-    const cursor = await reconcileFleet(context, { concerns, onResult: (result) => addResult(report, result) });
+    const cursor = await reconcileFleet(context, { concerns, onResult: boundedAdder(report) });
     if (cursor) report.incomplete = true;
   }
   return sortReport(report);

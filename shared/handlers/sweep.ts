@@ -14,6 +14,7 @@ import { writeHistory } from "../reconcile/history.ts";
 import { type ReconcileOptions, reconcileFleet } from "../reconcile/reconcile.ts";
 import {
   addResult,
+  boundedAdder,
   emptyReport,
   note,
   noteInvalidGroups,
@@ -22,7 +23,7 @@ import {
   type Report,
   sortReport,
 } from "../reconcile/report.ts";
-import { statusOf } from "../reconcile/result.ts";
+import { type NodeResult, statusOf } from "../reconcile/result.ts";
 import { beginRollouts, countedUnder, endRollouts, haltIn } from "../reconcile/rollouts.ts";
 
 export interface SweepOptions extends Pick<ReconcileOptions, "onProgress"> {
@@ -59,11 +60,14 @@ export async function sweep(runtime: Runtime, { deadline = Infinity, onProgress 
     : { ...emptyFleetStatus(), versions: first.stored.map(versionOf), targets: countedUnder(first.policy) };
   const rollouts = createRolloutCounter();
   const forNodes = share("nodes");
+  const add = deadline < Infinity ? boundedAdder(report) : (result: NodeResult) => addResult(report, result);
+  let changed = 0;
   const cursor = await reconcileFleet(forNodes, {
     from,
     onProgress,
     onResult(result) {
-      addResult(report, result);
+      add(result);
+      if (result.patch.length > 0) changed++;
       countResult(status, result);
       if (result.plan) rollouts.add(result.plan, statusOf(result, result.plan));
     },
@@ -100,7 +104,7 @@ export async function sweep(runtime: Runtime, { deadline = Infinity, onProgress 
     measureFleet(status, { ...snapshot.policy, rollouts: { states } }, context);
   }
   context.log("info", isFinished ? "sweep finished" : "sweep paused", {
-    changed: report.nodes.length,
+    changed,
     ...status.totals,
     errors: report.errors,
   });

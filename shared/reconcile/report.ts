@@ -67,6 +67,8 @@ export interface Report {
   errors?: string[];
   /** The deadline came first. The next call carries on. */
   incomplete?: true;
+  /** Entries were left out, to fit a function's memory or Lambda's limit on a result. The log has every change. */
+  truncated?: true;
 }
 
 export function emptyReport(): Report {
@@ -180,6 +182,19 @@ export function addResult(report: Report, result: NodeResult): void {
   if (result.plan?.groups.length === 0) report.unmanaged.push(entry.name);
   if (entry.patch.length > 0 || entry.error) report.nodes.push(entry);
   else note(report, "warnings", ...entry.warnings.map((warning) => `${entry.name}: ${warning}`));
+}
+
+/** This many changes and their patches take about 40 MB. */
+const MAX_KEPT_CHANGES = 100_000;
+
+/** `addResult` for a function with a small heap. Past the limit, only the Nodes with an error get an entry. */
+export function boundedAdder(report: Report): (result: NodeResult) => void {
+  let changes = 0;
+  return (result) => {
+    changes += result.changes.length;
+    if (changes <= MAX_KEPT_CHANGES || result.patch.length === 0 || result.error) addResult(report, result);
+    else report.truncated = true;
+  };
 }
 
 /** Nodes are listed by name, whichever step of a call finished with them. */

@@ -155,5 +155,14 @@ export function largeRollout() {
       { atMost: 512 },
       `CPU: ${Math.round(cpu)} ms`,
     );
+
+    // With no `rollout`, and no pod to displace, the edit lands on the whole fleet at once.
+    replay.apply(edited({ labels: labelsAt("all") }));
+    const isDone = ({ metadata }) => metadata.labels["example.com/setting-99"] === "all-99";
+    let peak = 0;
+    for (let calls = 0; calls < 10 && replay.countNodes(isDone) < SIZE * 0.9; calls++)
+      peak = Math.max(peak, (await sweep()).megabytes);
+    assert.ok(replay.countNodes(isDone) >= SIZE * 0.9);
+    report("The same edit with no rollout, peak in MB", peak, { atMost: 512 });
   });
 }

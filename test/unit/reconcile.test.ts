@@ -1,8 +1,10 @@
 /** The loop, with its clock and every fault in the test's hands. What the API server does is tested in test/cluster. */
+
 import { expect, it } from "vitest";
 import { ApiError } from "../../shared/kube/api-error.ts";
 import { createContext } from "../../shared/reconcile/context.ts";
 import { follow, reconcileFleet, reconcileNodes } from "../../shared/reconcile/reconcile.ts";
+import { boundedAdder, emptyReport } from "../../shared/reconcile/report.ts";
 import { resultFor } from "../../shared/reconcile/result.ts";
 import { cordonWhenBad, group } from "../support/builders.ts";
 import { applyPatch, NOW, node, policyOf } from "../support/engine.ts";
@@ -107,4 +109,13 @@ it.each([
   });
   const [result] = await follow(context(), start, { goOn: () => true, until: clock.time + ms });
   expect([result.node.spec.unschedulable, clock.time - NOW]).toEqual([cordoned, cordoned ? 31_000 : ms]);
+});
+
+it("keeps a report within 100,000 changes, and still lists each Node that failed", () => {
+  const report = emptyReport();
+  const add = boundedAdder(report);
+  const written = { patch: [{ op: "add", path: "/x", value: "" }], changes: Array(40_000).fill({ kind: "record" }) };
+  for (const name of ["a", "b", "c"]) add({ ...resultFor(node({ name })), ...written });
+  add({ ...resultFor(node({ name: "d" })), error: "refused" });
+  expect([report.nodes.map(({ name }) => name), report.truncated]).toEqual([["a", "b", "d"], true]);
 });

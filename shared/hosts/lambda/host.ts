@@ -76,8 +76,8 @@ export async function serveUrl(app: App, event: LambdaFunctionURLEvent, deadline
 }
 
 /** Shortens a report that Lambda would refuse. The log has every change. */
-export function fitReport<R extends Report>(report: R): R & { truncated?: true } {
-  let fitted: R & { truncated?: true } = report;
+export function fitReport<R extends Report>(report: R): R {
+  let fitted = report;
   const half = <T>(list: T[]): T[] => list.slice(0, list.length / 2);
   for (let cuts = 0; cuts < 16 && JSON.stringify(fitted).length > MAX_RESULT_CHARACTERS; cuts++) {
     const { nodes, unmanaged, nodeSets, warnings, errors } = fitted;
