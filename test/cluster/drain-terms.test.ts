@@ -87,7 +87,7 @@ describeCluster("a drain's terms", { scheduler: true }, (cluster) => {
       code: 0,
       stdout: expect.stringContaining("- pod default/job"),
       stderr: expect.stringMatching(
-        /default\/job asks not to be evicted.*\n.*PodDisruptionBudgets of default are left out/,
+        /default\/job asks not to be evicted.*\n.*has nowhere else to go.*\n.*PodDisruptionBudgets of default are left out/,
       ),
     });
   });

@@ -72,6 +72,8 @@ describeCluster("events, with the admission webhook off", { apiServerFlags }, (c
       "%s reconciles its Node once, and returns the patch",
       async (_, envelope) => {
         await cluster.apply(team("ml"));
+        await cluster.join("updated");
+        await sweep(cluster.runtime());
         await cluster.join("node-1");
         await cluster.join("bystander");
         const proxy = await startProxy(cluster.plane);
@@ -83,10 +85,14 @@ describeCluster("events, with the admission webhook off", { apiServerFlags }, (c
             patch: expect.arrayContaining([{ op: "add", path: "/metadata/labels/team", value: "ml" }]),
           },
         ]);
-        expect(proxy.requests.filter(({ path }) => path.includes("/nodes")).map(({ method }) => method)).toEqual([
-          "GET",
-          "PATCH",
-        ]);
+        expect(
+          proxy.requests
+            .filter(({ path }) => path.includes("/nodes"))
+            .map(({ method, path }) => `${method} ${path.split("?")[0]}`),
+        ).toEqual(
+          // The second read is for the check against the Node's pods. The fleet is never listed.
+          ["GET", "GET", "PATCH"].map((method) => `${method} /api/v1/nodes/node-1`),
+        );
       },
     );
   });

@@ -101,7 +101,10 @@ describeCluster("rollouts and the pause", { webhook: true }, (cluster) => {
       spec: { tolerations: [{ ...toleration, tolerationSeconds: 60 }] },
     });
     await cluster.disruptionBudget("web", "web", 1);
-    await cluster.apply(paced("2", {}, { ...EVICTING, cordon: { drain: { timeout: "1ms", onTimeout: "Delete" } } }));
+    const allowStranding = [{ namespaces: ["default"] }];
+    await cluster.apply(
+      paced("2", { allowStranding }, { ...EVICTING, cordon: { drain: { timeout: "1ms", onTimeout: "Delete" } } }),
+    );
     expect((await admin("plan")).stdout).toContain(
       "- pod default/web   # evicted before the taint x:NoExecute, within the PodDisruptionBudget default/web",
     );
@@ -157,10 +160,10 @@ describeCluster("rollouts and the pause", { webhook: true }, (cluster) => {
       1,
       [
         { pod: "default/agent", by: "label", cause: "default/agent", budgets: [] },
-        { pod: "default/web", by: "taint", cause: "x:NoExecute", budgets: ["default/web"] },
+        { pod: "default/web", by: "eviction", cause: "x:NoExecute", budgets: ["default/web"] },
       ],
     ]);
-    expect(stderr).toMatch(/1 pod now, 1 under default\/web\n.*the DaemonSet default\/agent loses 1 pod/);
+    expect(stderr).toMatch(/DaemonSet default\/agent \(1 pod\) would lose its Nodes/);
   });
 
   it("withdraws a deleted group, but not one that is only missing from the files at hand", async () => {

@@ -159,7 +159,7 @@ describeCluster("stopping", { manifests: ["--node-sets"] }, (cluster) => {
       await sweep(runtime);
       return reads;
     }
-    expect([await readsWhenEachRequestTakes(0), await readsWhenEachRequestTakes(1000)]).toEqual([2, 2]);
+    expect([await readsWhenEachRequestTakes(0), await readsWhenEachRequestTakes(1000)]).toEqual([3, 3]);
   });
 
   it.each([
@@ -168,26 +168,31 @@ describeCluster("stopping", { manifests: ["--node-sets"] }, (cluster) => {
       ["role", "drover-pause", "-n", "drover-system"],
       0,
       /drover-pause.* cannot get resource "configmaps"/,
+      "1",
     ],
-    ["its namespace", ["clusterrole", "drover-policy"], 1, /drover-policy.* cannot get resource "clusterroles"/],
-  ])("holds only voluntary change while it may not read %s, and names the right", async (_, role, rule, right) => {
-    await cluster.join("n1", INSTANCE);
-    await cluster.join("n2", { labels: { bad: "true" } });
-    await cluster.pod("web", "n1");
-    await cluster.apply(group("g", { template: { labels: { v: "1", team: "ml" } } }));
-    await sweep(cluster.runtime());
-    onTestFinished(() => installDrover(cluster.plane, ["--node-sets"]));
-    await cluster.kubectl("patch", ...role, "--type=json", `-p=[{"op":"remove","path":"/rules/${rule}"}]`);
-    await expect.poll(async () => (await sweep(cluster.runtime())).warnings.join()).toMatch(right);
+    // Without its namespace Drover knows no finished revision, so a join gets the group as it is written.
+    ["its namespace", ["clusterrole", "drover-policy"], 1, /drover-policy.* cannot get resource "clusterroles"/, "2"],
+  ])(
+    "holds only voluntary change while it may not read %s, and names the right",
+    async (_, role, rule, right, atJoin) => {
+      await cluster.join("n1", INSTANCE);
+      await cluster.join("n2", { labels: { bad: "true" } });
+      await cluster.pod("web", "n1");
+      await cluster.apply(group("g", { template: { labels: { v: "1", team: "ml" } } }));
+      await sweep(cluster.runtime());
+      onTestFinished(() => installDrover(cluster.plane, ["--node-sets"]));
+      await cluster.kubectl("patch", ...role, "--type=json", `-p=[{"op":"remove","path":"/rules/${rule}"}]`);
+      await expect.poll(async () => (await sweep(cluster.runtime())).warnings.join()).toMatch(right);
 
-    await cluster.apply(group("g", { template: { labels: { v: "2", team: "ml" } }, ...cordonWhenBad() }));
-    await cluster.label("n2", { team: null });
-    await cluster.join("n3", { spec: { taints: [JOIN_TAINT] } });
-    await sweep(cluster.runtime());
-    const [drifted, joined] = [await cluster.node("n2"), await cluster.node("n3")];
-    expect([drifted.metadata.labels, await cluster.cordoned()]).toMatchObject([{ v: "1", team: "ml" }, []]);
-    expect([joined.metadata.labels.v, taintsOf(joined)]).toEqual(["2", []]);
-    await terminate();
-    expect(await cluster.evicted()).toEqual(["web"]);
-  });
+      await cluster.apply(group("g", { template: { labels: { v: "2", team: "ml" } }, ...cordonWhenBad() }));
+      await cluster.label("n2", { team: null });
+      await cluster.join("n3", { spec: { taints: [JOIN_TAINT] } });
+      await sweep(cluster.runtime());
+      const [drifted, joined] = [await cluster.node("n2"), await cluster.node("n3")];
+      expect([drifted.metadata.labels, await cluster.cordoned()]).toMatchObject([{ v: "1", team: "ml" }, []]);
+      expect([joined.metadata.labels.v, taintsOf(joined)]).toEqual([atJoin, []]);
+      await terminate();
+      expect(await cluster.evicted()).toEqual(["web"]);
+    },
+  );
 });

@@ -26,7 +26,7 @@ import { parseBookmark } from "../../shared/reconcile/bookmark.ts";
 import { parsePause } from "../../shared/reconcile/facts/pause.ts";
 import { parseLedger } from "../../shared/reconcile/ledger.ts";
 import { seeded } from "../support/arbitraries.ts";
-import { cordonWhenBad, deckhouseGroup, fixture, group, STATE, sqs, taint } from "../support/builders.ts";
+import { cordonWhenBad, deckhouseGroup, fixture, group, JOIN_TAINT, STATE, sqs, taint } from "../support/builders.ts";
 import { ADMIN_CREATE, applyPatch, NOW, node, policyOf } from "../support/engine.ts";
 
 const RESOURCES = readFileSync(new URL("../fixtures/formats/resources-v1.yaml", import.meta.url), "utf8");
@@ -89,25 +89,26 @@ it("an AdmissionReview is refused as a whole, or allowed with a patch that appli
     openWithoutToken: true,
   });
   const seen = { sent: 0, allowed: 0, patched: 0 };
-  await holds(
-    damaged(fixture("examples/admissions/1-kubelet-create.json"), fixture("admission/kubectl-cordon.json")),
-    async (body) => {
-      const answer = await route.handle({
-        method: "POST",
-        path: "/admit",
-        query: "",
-        readBody: async () => body,
-        deadline: Infinity,
-      });
-      const { response = { allowed: answer.status === 400 } } = JSON.parse(answer.body);
-      expect([response.allowed, errors.splice(0).filter((error) => !error.startsWith("request."))]).toEqual([true, []]);
-      seen.sent++;
-      if (answer.status === 200) seen.allowed++;
-      if (!response.patch) return;
-      seen.patched++;
-      applyPatch(JSON.parse(body).request.object, JSON.parse(Buffer.from(response.patch, "base64")));
-    },
-  );
+  // The webhook patches an update only to mend it, or to finish a join.
+  const update = fixture("admission/kubectl-cordon.json");
+  for (const { spec } of [update.request.object, update.request.oldObject])
+    spec.taints = [...(spec.taints ?? []), JOIN_TAINT];
+  await holds(damaged(fixture("examples/admissions/1-kubelet-create.json"), update), async (body) => {
+    const answer = await route.handle({
+      method: "POST",
+      path: "/admit",
+      query: "",
+      readBody: async () => body,
+      deadline: Infinity,
+    });
+    const { response = { allowed: answer.status === 400 } } = JSON.parse(answer.body);
+    expect([response.allowed, errors.splice(0).filter((error) => !error.startsWith("request."))]).toEqual([true, []]);
+    seen.sent++;
+    if (answer.status === 200) seen.allowed++;
+    if (!response.patch) return;
+    seen.patched++;
+    applyPatch(JSON.parse(body).request.object, JSON.parse(Buffer.from(response.patch, "base64")));
+  });
   // Most damage spares the envelope and the fields that Drover reads. A route that refused everything would pass above.
   expect(seen.allowed / seen.sent).toBeGreaterThan(0.8);
   expect(seen.patched / seen.sent).toBeGreaterThan(0.4);

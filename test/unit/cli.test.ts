@@ -25,15 +25,13 @@ function offline(args, { groups = [GPU], nodes = NODES, env } = {}) {
 }
 
 describe("plan", () => {
-  it("folds Nodes that get the same change, and warns about a new NoExecute taint", async () => {
+  it("folds Nodes that get the same change, and says that it knows no pods", async () => {
     const { code, stdout, stderr } = await offline(["plan"]);
     expect([code, stdout]).toEqual([
       0,
       "a, b (2 Nodes)\n  + label team=ml   # template of group gpu\n  + taint gpu:NoExecute   # template of group gpu\n\n",
     ]);
-    expect(stderr).toContain(
-      "the new taint gpu:NoExecute evicts every pod that does not tolerate it from 2 Nodes (a, b)",
-    );
+    expect(stderr).toContain("--nodes holds no pod, so this plan goes on as if there were none");
     expect(stderr).toContain("2 Nodes would change; 1 unmanaged (c)");
   });
 

@@ -45,7 +45,7 @@ describe.each([
     expect(await viewsOf(node(PAUSED), groups)).toMatchObject({
       status: { sync: "Skipped", hasPendingChanges: true, groups: [{ group: "g", state: "waiting" }] },
       totals: { outdated: 1 },
-      counts: { members: 1, updated: 0, inSync: 0, outdated: 1, waiting: 1 },
+      counts: { members: 1, updated: 0, inSync: 0, waiting: 1, rollout: { waiting: 1 } },
       syncColumn: "Skipped",
       rollout: { updated: 0, inFlight: 0, waiting: 1, nodes: [{ why: expect.stringContaining("drover.dev/paused") }] },
       exitCode: 2,
@@ -86,7 +86,7 @@ describe("a Node whose pods are evicted for a conditional taint", () => {
       rollout: { updated: 0, inFlight: 1, nodes: [flight] },
       exitCode: 2,
     });
-    expect([!!views.totals.stalled, !!views.counts.stalled]).toEqual([isStalled, isStalled]);
+    expect([!!views.totals.stalled, !!views.counts.rollout.halt]).toEqual([isStalled, isStalled]);
   });
 
   it("is done in every view once the taint has landed", async () => {

@@ -16,7 +16,7 @@ it("shows as a diff the cordons that an observing group's budget would let throu
   const { stdout, stderr } = await plan({ maxUnavailable: 1 });
   expect(stdout).toBe("a\n  + cordon   # if enforced: rule bad of group g\n\n");
   expect(stderr).toMatch(
-    /^warning: b: rule bad of group g would wait if enforced: the budget of group g is 1.*\n0 Nodes/,
+    /^note: .*\nwarning: b: rule bad of group g would wait if enforced: the budget of group g is 1.*\n0 Nodes/,
   );
 });
 

@@ -1,8 +1,9 @@
 /** The same requests on each host: Lambda's built bundles, and `drover serve`. */
+
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { fixture, group, JOIN, taintsOf } from "../../support/builders.ts";
+import { fixture, group, JOIN, JOIN_TAINT, taintsOf } from "../../support/builders.ts";
 import { applyPatch, edit } from "../../support/engine.ts";
 import { HOSTS } from "../../support/hosts.ts";
 import { scratch } from "../../support/scratch.ts";
@@ -47,16 +48,18 @@ describe.each(Object.entries(HOSTS))("%s", (_, start) => {
     expect((await host.post(ADMIT, review)).body.response).toEqual({ uid: review.request.uid, allowed: true });
   });
 
-  it.each(["kubectl-cordon", "dry-run"])("completes the Node on an administrator's %s", async (name) => {
+  it.each(["kubectl-cordon", "dry-run"])("lands no edit on an administrator's %s, but ends a join", async (name) => {
     const review = fixture(`admission/${name}.json`);
+    expect((await host.post(ADMIT, review)).body.response.patch).toBeUndefined();
+
+    const { spec } = review.request.object;
+    for (const node of [review.request.object, review.request.oldObject])
+      node.spec = { ...node.spec, taints: [...(node.spec.taints ?? []), JOIN_TAINT] };
     const node = applyPatch(
       review.request.object,
       JSON.parse(atob((await host.post(ADMIT, review)).body.response.patch)),
     );
-    expect([node.metadata.labels["node-role.kubernetes.io/worker"], node.spec]).toEqual([
-      "",
-      review.request.object.spec,
-    ]);
+    expect([node.metadata.labels["node-role.kubernetes.io/worker"], node.spec]).toEqual(["", spec]);
   });
 
   it.each([
