@@ -54,7 +54,10 @@ async function start(...names) {
 
 it("shapes every join through the Service, through a restart and a renewal, and leaves cleanly", async () => {
   const cluster = await start("n1", "n2");
-  await cluster.install("platform", "--set=webhook.certificateLifetime=30s,webhook.sweepInterval=2s,nodeSets=true");
+  await cluster.install(
+    "platform",
+    "--set=webhook.certificateLifetime=30s,webhook.sweepInterval=2s,nodeSets=true,guard=deny",
+  );
   await cluster.apply(WORKERS, resource("NodeClass", "c", {}), resource("NodeSet", "s", { nodeClass: "c" }));
   await expect.poll(cluster.ailments).toEqual([]);
   await expect(cluster.apply(group("wrong", { template: { taints: [taint("x:NoExecute")] } }))).rejects.toThrow(
