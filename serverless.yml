@@ -244,7 +244,7 @@ resources:
       Type: AWS::CloudWatch::Alarm
       Properties:
         AlarmName: ${self:custom.prefix}-rollout-stalled
-        AlarmDescription: An edit has been held, stopped or undone for 15 minutes. "drover rollout status" names the cause and the way out.
+        AlarmDescription: A group has been Stalled for 15 minutes. "kubectl get nodegroups.drover.dev -o wide" names the cause and the way out.
         Namespace: Drover
         MetricName: drover_stalled_groups
         Dimensions:
@@ -255,6 +255,40 @@ resources:
         EvaluationPeriods: 3
         ComparisonOperator: GreaterThanThreshold
         Threshold: 0
+        TreatMissingData: ignore
+
+    MaintenanceStalledAlarm:
+      Type: AWS::CloudWatch::Alarm
+      Properties:
+        AlarmName: ${self:custom.prefix}-maintenance-stalled
+        AlarmDescription: A NodeMaintenance has been Stalled for 15 minutes. "drover maintenance status" names the Node and the way out.
+        Namespace: Drover
+        MetricName: drover_stalled_maintenances
+        Dimensions:
+          - Name: cluster
+            Value: ${param:cluster}
+        Statistic: Minimum
+        Period: 300
+        EvaluationPeriods: 3
+        ComparisonOperator: GreaterThanThreshold
+        Threshold: 0
+        TreatMissingData: ignore
+
+    NodeStaysDrainedAlarm:
+      Type: AWS::CloudWatch::Alarm
+      Properties:
+        AlarmName: ${self:custom.prefix}-node-stays-drained
+        AlarmDescription: A Node has been drained for two hours, and keeps its place in the budget. "drover nodes" shows it.
+        Namespace: Drover
+        MetricName: drover_longest_drained_seconds
+        Dimensions:
+          - Name: cluster
+            Value: ${param:cluster}
+        Statistic: Minimum
+        Period: 300
+        EvaluationPeriods: 1
+        ComparisonOperator: GreaterThanThreshold
+        Threshold: 7200
         TreatMissingData: ignore
 
   Outputs:

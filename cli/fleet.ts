@@ -1,18 +1,30 @@
 /** Reads the Nodes and the policy that a command works on, from files or from the cluster. */
 
 import type { Command } from "commander";
+import { API_VERSION } from "../shared/api/keys.ts";
 import type { Node } from "../shared/api/node.ts";
 import { isObjectName } from "../shared/api/syntax.ts";
 import { mapLimited } from "../shared/base/async.ts";
 import { DroverError } from "../shared/base/errors.ts";
+import type { JsonObject } from "../shared/base/json.ts";
+import { digText } from "../shared/base/json.ts";
 import { once } from "../shared/base/once.ts";
 import { compareText } from "../shared/base/text.ts";
-import { type Facts, type FleetInput, factsFrom, type Intent, type Workloads } from "../shared/engine/index.ts";
+import {
+  type Facts,
+  type FleetInput,
+  factsFrom,
+  type Intent,
+  type Workloads,
+  withDueBegun,
+} from "../shared/engine/index.ts";
 import { findFiles, readResources, STDIN } from "../shared/files/files.ts";
 import { LIMITS } from "../shared/files/limits.ts";
 import { nodesAmong } from "../shared/files/nodes.ts";
 import { workloadsAmong } from "../shared/files/workloads.ts";
 import { getNode, listNodes } from "../shared/kube/nodes.ts";
+import { compileRequests } from "../shared/policy/compile/requests.ts";
+import type { Requests } from "../shared/policy/requests.ts";
 import {
   CONCURRENCY,
   createContext,
@@ -34,7 +46,7 @@ export interface Fleet extends PolicySnapshot {
   context: ReconcileContext;
   /** The Nodes come from a file, so nothing is known about pods but what `workloads` says. */
   offline: boolean;
-  /** The pods and their like, if the file has any pod or DaemonSet. */
+  /** The pods and their like, if the file has anything but Nodes. */
   workloads?: Workloads;
   /** What is known about pods. Against a cluster, that is what the previews so far have needed. */
   facts(): Facts | undefined;
@@ -68,7 +80,7 @@ export async function readFleet(
   const offline = flags.nodes !== undefined;
   const context = createContext(runtime ?? (offline ? runtimeFor(command) : writerFor(command)), Infinity, checks);
   const found = flags.nodes ? readSnapshotFiles(flags.nodes) : { nodes: known ?? (await listNodes(context.kube)) };
-  return fleetIn(context, { ...found, offline, now: flags.now });
+  return fleetIn(context, { ...found, offline, now: flags.now, isWhole: !known });
 }
 
 /** Reads the policy for these Nodes. */
@@ -79,9 +91,13 @@ export async function fleetIn(
     workloads,
     offline = false,
     now = new Date(),
-  }: Pick<Fleet, "nodes"> & Partial<Pick<Fleet, "workloads" | "offline" | "now">>,
+    isWhole = true,
+  }: Pick<Fleet, "nodes"> & Partial<Pick<Fleet, "workloads" | "offline" | "now">> & { isWhole?: boolean },
 ): Promise<Fleet> {
-  const snapshot = offline ? await context.policySource(context.kube) : await readSnapshot(context);
+  const read = offline ? await context.policySource(context.kube) : await readSnapshot(context);
+  const requests = offline ? requestsAmong(workloads?.objects ?? []) : read.policy.requests;
+  const begun = requests && isWhole ? withDueBegun(requests, nodes, now) : requests;
+  const snapshot = { ...read, policy: { ...read.policy, requests: begun } };
   const input = { policy: snapshot.policy, now, nodes };
   const facts = once(() => (offline ? factsOfFile({ ...input, workloads }) : context.lookup.facts));
   return {
@@ -105,12 +121,19 @@ export async function fleetIn(
   };
 }
 
+/** A snapshot without any says nothing of whether the cluster has, so the Nodes' cordons for requests then stay. */
+function requestsAmong(objects: readonly JsonObject[]): Requests | undefined {
+  const found = objects.filter(({ apiVersion, kind }) => apiVersion === API_VERSION && kind === "NodeMaintenance");
+  const source = (value: JsonObject): string => `nodemaintenances/${digText(value, "metadata", "name")}`;
+  return found.length > 0 ? compileRequests(found.map((value) => ({ value, source: source(value) }))) : undefined;
+}
+
 /** With no pod in the file, edits go on as if there were none, but a predicate about pods stays unknown. */
 function factsOfFile(input: FleetInput): Facts | undefined {
   const facts = factsFrom(input);
   return input.workloads?.pods.length
     ? facts
-    : facts && { missingDaemonSets: facts.missingDaemonSets, pods: facts.pods };
+    : facts && { missingDaemonSets: facts.missingDaemonSets, pods: facts.pods, answers: facts.answers };
 }
 
 /** For a command that goes on without the pods. Its plans then ask for them again, and are held with the reason. */
@@ -153,5 +176,5 @@ function readSnapshotFiles(paths: string[]): Pick<Fleet, "nodes" | "workloads"> 
   const { workloads, faults } = workloadsAmong(resources);
   for (const fault of faults.slice(0, MOST_FAULTS)) warn(fault);
   if (faults.length > MOST_FAULTS) warn(`${faults.length - MOST_FAULTS} more objects are malformed, and left out`);
-  return { nodes, workloads: workloads.pods.length > 0 || workloads.daemonSets ? workloads : undefined };
+  return { nodes, workloads: resources.length > nodes.length ? workloads : undefined };
 }

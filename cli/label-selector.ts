@@ -11,7 +11,26 @@ const ADVICE =
   "write key=value, key!=value, key, !key, key in (a,b), key notin (a,b), key>1 or key<1, joined by commas";
 const INTEGER = /^-?\d+$/;
 
+/** As in a selector's `matchExpressions`, with the two operators that only `-l` has. */
+export interface Requirement {
+  key: string;
+  operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+  values?: string[];
+}
+
 export function parseLabelSelector(text: string): LabelTest {
+  const requirements = parseRequirements(text);
+  return (labels) => requirements.every((requirement) => meets(requirement, labels.get(requirement.key)));
+}
+
+function meets({ operator, values = [] }: Requirement, value: string | undefined): boolean {
+  if (operator === "Exists" || operator === "DoesNotExist") return (value !== undefined) === (operator === "Exists");
+  if (operator === "In" || operator === "NotIn")
+    return (value !== undefined && values.includes(value)) === (operator === "In");
+  return INTEGER.test(value ?? "") && Math.sign(Number(value) - Number(values[0])) === (operator === "Lt" ? -1 : 1);
+}
+
+export function parseRequirements(text: string): Requirement[] {
   const tokens = text.match(/[!=]=|[!=<>(),]|[^\s!=<>(),]+/g) ?? [];
   let at = 0;
   const fail = (): never => {
@@ -25,18 +44,15 @@ export function parseLabelSelector(text: string): LabelTest {
   const value = (): string =>
     at === tokens.length || tokens[at] === "," || tokens[at] === ")" ? "" : take(isLabelValue);
 
-  function requirement(): LabelTest {
+  function requirement(): Requirement {
     const negated = accept("!");
     const key = take(isLabelKey);
     const operator = negated ? undefined : accept("=", "==", "!=", "in", "notin", "<", ">");
-    if (!operator) return (labels) => labels.has(key) === !negated;
-    if (operator === "<" || operator === ">") {
-      const bound = Number(take((word) => INTEGER.test(word)));
-      const sign = operator === "<" ? -1 : 1;
-      return (labels) => INTEGER.test(labels.get(key) ?? "") && Math.sign(Number(labels.get(key)) - bound) === sign;
-    }
-    const values = new Set<string | undefined>(operator.endsWith("in") ? valueList() : [value()]);
-    return (labels) => values.has(labels.get(key)) === (operator !== "!=" && operator !== "notin");
+    if (!operator) return { key, operator: negated ? "DoesNotExist" : "Exists" };
+    if (operator === "<" || operator === ">")
+      return { key, operator: operator === "<" ? "Lt" : "Gt", values: [take((word) => INTEGER.test(word))] };
+    const values = operator.endsWith("in") ? valueList() : [value()];
+    return { key, operator: operator === "!=" || operator === "notin" ? "NotIn" : "In", values };
   }
 
   function valueList(): string[] {
@@ -46,8 +62,7 @@ export function parseLabelSelector(text: string): LabelTest {
     return accept(")") ? values : fail();
   }
 
-  const tests = [requirement()];
-  while (accept(",")) tests.push(requirement());
-  if (at < tokens.length) fail();
-  return (labels) => tests.every((test) => test(labels));
+  const requirements = [requirement()];
+  while (accept(",")) requirements.push(requirement());
+  return at < tokens.length ? fail() : requirements;
 }

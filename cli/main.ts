@@ -9,6 +9,7 @@ import { drainCommand } from "./commands/drain.ts";
 import { explainCommand } from "./commands/explain.ts";
 import { hookCommand } from "./commands/hook.ts";
 import { importCommand } from "./commands/import.ts";
+import { maintenanceCommand } from "./commands/maintenance.ts";
 import { manifestsCommand } from "./commands/manifests.ts";
 import { nodesCommand } from "./commands/nodes.ts";
 /** The `drover` command. Exit codes: 0 done, 1 failed, 2 changes pending under `--exit-code`. */
@@ -40,7 +41,7 @@ const program = new Command("drover")
 const SECTIONS = {
   "Look:": [planCommand, validateCommand, explainCommand, nodesCommand, rolloutCommand, doctorCommand],
   "Stop and go on:": [pauseCommand, resumeCommand],
-  "Change Nodes:": [reconcileCommand, cordonCommand, uncordonCommand, drainCommand, releaseCommand],
+  "Change Nodes:": [reconcileCommand, cordonCommand, uncordonCommand, drainCommand, maintenanceCommand, releaseCommand],
   "Install and run:": [manifestsCommand, importCommand, serveCommand, hookCommand],
 };
 for (const [heading, commands] of Object.entries(SECTIONS)) {

@@ -15,7 +15,7 @@ import { parseLabelSelector } from "./label-selector.ts";
 import { commaSeparated, filledIn, repeated } from "./options.ts";
 import { checkRoles, parseRoles, rolesOf } from "./roles.ts";
 
-interface SelectionFlags {
+export interface SelectionFlags {
   selector?: string[];
   group?: string[];
   role?: string[];
@@ -56,7 +56,9 @@ export async function selectForWrite(command: Command): Promise<{ fleet: Fleet; 
   const isUnseen = all || chosen.length > Math.max(1, command.args.length);
   if (isUnseen && !yes && !dryRun && process.stdin.isTTY && process.stderr.isTTY) {
     const names = sample(chosen.map(nameOf), chosen.length);
-    await confirm(`${command.name()} ${plural(chosen.length, "Node")} of ${fleet.nodes.length} (${names})?`);
+    await confirm(
+      `${command.name() === "start" ? "start maintenance on" : command.name()} ${plural(chosen.length, "Node")} of ${fleet.nodes.length} (${names})?`,
+    );
   }
   return { fleet, chosen };
 }

@@ -11,7 +11,13 @@ import { freePorts, openWorkspace, type Result, run, type Started, type Workspac
 import type { Programs } from "./programs.ts";
 
 /** `serve` is every function at once; `nobody` has no rights. */
-const IDENTITIES = { admin: "system:masters", nobody: "nobody", ...GROUPS, serve: Object.values(GROUPS).join() };
+const IDENTITIES = {
+  admin: "system:masters",
+  nobody: "nobody",
+  requester: "requesters",
+  ...GROUPS,
+  serve: Object.values(GROUPS).join(),
+};
 export type Identity = keyof typeof IDENTITIES;
 
 export interface ControlPlaneOptions {

@@ -31,7 +31,7 @@ export async function installDrover(plane: ControlPlane, flags: string[] = []): 
   await must(
     plane.kubectl(["apply", "-f", "-"], await must(drover(["manifests", "--ca-file", plane.caFile, ...flags]))),
   );
-  for (const path of [PATHS.nodeGroups, PATHS.nodeClasses, PATHS.nodeSets])
+  for (const path of [PATHS.nodeGroups, PATHS.nodeClasses, PATHS.nodeSets, PATHS.requests])
     await waitFor(path, () => plane.admin.request({ path }));
   await waitFor("the admission policy", () => isPolicyEnforced(plane));
   if (flags.includes("--webhook-url")) await waitFor("the webhook", () => isWebhookAnswering(plane));

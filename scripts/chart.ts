@@ -10,6 +10,7 @@ import { INSTALL_ROLE } from "../shared/kube/paths.ts";
 import { GUARD_NAME } from "../shared/manifests/guard.ts";
 import type { InstallOptions } from "../shared/manifests/install.ts";
 import { installManifests } from "../shared/manifests/install.ts";
+import { OBJECTS_ROLE } from "../shared/manifests/rbac.ts";
 
 /** Stands for the release's namespace while the objects are made. */
 const HOME = "RELEASE-NAMESPACE";
@@ -54,6 +55,11 @@ export function chartTemplates(): Record<string, string> {
       "{{ .Values.mode }}",
     );
   const access = select({}, isAccess);
+  const readObjects = render(
+    select({ readObjects: ["any"] }, (_, name) => name === OBJECTS_ROLE).map((object) =>
+      object.rules ? { ...object, rules: "RULES" } : object,
+    ),
+  ).replace("RULES", '{{- include "drover.readObjects" . | nindent 2 }}');
   const isBinding = (kind: string, name: string): boolean => kind.endsWith("PolicyBinding") && name === GUARD_NAME;
   const hook = render(
     select({ clientConfig: { url: "CLIENT" } }, (kind) => kind.includes("Webhook")).map((object) =>
@@ -70,7 +76,8 @@ export function chartTemplates(): Record<string, string> {
     "rbac.yaml":
       render(access) +
       when(".Values.deckhouse", role(true), role(false)) +
-      when(".Values.nodeSets", render(select({ nodeSets: true }, isAccess).slice(access.length))),
+      when(".Values.nodeSets", render(select({ nodeSets: true }, isAccess).slice(access.length))) +
+      when(".Values.readObjects", readObjects),
     "admission.yaml":
       render(select({}, (kind, name) => kind.includes("AdmissionPolicy") && !isBinding(kind, name))) +
       when(

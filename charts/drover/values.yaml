@@ -16,6 +16,9 @@ guard: warn
 nodeSets: false
 # Also reads deckhouse.io NodeGroups.
 deckhouse: false
+# RBAC rules for what `objects` in a startWhen may read. Each grants get, such as
+# - { apiGroups: [ceph.rook.io], resources: [cephclusters] }
+readObjects: []
 # false if something else installs the CRDs. An uninstall never deletes them.
 crds: true
 # info, warn, error or "off", which needs its quotes.

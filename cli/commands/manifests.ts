@@ -12,7 +12,7 @@ import type { GuardAction } from "../../shared/manifests/guard.ts";
 import { GUARD_ACTIONS } from "../../shared/manifests/guard.ts";
 import { installManifests } from "../../shared/manifests/install.ts";
 import type { Features } from "../../shared/manifests/rbac.ts";
-import { examples, outputOption } from "../options.ts";
+import { commaSeparated, examples, outputOption } from "../options.ts";
 import { type DataFormat, printDocuments, warn } from "../terminal.ts";
 
 interface ManifestFlags extends Features {
@@ -41,6 +41,11 @@ export function manifestsCommand(program: Command): void {
     .option("-n, --namespace <name>", "where Drover keeps its own objects (default: drover-system)", parseNamespace)
     .option("--node-sets", "grant the right to create and delete Nodes, which NodeSets need")
     .option("--deckhouse", "grant the right to read deckhouse.io NodeGroups")
+    .option(
+      "--read-objects <resources>",
+      "grant the right to get these for a startWhen, such as cephclusters.ceph.rook.io,deployments.apps",
+      parseResources,
+    )
     .addOption(outputOption("yaml", "json"))
     .addHelpText(
       "after",
@@ -59,6 +64,13 @@ export function manifestsCommand(program: Command): void {
 function parseNamespace(text: string): string {
   if (isObjectName(text) && !text.includes(".") && text.length <= 63) return text;
   throw new InvalidArgumentError("Write at most 63 lower-case letters, digits and '-'.");
+}
+
+function parseResources(text: string, earlier: string[] = []): string[] {
+  const names = commaSeparated(text);
+  if (names.includes("secrets")) throw new InvalidArgumentError("Drover reads no Secret.");
+  if (names.every(isObjectName)) return [...earlier, ...names];
+  throw new InvalidArgumentError('Write each as "kubectl api-resources -o name" prints it, such as deployments.apps.');
 }
 
 /** The messages leave the URL out, since it holds the token. */

@@ -9,6 +9,7 @@ import { adviseOn } from "../../shared/policy/compile/advice.ts";
 import { podsInCluster, podsInSnapshot, previewHarm } from "../../shared/reconcile/harm.ts";
 import { previewFleet, reportPreviews, rolloutsIn } from "../../shared/reconcile/preview.ts";
 import { note, noteInvalidGroups, notePods, noteProgress, type Report } from "../../shared/reconcile/report.ts";
+import { describeRequestFaults } from "../../shared/reconcile/requests.ts";
 import type { Preview } from "../../shared/reconcile/result.ts";
 import { describeDaemonSets, readNamedDaemonSets } from "../daemon-sets.ts";
 import { checkPodsIfReadable, type Fleet, readFleet, withFleet } from "../fleet.ts";
@@ -77,6 +78,7 @@ async function planOf(fleet: Fleet): Promise<Planned> {
     "warnings",
     ...adviseOn(compiled).map(formatFault),
     ...idleGroups(policy, previews),
+    ...describeRequestFaults({ ...policy.requests, unreadable: undefined }),
     ...describeHolds(report),
     ...describeHarm(report),
     ...(await warnOfDaemonSets(fleet, previews)),

@@ -11,6 +11,7 @@ import { readPolicyFile } from "../../shared/policy/compile/files.ts";
 import { assemblePolicy, type CompiledGroup, compileGroups } from "../../shared/policy/compile/groups.ts";
 import { categorize, checkType } from "../../shared/policy/compile/kinds.ts";
 import { checkNodeClass, checkNodeSet } from "../../shared/policy/compile/node-sets.ts";
+import { checkRequest } from "../../shared/policy/compile/requests.ts";
 import { describeFaults } from "../../shared/policy/policy.ts";
 import { examples, filesOption, settingsFor } from "../options.ts";
 import { beStrict } from "../strict.ts";
@@ -32,6 +33,8 @@ export function validateCommand(program: Command): void {
     });
 }
 
+const CHECKS = { NodeClass: checkNodeClass, NodeSet: checkNodeSet, NodeMaintenance: checkRequest };
+
 function validate(paths: readonly string[]): void {
   const compiled: CompiledGroup[] = [];
   const others: Resource[] = [];
@@ -39,7 +42,7 @@ function validate(paths: readonly string[]): void {
     try {
       const resources = readPolicyFile(file);
       for (const group of compileGroups(resources)) compiled.push(group);
-      others.push(...resources.filter((resource) => categorize(resource) === "classOrSet"));
+      others.push(...resources.filter((resource) => ["classOrSet", "request"].includes(categorize(resource))));
     } catch (error) {
       // One unreadable file must not hide the faults of the next.
       if (!(error instanceof DroverError)) throw error;
@@ -50,7 +53,7 @@ function validate(paths: readonly string[]): void {
   const { groups } = policy;
   const faults = others.flatMap((resource) => [
     ...checkType(resource),
-    ...(resource.value.kind === "NodeSet" ? checkNodeSet(resource) : checkNodeClass(resource)).faults,
+    ...CHECKS[resource.value.kind as keyof typeof CHECKS](resource).faults,
   ]);
   for (const fault of [...describeFaults(policy), ...faults.map(formatFault)]) complain(fault);
   for (const advice of adviseOn(compiled)) warn(formatFault(advice));

@@ -20,6 +20,7 @@ import { pauseIn } from "../../shared/reconcile/facts/pause.ts";
 import { admissionPolicy } from "./admission-policy.ts";
 import { rbac } from "./rbac.ts";
 import { daemonSets, rollouts } from "./rollouts.ts";
+import { maintenance, objects } from "./waits.ts";
 import { isAnswered, webhook, workload } from "./workload.ts";
 
 /** The first release in which ValidatingAdmissionPolicy and match conditions are generally available. */
@@ -39,7 +40,7 @@ async function crds({ kube }: ReconcileContext): Promise<string> {
   const served = digList(await ignoreNotFound(kube.request({ path: "/apis/drover.dev/v1" })), "resources").map(
     (entry) => digText(entry, "name"),
   );
-  const wanted = ["nodegroups", "nodeclasses", "nodesets"];
+  const wanted = ["nodegroups", "nodeclasses", "nodesets", "nodemaintenances"];
   const missing = wanted.filter((name) => !served.includes(name));
   if (missing.length > 0) throw new DroverError(`${missing.join(", ")} missing; apply "drover manifests"`);
   return wanted.join(", ");
@@ -101,6 +102,8 @@ export const CHECKS: [name: string, check: Check][] = [
   ["Pause", pause],
   ["Rollouts", rollouts],
   ["DaemonSets", daemonSets],
+  ["Objects", objects],
+  ["Maintenance", maintenance],
   ["Orphans", orphans],
 ];
 

@@ -10,7 +10,7 @@ import { type Identity, isAllowed, type Permission } from "../../shared/kube/per
 import { type Grant, grants } from "../../shared/manifests/rbac.ts";
 import type { ReconcileContext } from "../../shared/reconcile/context.ts";
 
-function accountIn(namespace: string): Identity & { title: string } {
+export function accountIn(namespace: string): Identity & { title: string } {
   return {
     title: `the service account ${namespace}/${SERVICE_ACCOUNT}`,
     user: `system:serviceaccount:${namespace}:${SERVICE_ACCOUNT}`,

@@ -18,6 +18,7 @@ const BOOT = `
 mount --rbind /proc/sys "$1/sys"
 mount -t proc proc /proc
 mount --move "$1/sys" /proc/sys
+mount --bind "$1/boot_id" /proc/sys/kernel/random/boot_id
 for path in lib log; do mount --bind "$1/$path" /var/$path; done
 mount -t tmpfs tmpfs /run
 mount --make-rshared /
@@ -36,6 +37,8 @@ export interface Machine {
   /** What its pods see as the host path /var/lib. */
   lib: string;
   restartKubelet(): Promise<void>;
+  /** A stand-in: the kubelet starts again and reports a new bootID, but the pods run on. */
+  reboot(): Promise<void>;
   /** As by a power cut: the kubelet and the pods end, and their objects stay. */
   stop(): Promise<void>;
 }
@@ -54,6 +57,8 @@ export async function startMachine(
   await addAddress(address);
   const dir = join(plane.workspace.dir, `m${number}`);
   writeConfiguration(dir, tools, { number, address });
+  const newBoot = (): void => writeFileSync(join(dir, "boot_id"), `${crypto.randomUUID()}\n`);
+  newBoot();
   const env = { PATH: [join(tools.root, "usr/bin"), join(tools.root, "usr/sbin"), process.env.PATH].join(delimiter) };
 
   const namespaces = ["--fork", "--kill-child", "--pid", "--mount"];
@@ -76,12 +81,17 @@ export async function startMachine(
   ];
   const startKubelet = (): Started => plane.workspace.start(`kubelet-${name}`, "nsenter", args, env);
   let kubelet = startKubelet();
+  async function restartKubelet(): Promise<void> {
+    await kubelet.stop();
+    kubelet = startKubelet();
+  }
   return {
     address,
     lib: join(dir, "lib"),
-    async restartKubelet() {
-      await kubelet.stop();
-      kubelet = startKubelet();
+    restartKubelet,
+    reboot() {
+      newBoot();
+      return restartKubelet();
     },
     async stop() {
       await Promise.all([kubelet.stop(), runtime.stop()]);

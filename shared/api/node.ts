@@ -11,6 +11,7 @@ export interface Condition {
   reason?: string;
   message?: string;
   lastTransitionTime?: string;
+  lastHeartbeatTime?: string;
 }
 
 export interface ObjectMeta {
@@ -89,4 +90,10 @@ export function projectNode({ apiVersion, kind, metadata, spec, status: whole = 
     spec,
     status,
   };
+}
+
+/** A kubelet reports it, and could make it as long as it likes. */
+export function bootIDOf({ status }: Node): string | undefined {
+  const { bootID }: { bootID?: unknown } = status?.nodeInfo ?? {};
+  return typeof bootID === "string" && bootID ? bootID.slice(0, 64) : undefined;
 }

@@ -9,7 +9,7 @@ export interface LabelSelector {
 export interface Pod {
   metadata: ObjectMeta;
   spec?: PodSpec;
-  status?: { phase?: string; hostIP?: string; conditions?: Condition[] };
+  status?: { phase?: string; hostIP?: string; startTime?: string; conditions?: Condition[] };
 }
 
 export interface PodSpec {

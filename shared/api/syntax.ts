@@ -15,6 +15,9 @@ export const QUALIFIED_NAME = new RegExp(`^(${SUBDOMAIN}[/])?${SEGMENT}$`);
 export const NAME_SEGMENT = new RegExp(`^${SEGMENT}$`);
 export const LABEL_VALUE = new RegExp(`^(${SEGMENT})?$`);
 export const DURATION = /^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$/;
+/** A path into any object, such as `status.replicas`, `items[0].name` or `metadata.labels['example.com/a']`. */
+export const OBJECT_PATH = /^[.]?[-A-Za-z0-9_]+([.][-A-Za-z0-9_]+|\[[0-9]+\]|\['[^']+'\])*$/;
+export const RFC_3339 = /^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]+)?(Z|[-+][0-9]{2}:[0-9]{2})$/;
 
 export const MAX_NAME_LENGTH = 253;
 export const MAX_KEY_LENGTH = 317;
@@ -40,6 +43,11 @@ export function isLabelValue(value: string): boolean {
 
 export function isTaintEffect(effect: string): boolean {
   return (TAINT_EFFECTS as readonly string[]).includes(effect);
+}
+
+/** The steps of a path that matches {@link OBJECT_PATH}. */
+export function stepsOf(path: string): string[] {
+  return [...path.matchAll(/'([^']+)'|[-\w]+/g)].map(([word, quoted]) => quoted ?? word);
 }
 
 const UNIT_MS: Record<string, number> = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 };

@@ -3,14 +3,22 @@
 export { budgetId, countUsage, resolveLimit } from "./budget/usage.ts";
 export { createPodChecker, mergeStranded } from "./check/check.ts";
 export { outlookOf } from "./check/outlook.ts";
-export { factsFrom } from "./check/workloads.ts";
+export { factsFrom, questionsOf } from "./check/workloads.ts";
 export { budgetedPods, covers, type DrainPreview, forecastDrain } from "./disrupt/evacuation/forecast.ts";
-export { holdsDrain, isWorkload, podsToEvict, podsWith, sortPods } from "./disrupt/evacuation/pods.ts";
+export { holdsDrain, isWorkload, podsToDelete, podsToEvict, podsWith, sortPods } from "./disrupt/evacuation/pods.ts";
 export { assessDrain, isWorthStaying } from "./disrupt/evacuation/progress.ts";
-export { withRosters } from "./disrupt/evacuation/rosters.ts";
-export { hasTimedOut, LONGEST_HOLD_MS, overrulesBudgets } from "./disrupt/evacuation/timing.ts";
+export { toleratesCordon, withRosters } from "./disrupt/evacuation/rosters.ts";
+export { hasTimedOut, LONGEST_HOLD_MS } from "./disrupt/evacuation/timing.ts";
 export { driftOf, driftOfFleet, isObserved, NO_DRIFT } from "./drift.ts";
 export { editBase, overlayApart } from "./edit-base.ts";
+export {
+  addReadiness,
+  describeObject,
+  judgeObject,
+  judgePending,
+  judgeReadiness,
+  type Readiness,
+} from "./fit/answers.ts";
 export { checkedPolicy } from "./fit/coverage.ts";
 export { addVolumeTerms, claimsOf, type VolumeTerms } from "./fit/placement.ts";
 export {
@@ -18,25 +26,18 @@ export {
   daemonSetOf,
   describeWorkload,
   isUnschedulable,
+  matchesPod,
   needsHome,
   tolerationsAmong,
 } from "./fit/pods.ts";
 export { requestsOf } from "./fit/requests.ts";
-export {
-  type Contender,
-  comparesNodes,
-  contenderOf,
-  type KeptNode,
-  planFleet,
-  planIfRefused,
-  planInTurn,
-  type TurnInput,
-} from "./fleet.ts";
+export { comparesNodes, contenderOf, planFleet, planSweep } from "./fleet.ts";
 export { describeStranded } from "./gates/stranding.ts";
 export { inspectNode } from "./inspect/inspect.ts";
 export { memberNames } from "./inspect/membership/select.ts";
+export { questionId } from "./inspect/predicate/cluster.ts";
 export { addReadyPod } from "./inspect/predicate/daemon-pods.ts";
-export { BY_HAND, describeReason, isActive, isInterruption } from "./inspect/record/reasons.ts";
+export { BY_HAND, describeReason, isActive, isInterruption, reasonFor } from "./inspect/record/reasons.ts";
 export { groupsIn, isStuck } from "./inspect/record/record.ts";
 export { needsFact } from "./inspect/verdict.ts";
 export { planJoins } from "./joining.ts";
@@ -67,13 +68,16 @@ export type {
   PlanInput,
   PodCheck,
   PodFacts,
+  Question,
   ReadyNodes,
   ReadyPod,
   Refusal,
+  RequestProgress,
   RolloutSummary,
   RolloutTally,
   SortedPod,
   Stranded,
+  Verdict,
   Waiting,
   Workloads,
 } from "./model/index.ts";
@@ -85,6 +89,16 @@ export { type Explanation, explainNode } from "./status/explain.ts";
 export { type Displacement, type Harm, harmTo, type Prospect, prospectOf, whyDisplaced } from "./status/harm.ts";
 export { isCordon, nodeStatus } from "./status/node-status.ts";
 export { repairsAmong, undoneAmong } from "./status/repairs.ts";
+export {
+  begunAmong,
+  isDue,
+  namesIn,
+  type RequestCondition,
+  type RequestStatus,
+  requestStatus,
+  type Sighting,
+  withDueBegun,
+} from "./status/request-status.ts";
 export { addToTally, afterSweep, begun, emptyTally, withAccepted, withUndo } from "./status/rollout-state.ts";
 export { createRolloutCounter } from "./status/rollouts.ts";
 export {
@@ -97,3 +111,5 @@ export {
   homesAmong,
   type Movers,
 } from "./status/room.ts";
+export { stallOf } from "./status/stalls.ts";
+export { type KeptNode, planIfRefused, planInTurn, type TurnInput } from "./turn-order.ts";

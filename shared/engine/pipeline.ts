@@ -12,6 +12,7 @@ import { needsOf } from "./inspect/verdict.ts";
 import type { Action, Draft, Need, NodeRecord, PendingTaint, View, Waiting, Wanted } from "./model/index.ts";
 import { proposeConditionals, withoutWaiting } from "./propose/conditionals.ts";
 import { proposeCordons } from "./propose/cordon/propose.ts";
+import type { RequestState } from "./propose/cordon/requests.ts";
 import { proposeEdits } from "./propose/edits/actions.ts";
 import { findEdits } from "./propose/edits/find.ts";
 import { ongoingTurns } from "./propose/turns.ts";
@@ -28,8 +29,9 @@ export interface Outcome {
   shaped: Shaped;
   staged: Staged;
   cordon?: Cordon;
-  /** The cordon rules that hold. */
+  /** The cordon rules that hold, or only wait out a `for`. */
   matching: CordonRule[];
+  requests: readonly RequestState[];
   admitted: Action[];
   waiting: Waiting[];
   pendingTaints: PendingTaint[];
@@ -82,8 +84,9 @@ export function runPipeline(view: View): Outcome {
     shaped,
     staged,
     cordon,
-    matching: proposal?.rules.flatMap(({ rule, verdict }) => (verdict.is === "yes" ? rule : [])) ?? [],
-    admitted: [...cordons.admitted, ...shaped.admission.admitted, ...switched],
+    matching: proposal?.rules.flatMap(({ rule, isMatching }) => (isMatching ? rule : [])) ?? [],
+    requests: proposal?.requests ?? [],
+    admitted: [...cordons.admitted, ...shaped.admission.admitted, ...switched, ...(staged.admitted ?? [])],
     waiting: [
       ...(cordon?.waiting ?? []),
       ...switches.waiting,

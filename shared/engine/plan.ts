@@ -31,6 +31,7 @@ import { findEdits } from "./propose/edits/find.ts";
 import { changesOf } from "./shape/draft.ts";
 import { findRefusal, patchBetween, reshape } from "./shape/patch.ts";
 import { shapeWanted, shapeWithout } from "./shape/wanted.ts";
+import { requestProgress } from "./status/request-progress.ts";
 
 /** Most pods stop within seconds. A place in a budget comes free more slowly, and costs more to ask for. */
 const RECHECK_MS = { drain: 1000, waiting: 3000 };
@@ -88,6 +89,9 @@ function toPlan(outcome: Outcome, view: View): NodePlan {
     failures,
     drain: cordon?.drain,
     eviction: staged.evacuation,
+    requests: outcome.requests.map((state) =>
+      requestProgress(state, { record, waiting, returning: cordon?.returning }),
+    ),
     returning: cordon?.returning,
     places: placesOf(view, planned, record, { matching: outcome.matching, queues: shaped.queues, failures }),
     turns: creating ? [] : budgetsTakenBy(outcome.admitted),

@@ -41,7 +41,7 @@ function isMeantAsNode(value: JsonObject): boolean {
   return /^\W*nodes?\W*$/i.test(kind) && !digText(value, "apiVersion")?.includes("/");
 }
 
-/** A condition's message is spared: it may quote a kernel's log, bad bytes and all, and no plan depends on it. */
+/** A condition's message is spared: it may quote a kernel's log, bad bytes and all. */
 function findGarbledFields(node: JsonObject): NodeFault[] {
   return findGarbled(node)
     .filter((path) => !(path[0] === "status" && path.at(-1) === "message"))

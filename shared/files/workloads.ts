@@ -12,6 +12,8 @@ export interface Snapshot {
   daemonSets?: DaemonSet[];
   persistentVolumes: PersistentVolume[];
   persistentVolumeClaims: PersistentVolumeClaim[];
+  /** Every object, for `objects` in a `startWhen`. */
+  objects: JsonObject[];
 }
 
 const API_VERSIONS = { Pod: "v1", DaemonSet: "apps/v1", PersistentVolume: "v1", PersistentVolumeClaim: "v1" };
@@ -65,6 +67,7 @@ export function workloadsAmong(resources: readonly Resource[]): { workloads: Sna
     daemonSets: daemonSets.length > 0 ? daemonSets : undefined,
     persistentVolumes: objectsOf<PersistentVolume>("PersistentVolume"),
     persistentVolumeClaims: objectsOf<PersistentVolumeClaim>("PersistentVolumeClaim"),
+    objects: resources.map(({ value }) => value),
   };
   return { workloads, faults };
 }

@@ -13,6 +13,7 @@ import { versionOf, writeGroupStatus } from "../reconcile/group-status.ts";
 import { writeHistory } from "../reconcile/history.ts";
 import { type ReconcileOptions, reconcileFleet } from "../reconcile/reconcile.ts";
 import {
+  addLaterResult,
   addResult,
   boundedAdder,
   emptyReport,
@@ -23,6 +24,8 @@ import {
   type Report,
   sortReport,
 } from "../reconcile/report.ts";
+import type { Sightings } from "../reconcile/requests.ts";
+import { addSightings, beginRequests, describeRequestFaults, endRequests } from "../reconcile/requests.ts";
 import { type NodeResult, statusOf } from "../reconcile/result.ts";
 import { beginRollouts, countedUnder, endRollouts, haltIn } from "../reconcile/rollouts.ts";
 
@@ -51,6 +54,8 @@ export async function sweep(runtime: Runtime, { deadline = Infinity, onProgress 
   // Nothing is written, not even for a NodeSet, until the policy has proved readable.
   let first = await readSnapshot(context);
   if (await aside("cannot note a new revision", beginRollouts(context, first))) first = await readSnapshot(context);
+  if (await aside("cannot begin a NodeMaintenance", beginRequests(context, first.policy.requests)))
+    first = await readSnapshot(context);
   const bookmark = await aside("cannot read the sweep's bookmark", readBookmark(context.kube));
   await reconcileNodeSets(share("nodeSets"), report);
 
@@ -61,6 +66,7 @@ export async function sweep(runtime: Runtime, { deadline = Infinity, onProgress 
   const rollouts = createRolloutCounter();
   const forNodes = share("nodes");
   const add = deadline < Infinity ? boundedAdder(report) : (result: NodeResult) => addResult(report, result);
+  const sightings: Sightings = new Map();
   let changed = 0;
   const cursor = await reconcileFleet(forNodes, {
     from,
@@ -69,6 +75,7 @@ export async function sweep(runtime: Runtime, { deadline = Infinity, onProgress 
       add(result);
       if (result.patch.length > 0) changed++;
       countResult(status, result);
+      addSightings(sightings, result, first.policy.requests);
       if (result.plan) rollouts.add(result.plan, statusOf(result, result.plan));
     },
   });
@@ -83,6 +90,12 @@ export async function sweep(runtime: Runtime, { deadline = Infinity, onProgress 
     await aside("cannot write the sweep's bookmark", writeBookmark(context.kube, bookmark, { finishedAt, resume }));
   }
   const snapshot = await readSnapshot(context);
+  const { requests } = snapshot.policy;
+  note(report, "warnings", ...describeRequestFaults(requests));
+  if (requests && !requests.unreadable) {
+    const returned = await aside("cannot write a NodeMaintenance's status", endRequests(context, requests, sightings));
+    for (const result of returned ?? []) addLaterResult(report, result);
+  }
   noteProgress(report, snapshot.policy, rollouts.unfinished());
   noteInvalidGroups(report, snapshot.policy);
   notePods(report, snapshot.policy, forNodes.lookup.facts);

@@ -19,6 +19,7 @@ export const PATHS = {
   nodeGroups: "/apis/drover.dev/v1/nodegroups",
   nodeClasses: "/apis/drover.dev/v1/nodeclasses",
   nodeSets: "/apis/drover.dev/v1/nodesets",
+  requests: "/apis/drover.dev/v1/nodemaintenances",
   deckhouseGroups: "/apis/deckhouse.io/v1/nodegroups",
 } as const;
 

@@ -8,10 +8,12 @@ import { ApiError } from "./api-error.ts";
 const BAD_GATEWAY = 502;
 const LONGEST_RETRY_AFTER_S = 10;
 
-const REMEDIES: Record<number, string> = {
-  401: "; check the credentials",
-  403: '; grant it with the RBAC that "drover manifests" prints',
-};
+/** An admission policy or webhook refuses with 403 too, and no right would help there. */
+function remedyFor(status: number, message: string): string {
+  if (status === 401) return "; check the credentials";
+  const isFromAdmission = /admission webhook|AdmissionPolicy/.test(message);
+  return status === 403 && !isFromAdmission ? '; grant it with the RBAC that "drover manifests" prints' : "";
+}
 
 /** `what` names the request in a failure's message. */
 export function readReply(what: string, server: string, reply: Reply): JsonObject | ApiError {
@@ -29,7 +31,7 @@ export function readReply(what: string, server: string, reply: Reply): JsonObjec
     );
   }
   const message = digText(body, "message") ?? clip(text.trim(), 200);
-  return new ApiError(`${what}: ${status} ${message}${REMEDIES[status] ?? ""}`, status, body, retryAfterMs);
+  return new ApiError(`${what}: ${status} ${message}${remedyFor(status, message)}`, status, body, retryAfterMs);
 }
 
 function isHtml({ text }: Reply): boolean {

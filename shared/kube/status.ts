@@ -22,10 +22,11 @@ export interface StatusUpdate {
   conditions: StatusCondition[];
 }
 
+/** Says whether it wrote. */
 export async function updateStatus(
   kube: KubeClient,
   { collection, object, fields, conditions }: StatusUpdate,
-): Promise<void> {
+): Promise<boolean> {
   const { name = "", generation } = object.metadata;
   const before = digList(object.status, "conditions");
   const value = {
@@ -45,11 +46,12 @@ export async function updateStatus(
       };
     }),
   };
-  if (canonicalJson(value) === canonicalJson(object.status)) return;
+  if (canonicalJson(value) === canonicalJson(object.status)) return false;
   const body = guarded(object, [{ op: "add", path: "/status", value }]);
   // Whoever came between has newer news, or the next sweep will.
-  await ignoreStatus(
+  const written = await ignoreStatus(
     [404, 409],
     kube.request({ method: "PATCH", path: pathOf(collection, name, "status"), body, as: "jsonPatch" }),
   );
+  return written !== undefined;
 }

@@ -2,7 +2,9 @@
 
 import { API_GROUP } from "../api/keys.ts";
 import type { JsonObject } from "../base/json.ts";
+import { PHASES } from "../policy/requests.ts";
 import { MAX_SET_NAME_LENGTH } from "../policy/schema/node-set.ts";
+import { cel } from "../policy/schema/parts.ts";
 import { type Kind, structuralSchema } from "./json-schema.ts";
 
 const text = { type: "string" };
@@ -47,6 +49,8 @@ interface Definition {
   status?: JsonObject;
   subresources?: JsonObject;
   metadata?: JsonObject;
+  /** Keywords for the object as a whole. */
+  keywords?: object;
 }
 
 const DEFINITIONS: Record<Kind, Definition> = {
@@ -125,10 +129,52 @@ const DEFINITIONS: Record<Kind, Definition> = {
       },
     },
   },
+  NodeMaintenance: {
+    plural: "nodemaintenances",
+    description:
+      "A NodeMaintenance takes some Nodes out of service once, within their groups' budgets, and returns each when it is done. Deleting it ends its cordons.",
+    columns: [
+      column("Nodes", "integer", ".status.total"),
+      column("Out", "integer", ".status.out"),
+      column("Done", "integer", ".status.done"),
+      column("Status", "string", conditionPath("Complete", "reason")),
+      column("Reason", "string", ".spec.reason"),
+      column("Message", "string", conditionPath("Complete", "message"), 1),
+    ],
+    keywords: cel([
+      "!has(oldSelf.status) || !has(oldSelf.status.nodes) || self.spec.nodes == oldSelf.spec.nodes",
+      "spec.nodes cannot change once the request has begun; list a Node in spec.done to pass it over, or make another request",
+    ]),
+    status: {
+      nodes: {
+        description: "The Nodes that matched when the request began.",
+        type: "array",
+        items: {
+          type: "object",
+          required: ["name", "phase"],
+          properties: {
+            name: text,
+            phase: { ...text, description: `One of ${PHASES.join(", ")}.` },
+            message: { ...text, description: "What the Node waits for." },
+            drainedAt: { ...text, description: "When the Node was first drained for the request." },
+            bootID: { ...text, description: "Its bootID then, with which doneWhen.rebooted compares." },
+          },
+        },
+      },
+      unmatched: { description: "The names in spec.nodes that no Node had.", type: "array", items: text },
+      total: count("Nodes that the request has taken."),
+      out: count("Those that are Draining, Drained or Returning."),
+      done: count("Those that are Done."),
+      ...conditions(
+        "Complete: every Node is Done. Drained: a Node is ready for its work, and none is still draining. Stalled: time alone will not finish the request.",
+      ),
+    },
+  },
 };
 
 export function crds(): JsonObject[] {
-  return Object.entries(DEFINITIONS).map(([kind, { plural, description, columns, status, subresources, metadata }]) => {
+  return Object.entries(DEFINITIONS).map(([kind, definition]) => {
+    const { plural, description, columns, status, subresources, metadata, keywords } = definition;
     const properties = {
       apiVersion: text,
       kind: text,
@@ -146,7 +192,7 @@ export function crds(): JsonObject[] {
       name: "v1",
       served: true,
       storage: true,
-      schema: { openAPIV3Schema: { description, type: "object", required: ["spec"], properties } },
+      schema: { openAPIV3Schema: { description, type: "object", required: ["spec"], properties, ...keywords } },
       subresources: status && { status: {}, ...subresources },
       additionalPrinterColumns: [...columns, column("Age", "date", ".metadata.creationTimestamp")],
     };

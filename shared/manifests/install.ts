@@ -7,7 +7,7 @@ import { type ClientConfig, kubeletPolicy, webhook } from "./admission.ts";
 import { crds } from "./crds.ts";
 import type { GuardAction } from "./guard.ts";
 import { guardPolicy } from "./guard.ts";
-import { type Features, rbac } from "./rbac.ts";
+import { type Features, rbac, requesterRole } from "./rbac.ts";
 import { timeZonePolicy } from "./time-zones.ts";
 
 export interface InstallOptions extends Features {
@@ -24,6 +24,7 @@ export function installManifests({ clientConfig, guard = "warn", ...features }: 
     { apiVersion: "v1", kind: "ServiceAccount", metadata: { name: SERVICE_ACCOUNT, namespace } },
     // It has no data here, so that applying the manifests again leaves its reservations alone.
     { apiVersion: "v1", kind: "ConfigMap", metadata: { name: LEDGER_NAME, namespace } },
+    requesterRole(),
     ...rbac(features),
     ...kubeletPolicy(),
     ...guardPolicy(guard),

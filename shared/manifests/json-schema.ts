@@ -1,11 +1,18 @@
 /** The resource schemas in the two dialects that others read: structural OpenAPI for CRDs, JSON Schema for editors. */
+
 import * as z from "zod/mini";
 import { API_VERSION } from "../api/keys.ts";
 import { isObject, type JsonObject } from "../base/json.ts";
+import { maintenanceSpec } from "../policy/schema/maintenance.ts";
 import { nodeGroupSpec } from "../policy/schema/node-group.ts";
 import { nodeClassSpec, nodeSetSpec } from "../policy/schema/node-set.ts";
 
-export const SPECS = { NodeGroup: nodeGroupSpec, NodeClass: nodeClassSpec, NodeSet: nodeSetSpec } as const;
+export const SPECS = {
+  NodeGroup: nodeGroupSpec,
+  NodeClass: nodeClassSpec,
+  NodeSet: nodeSetSpec,
+  NodeMaintenance: maintenanceSpec,
+} as const;
 export type Kind = keyof typeof SPECS;
 
 /** Applies `adapt` to a schema and to every schema inside it. */
@@ -40,12 +47,16 @@ export function structuralSchema(kind: Kind): JsonObject {
 /**
  * A CRD cannot refer to a schema, so each predicate holds four copies of the clauses. The nested ones go without their
  * texts and CEL rules: kubectl apply keeps the whole CRD in a 256 KiB annotation, and the rules' cost has a limit too.
+ * Those of a `startWhen`, which has the most clauses, go without their patterns as well. Drover itself checks them all.
  */
 function withLeanNesting(schema: JsonObject): JsonObject {
   const { properties } = schema;
   if (!isObject(properties) || !isObject(properties.anyOf)) return schema;
+  const omitted = ["description", "x-kubernetes-validations", ...(properties.objects ? ["pattern", "maxLength"] : [])];
   const lean = (nested: unknown): JsonObject => ({
-    ...rewrite(nested as JsonObject, ({ description: _, "x-kubernetes-validations": __, ...rest }) => rest),
+    ...rewrite(nested as JsonObject, (inner) =>
+      Object.fromEntries(Object.entries(inner).filter(([keyword]) => !omitted.includes(keyword))),
+    ),
     description: (nested as JsonObject).description,
   });
   return { ...schema, properties: { ...properties, anyOf: lean(properties.anyOf), not: lean(properties.not) } };

@@ -34,13 +34,19 @@ export interface Features {
   namespace?: string;
   nodeSets?: boolean;
   deckhouse?: boolean;
+  /** What `objects` in a `startWhen` may read, each as kubectl names it: `resource` or `resource.group`. */
+  readObjects?: readonly string[];
 }
+
+/** No identity of Drover's has it. An administrator binds it to those who may ask for maintenance. */
+export const REQUESTER_ROLE = "drover-maintenance-requester";
+export const OBJECTS_ROLE = "drover-read-objects";
 
 function rule(apiGroup: string, resources: string[], verbs: string[], resourceNames?: string[]): Rule {
   return { apiGroups: [apiGroup], resources, verbs, resourceNames };
 }
 
-export function grants({ nodeSets, deckhouse, namespace = NAMESPACE }: Features): Grant[] {
+export function grants({ nodeSets, deckhouse, readObjects = [], namespace = NAMESPACE }: Features): Grant[] {
   const { admit, reconcile, interruption, heartbeat } = GROUPS;
   const writers = [reconcile, interruption];
   const base: Grant[] = [
@@ -66,6 +72,7 @@ export function grants({ nodeSets, deckhouse, namespace = NAMESPACE }: Features)
         rule("apps", ["daemonsets"], ["get"]),
         // A volume can tie its pod to Nodes with certain labels.
         rule("", ["persistentvolumes"], ["list"]),
+        rule(API_GROUP, ["nodemaintenances"], ["list"]),
       ],
     },
     {
@@ -73,7 +80,7 @@ export function grants({ nodeSets, deckhouse, namespace = NAMESPACE }: Features)
       groups: [reconcile],
       rules: [
         rule(API_GROUP, ["nodesets", "nodeclasses"], ["get", "list"]),
-        rule(API_GROUP, ["nodegroups/status", "nodesets/status"], ["patch"]),
+        rule(API_GROUP, ["nodegroups/status", "nodesets/status", "nodemaintenances/status"], ["patch"]),
         rule("policy", ["poddisruptionbudgets"], ["list"]),
       ],
     },
@@ -124,7 +131,19 @@ export function grants({ nodeSets, deckhouse, namespace = NAMESPACE }: Features)
       rules: [rule("coordination.k8s.io", ["leases"], ["create", "patch"])],
     },
   ];
-  return nodeSets ? [...base, ...forNodeSets] : base;
+  const rules = readObjects.map((name) => {
+    const [resource = "", ...group] = name.split(".");
+    return rule(group.join("."), [resource], ["get"]);
+  });
+  const forObjects = rules.length > 0 ? [{ name: OBJECTS_ROLE, groups: writers, rules }] : [];
+  return [...base, ...(nodeSets ? forNodeSets : []), ...forObjects];
+}
+
+/** It has no right to the status, which says which Nodes are done, nor to any Node or group. */
+export function requesterRole(): JsonObject {
+  const verbs = ["get", "list", "watch", "create", "update", "patch", "delete"];
+  const rules = [rule(API_GROUP, ["nodemaintenances"], verbs)];
+  return { apiVersion: `${RBAC_GROUP}/v1`, kind: "ClusterRole", metadata: { name: REQUESTER_ROLE }, rules };
 }
 
 /** The service account is for `drover serve`, which is every function at once. */

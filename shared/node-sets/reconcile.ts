@@ -111,7 +111,7 @@ async function scale(job: Job, existing: Node[]): Promise<Progress> {
   return progress;
 }
 
-function writeStatus(
+async function writeStatus(
   { kube }: ReconcileContext,
   set: Stored,
   { members, obstacle }: Progress,
@@ -125,7 +125,7 @@ function writeStatus(
     reason: allReady ? "AllReady" : "NodesNotReady",
     message: `${readyReplicas} of ${replicas} Nodes are Ready`,
   };
-  return updateStatus(kube, {
+  await updateStatus(kube, {
     collection: PATHS.nodeSets,
     object: set,
     fields: { replicas: members.length, readyReplicas, selector: `${SET_LABEL}=${set.metadata.name}` },

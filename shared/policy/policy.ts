@@ -7,11 +7,12 @@ import { compareText } from "../base/text.ts";
 import { besideTemplate, CLUSTER_API_ANNOTATION, deckhousePredecessor, formatLastApplied } from "./deckhouse.ts";
 import type { Pause } from "./pause.ts";
 import type { Predecessor } from "./predecessor.ts";
+import type { Requests } from "./requests.ts";
 import type { Rollouts } from "./rollout-state.ts";
 import type { CloudAction, DrainTerms, NoticeKind } from "./schema/cordon.ts";
 import type { NodeGroupSpec } from "./schema/node-group.ts";
 import type { Limit } from "./schema/parts.ts";
-import type { Selector } from "./schema/predicate.ts";
+import type { Selector } from "./schema/selector.ts";
 import type { Template } from "./schema/template.ts";
 
 /** Plain data, which a program may compare and clone. */
@@ -54,6 +55,8 @@ export interface InvalidGroup {
     cloudEvents: Partial<Record<NoticeKind, CloudAction>>;
     topologyKey?: string;
     drain?: DrainTerms;
+    /** It has a `startWhen`, whatever that was meant to say. */
+    waitsToStart?: boolean;
   };
 }
 
@@ -70,6 +73,8 @@ export interface Policy {
   pause?: Pause;
   /** It is read along with the groups too. Without it, only the Nodes' own records count. */
   rollouts?: Rollouts;
+  /** The reconciler reads these too. Without them, a request's cordon neither starts nor ends. */
+  requests?: Requests;
   /** The policy for a Node that joins, where a group's new revision is not to be trusted yet. */
   forJoins?: Policy;
   /** The policy before any undo. */

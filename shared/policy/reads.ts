@@ -8,7 +8,8 @@ import { digText } from "../base/json.ts";
 import { oncePer } from "../base/once.ts";
 import type { GroupTemplate } from "./schema/group-template.ts";
 import type { KeyRemoval, NodeGroupSpec } from "./schema/node-group.ts";
-import type { Predicate, Selector } from "./schema/predicate.ts";
+import type { Predicate } from "./schema/predicate.ts";
+import type { Selector } from "./schema/selector.ts";
 
 export interface PredicateUse {
   path: PropertyKey[];
@@ -45,7 +46,10 @@ export function predicatesOf(spec: NodeGroupSpec): PredicateUse[] {
   for (const [at, { until }] of entries(spec.startupTaints)) add("steers", until, "startupTaints", at, "until");
   for (const [at, { when }] of entries(spec.cordon?.rules)) add("judges", when, "cordon", "rules", at, "when");
   add("judges", spec.cordon?.uncordonWhen, "cordon", "uncordonWhen");
+  add("judges", spec.cordon?.startWhen, "cordon", "startWhen");
+  add("judges", spec.cordon?.drain?.startWhen, "cordon", "drain", "startWhen");
   add("judges", spec.rollout?.healthy, "rollout", "healthy");
+  add("judges", spec.rollout?.startWhen, "rollout", "startWhen");
   for (const list of ["removeTaints", "removeLabels", "removeAnnotations"] as const)
     for (const [at, { when }] of entries<KeyRemoval>(spec[list])) add("cleans", when, list, at, "when");
   return uses;

@@ -5,7 +5,8 @@ import { isPrivilegedLabel, isRestrictedLabel, roleOf } from "../api/keys.ts";
 import { clauseSets, labelsReadBy, type TemplateUse, templatesOf } from "./reads.ts";
 import type { GroupTemplate } from "./schema/group-template.ts";
 import type { NodeGroupSpec } from "./schema/node-group.ts";
-import type { Predicate, Selector } from "./schema/predicate.ts";
+import type { Predicate } from "./schema/predicate.ts";
+import type { Selector } from "./schema/selector.ts";
 import type { Template } from "./schema/template.ts";
 
 const CONTROL_PLANE_ROLES = ["control-plane", "master"];
@@ -28,6 +29,11 @@ export function findUntrustedGrant(spec: NodeGroupSpec): { path: PropertyKey[]; 
       message: `grants ${grant.what}, but ${grant.problem}, or set trustKubeletLabels: true`,
     }
   );
+}
+
+/** The first label of the template that carries a privilege. */
+export function findGrantedLabel(template: Template | undefined): string | undefined {
+  return Object.entries(template?.labels ?? {}).find(([key, value]) => isGrant(key, value))?.[0];
 }
 
 function roleGrants(spec: NodeGroupSpec): Grant[] {

@@ -8,6 +8,7 @@ import type { Measure } from "../telemetry/metrics.ts";
 import type { CheckReuse } from "./facts/fetcher.ts";
 import { createFactLookup, type FactLookup } from "./facts/lookup.ts";
 import { createPauseWatch, type PauseWatch } from "./facts/pause.ts";
+import { readRequests } from "./facts/requests.ts";
 import { withClusterState } from "./facts/rollouts.ts";
 import type { Fights } from "./fights.ts";
 import type { PolicySnapshot, PolicySource } from "./policy-source.ts";
@@ -90,11 +91,15 @@ export function endOfShare({ deadline, clock }: { deadline: number; clock: Clock
   return clock.now() + (deadline - clock.now()) * SHARES[work];
 }
 
-/** The policy with the pause and the rollouts' state, and with what it was compiled from. */
+/** The policy with the pause, the rollouts' state and the requests, and with what it was compiled from. */
 export function readSnapshot({ kube, clock, policySource }: Runtime): Promise<PolicySnapshot> {
   const read = async (reader: KubeClient): Promise<PolicySnapshot> => {
     const snapshot = await policySource(reader);
-    return { ...snapshot, policy: await withClusterState(snapshot.policy, { kube: reader, clock }) };
+    const [policy, requests] = await Promise.all([
+      withClusterState(snapshot.policy, { kube: reader, clock }),
+      readRequests(reader),
+    ]);
+    return { ...snapshot, policy: { ...policy, requests } };
   };
   return kube.share(policySource, read, POLICY_PATIENCE_MS);
 }

@@ -33,6 +33,10 @@ export function createFleetCount(): FleetCount {
       if (plan) countUsage([{ name: nameOf(node), places: plan.places }], usage);
       else if (!gone) isWhole = false;
     },
-    estimate: (sawAll) => (sawAll && isWhole ? () => usage : undefined),
+    // The domain that comes first may have only Nodes that cannot be written to, which a grant finds out.
+    estimate: (sawAll) =>
+      sawAll && isWhole
+        ? () => new Map([...usage].map(([id, count]) => [id, { ...count, first: undefined }]))
+        : undefined,
   };
 }

@@ -24,17 +24,26 @@ const TOTALS: Record<keyof FleetStatus["totals"], MetricName> = {
 };
 const GROUP_STATES = ["members", "inSync", "cordoned", "waiting", "updated", "inFlight", "conditional"] as const;
 
-export function measureFleet({ totals, groups }: FleetStatus, policy: Policy, { measure, clock }: Runtime): void {
+export function measureFleet(
+  { totals, groups, drainedSince = "" }: FleetStatus,
+  policy: Policy,
+  { measure, clock }: Runtime,
+): void {
   measure(START_OF_COUNT, Math.floor(clock.now() / 1000));
   measure("drover_sweeps_completed_total", 1);
   measure("drover_paused", policy.pause ? 1 : 0);
+  measure(
+    "drover_longest_drained_seconds",
+    Math.max(0, Math.floor((clock.now() - Date.parse(drainedSince)) / 1000)) || 0,
+  );
   for (const [total, name] of Object.entries(TOTALS)) measure(name, totals[total as keyof typeof TOTALS] ?? 0);
   for (const group of new Set(policy.invalid.map(({ name }) => name))) measure("drover_group_invalid", 1, { group });
   // A deleted group has a rollout for as long as its keys are being withdrawn.
   const names = new Set([...policy.groups.map(({ name }) => name), ...(policy.rollouts?.states.keys() ?? [])]);
   let stalled = 0;
   for (const group of names) {
-    const value = haltIn(group, policy.rollouts?.states.get(group), groups.get(group)?.rollout) ? 1 : 0;
+    const { rollout, stall } = groups.get(group) ?? {};
+    const value = (haltIn(group, policy.rollouts?.states.get(group), rollout) ?? stall) ? 1 : 0;
     measure("drover_group_stalled", value, { group });
     stalled += value;
   }

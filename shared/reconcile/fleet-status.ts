@@ -1,7 +1,7 @@
 /** The state of the fleet as a sweep sees it, for NodeGroup status and for metrics. */
 
 import * as z from "zod/mini";
-import { JOIN_TAINT } from "../api/keys.ts";
+import { DRAINED_ANNOTATION, JOIN_TAINT } from "../api/keys.ts";
 import { isCordoned, nameOf } from "../api/node.ts";
 import {
   addToTally,
@@ -12,6 +12,7 @@ import {
   isCordon,
   isStuck,
   type NodePlan,
+  stallOf,
 } from "../engine/index.ts";
 import { type NodeResult, statusOf } from "./result.ts";
 
@@ -48,6 +49,8 @@ const groupStatus = z.object({
   inFlight: z.optional(z.int()),
   conditional: z.optional(z.int()),
   rollout: z.optional(rolloutTally),
+  /** Why a cordon or a turn will not go on by itself. */
+  stall: z.optional(z.object({ reason: z.string(), message: z.string() })),
   /** An earlier release stored these two in the place of `rollout`. */
   outdated: z.optional(z.int()),
   stalled: z.optional(z.string()),
@@ -80,6 +83,7 @@ export const storedFleetStatus = z.object({
   versions: z.optional(z.array(z.string())),
   targets: z.optional(z.record(z.string(), z.string())),
   orphans: z.optional(z.array(z.string())),
+  drainedSince: z.optional(z.string()),
   groups: z.array(z.tuple([z.string(), groupStatus])),
 });
 
@@ -92,6 +96,8 @@ export interface FleetStatus {
   targets?: Record<string, string>;
   /** The deleted groups that still hold something on a Node. */
   orphans?: string[];
+  /** When the Node that has been drained for longest was drained. */
+  drainedSince?: string;
 }
 
 export function emptyFleetStatus(): FleetStatus {
@@ -118,6 +124,8 @@ export function countResult(fleet: FleetStatus, result: NodeResult): void {
   const progress = statusOf(result, plan).groups;
   const { cordon } = plan.record;
   if (plan.orphaned.length > 0) fleet.orphans = [...new Set([...orphans, ...plan.orphaned])];
+  const drainedAt = cordon?.drain?.state === "Drained" && plan.node.metadata.annotations?.[DRAINED_ANNOTATION];
+  if (drainedAt && (!fleet.drainedSince || drainedAt < fleet.drainedSince)) fleet.drainedSince = drainedAt;
   const counted: Record<keyof FleetStatus["totals"], boolean | undefined> = {
     unmanaged: plan.groups.length === 0,
     gated: plan.pendingTaints.length > 0,
@@ -142,6 +150,7 @@ export function countResult(fleet: FleetStatus, result: NodeResult): void {
     groups.set(entry.group, status);
     countForGroup(status, entry, result, plan);
     countRules(status, entry.group, plan);
+    status.stall ??= stallOf(plan, entry.group, result.refusal);
     status.rollout ??= emptyTally();
     addToTally(status.rollout, plan, entry);
   }

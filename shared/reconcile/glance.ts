@@ -23,7 +23,7 @@ import { getNode } from "../kube/nodes.ts";
 import { formatLabelSelector } from "../kube/pods.ts";
 import type { Group, Policy } from "../policy/policy.ts";
 import { CONCURRENCY, currentTime, type ReconcileContext } from "./context.ts";
-import { readHolders } from "./ledger.ts";
+import { peekAtLedger } from "./ledger.ts";
 
 /** Beyond this many reads, the whole count is quicker. */
 const MAX_NODE_READS = 500;
@@ -45,7 +45,7 @@ export async function glanceAtBudgets(
   const sources: Sources = {
     context,
     policy,
-    holders: lazily(() => readHolders(context)),
+    holders: lazily(async () => (await peekAtLedger(context)).holders ?? {}),
     rowsOf({ spec }) {
       const selector = formatLabelSelector(spec.nodes);
       if (!tables.has(selector)) tables.set(selector, listNodeRows(context.kube, selector));

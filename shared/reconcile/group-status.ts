@@ -28,7 +28,7 @@ export async function writeGroupStatus(
     if (!faults && counted?.has(versionOf(object)) === false) return;
     const message = faults?.map(({ field, message }) => `${field}: ${message}`).join("; ") ?? "";
     const found = status.groups.get(name) ?? emptyGroupStatus();
-    const { waitingNodes, rollout: _, rules: __, ...rest } = found;
+    const { waitingNodes, rollout: _, rules: __, stall, ...rest } = found;
     const state = states.get(name);
     const counts = { ...rest, failed: state?.failed?.length, finishedRevision: state?.finished };
     await updateStatus(kube, {
@@ -41,7 +41,7 @@ export async function writeGroupStatus(
         ...progressConditions(
           faults
             ? { phase: "Stalled", reason: "Invalid", message }
-            : progressOf(found, haltIn(name, state, found.rollout), policy),
+            : progressOf(found, haltIn(name, state, found.rollout) ?? stall, policy),
         ),
       ],
     });

@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { messageOf } from "../base/errors.ts";
 import { dig, tryParseJson } from "../base/json.ts";
 import { append } from "../base/lists.ts";
-import { timestamp } from "../base/text.ts";
+import { clip, timestamp } from "../base/text.ts";
 import type { Budget } from "../engine/index.ts";
 import { budgetId } from "../engine/index.ts";
 import { ignoreStatus } from "../kube/api-error.ts";
@@ -22,8 +22,10 @@ import type { ReconcileContext } from "./context.ts";
 const VERSION = 1;
 const TITLE = `the ledger ${LEDGER_NAME}`;
 const CREATION_MS = 1000;
-/** These two keep the ledger below a ConfigMap's limit. */
+/** These keep the ledger below a ConfigMap's limit. */
 const MOST_HOLDERS = 1000;
+const MOST_QUEUED = 500;
+const MOST_UNWRITABLE = 200;
 export const MOST_NODES_IN_GRANT = 1000;
 /** A holder sends no patch later than this after it reserves. */
 export const WRITE_WINDOW_MS = 20_000;
@@ -43,6 +45,10 @@ const schema = z.object({
    * look.
    */
   holders: z.catch(z.optional(z.record(z.string(), z.array(name))), undefined),
+  /** The Nodes that the last grant passed over for a cordon, longest waiting first. */
+  queue: z.catch(z.optional(z.array(name)), undefined),
+  /** The Nodes whose turn could not be written, the latest last. */
+  unwritable: z.catch(z.optional(z.array(z.object({ node: name, at: z.string(), why: z.string() }))), undefined),
 });
 
 export type Reservation = z.infer<typeof reservation>;
@@ -54,15 +60,15 @@ interface Ledger {
   state: LedgerState | "damaged" | "newer";
 }
 
-export interface OpenLedger extends Pick<Ledger, "stored"> {
-  reservations: Reservation[];
-}
+export type Unwritable = NonNullable<LedgerState["unwritable"]>[number];
+
+export type OpenLedger = Pick<Ledger, "stored"> & LedgerState;
 
 /** `closed` says why it grants nothing. */
 export async function openLedger(context: ReconcileContext): Promise<OpenLedger | { closed: string }> {
   const { stored, state } = await readLedger(context);
   if (state === "newer") return { closed: `${TITLE} has a newer format; upgrade Drover, or delete the ledger` };
-  if (state !== "damaged" && !state.closedUntil) return { stored, reservations: state.reservations };
+  if (state !== "damaged" && !state.closedUntil) return { stored, ...state };
   const closedUntil = state === "damaged" ? expiry(context) : state.closedUntil;
   if (state === "damaged") {
     context.log("error", `${TITLE} is damaged or missing, and is reset`, { closedUntil });
@@ -85,15 +91,19 @@ export function reservedKinds(reservations: readonly Reservation[], node: string
 /** False if anyone has written to the ledger since it was opened. */
 export function reserve(
   context: ReconcileContext,
-  { stored, reservations }: OpenLedger,
-  more: Reservation[],
-  held: readonly { name: string; budget: Budget }[],
+  { stored, reservations, unwritable }: OpenLedger,
+  {
+    more,
+    held,
+    waiting,
+  }: { more: Reservation[]; held: readonly { name: string; budget: Budget }[]; waiting: string[] },
 ): Promise<boolean> {
   const byBudget = new Map<string, string[]>();
   for (const { name: node, budget } of held.filter(isHardToFind).slice(0, MOST_HOLDERS))
     append(byBudget, budgetId(budget), node);
   const holders = byBudget.size > 0 ? Object.fromEntries(byBudget) : undefined;
-  return swap(context, stored, { reservations: [...reservations, ...more], holders });
+  const queue = waiting.length > 0 ? waiting.slice(0, MOST_QUEUED) : undefined;
+  return swap(context, stored, { reservations: [...reservations, ...more], holders, queue, unwritable });
 }
 
 function isHardToFind({ budget }: { budget: Budget }): boolean {
@@ -101,21 +111,40 @@ function isHardToFind({ budget }: { budget: Budget }): boolean {
 }
 
 /** It only reads, and so serves a command that writes nothing. */
-export async function readHolders({ kube, clock }: ReconcileContext): Promise<Record<string, string[] | undefined>> {
+export async function peekAtLedger({ kube, clock }: ReconcileContext): Promise<Partial<LedgerState>> {
   const state = parseLedger(textIn(await getConfigMap(kube, LEDGER_NAME)), clock.now());
-  return (typeof state !== "string" && state.holders) || {};
+  return typeof state === "string" ? {} : state;
+}
+
+/** What became of a grant's writes. */
+export interface GrantOutcome {
+  isDone(entry: Reservation): boolean;
+  written?: ReadonlySet<string>;
+  /** Why each other write failed, by the Node's name. */
+  failures?: ReadonlyMap<string, string>;
 }
 
 export async function releaseReservations(
   context: ReconcileContext,
-  isDone: (entry: Reservation) => boolean,
+  { isDone, written, failures = new Map() }: GrantOutcome,
 ): Promise<void> {
   try {
     await updateConfigMap(context, LEDGER_NAME, (stored) => {
       const state = parseLedger(textIn(stored), context.clock.now());
-      if (typeof state === "string" || !state.reservations.some(isDone)) return {};
+      if (typeof state === "string" || !(state.reservations.some(isDone) || failures.size > 0)) return {};
       const reservations = state.reservations.filter((entry) => !isDone(entry));
-      return { write: { version: VERSION, ...state, reservations } };
+      const queue = state.queue?.filter((node) => !written?.has(node));
+      const { unwritable: earlier = [] } = state;
+      // Once one of them can be written to again, the cause has most likely gone for all.
+      const kept = earlier.some(({ node }) => written?.has(node))
+        ? []
+        : earlier.filter(({ node }) => !failures.has(node));
+      const at = timestamp(context.clock.now());
+      const all = [...kept, ...[...failures].map(([node, why]) => ({ node, at, why: clip(why, 500) }))];
+      const unwritable = all.length > 0 ? all.slice(-MOST_UNWRITABLE) : undefined;
+      return {
+        write: { version: VERSION, ...state, reservations, unwritable, queue: queue?.length ? queue : undefined },
+      };
     });
   } catch (error) {
     context.log("warn", "cannot release a reservation; it will expire", { error: messageOf(error) });
@@ -148,7 +177,7 @@ export function parseLedger(text: string | undefined, now: number): Ledger["stat
   if (typeof version === "number" && version > VERSION) return "newer";
   const { data } = schema.safeParse(json);
   if (!data) return "damaged";
-  const { reservations, closedUntil, holders } = data;
+  const { reservations, closedUntil, holders, queue, unwritable } = data;
   // A time beyond any that a holder could have written would block the budget for good.
   const isPlausible = (time?: string): boolean => time === undefined || Date.parse(time) <= now + 2 * RESERVATION_MS;
   if (![closedUntil, ...reservations.map(({ expires }) => expires)].every(isPlausible)) return "damaged";
@@ -156,6 +185,8 @@ export function parseLedger(text: string | undefined, now: number): Ledger["stat
     reservations: reservations.filter(({ expires }) => Date.parse(expires) > now),
     closedUntil: closedUntil && Date.parse(closedUntil) > now ? closedUntil : undefined,
     holders,
+    queue,
+    unwritable,
   };
 }
 

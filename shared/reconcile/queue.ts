@@ -21,16 +21,21 @@ export interface Queue {
   put(result: NodeResult): void;
   applicants(): Applicant[];
   size(): number;
+  /** The Nodes that have left it with an error. */
+  failed: ReadonlySet<string>;
 }
 
 export function createQueue(onLeave: (result: NodeResult) => void): Queue {
   const applicants = new Map<string, Applicant>();
+  const failed = new Set<string>();
   return {
+    failed,
     put(result) {
       const { node, plan, ...rest } = result;
       if (plan && needsUsage(result)) applicants.set(nameOf(node), { node: packNode(node), plan: pack(plan), rest });
       else {
         applicants.delete(nameOf(node));
+        if (result.error) failed.add(nameOf(node));
         onLeave(result);
       }
     },

@@ -105,6 +105,7 @@ async function stayWith(
     const open = results.filter((result) => !result.error && result.plan?.recheckAfterMs && goOn(result, round));
     if (open.length === 0) break;
     await clock.sleep(Math.min(until - clock.now(), ...open.map(({ plan }) => plan?.recheckAfterMs ?? 0)));
+    context.lookup.forgetAnswers();
     results = updated(results, await reconcileNodes(context, await rereadAll(context, open, options), options));
   }
   return results;
@@ -134,7 +135,8 @@ async function reconcile(
       const result = await update(item);
       // Whoever asks is about to act on an empty Node.
       const isAsked = intent?.type === "drain" || intent?.type === "cloud";
-      const checked = result && isAsked ? await reopenIfOccupied(context, result) : result;
+      const isInDoubt = isAsked || result?.plan?.drain?.cordonedAgainAt !== undefined;
+      const checked = result && isInDoubt ? await reopenIfOccupied(context, result, isAsked) : result;
       done++;
       onProgress?.(done, total);
       return checked;
@@ -152,7 +154,7 @@ async function reconcile(
 
   const sawAll = !cursor && !from.token && !from.after;
   const estimate = isSweep ? seen.estimate(sawAll) : glanceUnlessAsked(context, intent);
-  await takeTurns(context, queue, { intent, estimate });
+  await takeTurns(context, queue, { intent, estimate, isSweep });
   const by = intent?.type === "drain" ? intent.by : undefined;
   const stepped = evict === false || context.stop?.aborted ? evicting : await advanceDrains(context, evicting, by);
   const goOn = (result: NodeResult): boolean => evict === undefined && isMoving(context, result);

@@ -184,6 +184,18 @@ export function addResult(report: Report, result: NodeResult): void {
   else note(report, "warnings", ...entry.warnings.map((warning) => `${entry.name}: ${warning}`));
 }
 
+/** For a Node that is reconciled a second time in one call, and may have an entry already. */
+export function addLaterResult(report: Report, result: NodeResult): void {
+  const index = report.nodes.findIndex(({ name }) => name === nameOf(result.node));
+  const [{ patch = [], changes = [] } = {}] = index < 0 ? [] : report.nodes.splice(index, 1);
+  const entry = describeResult({
+    ...result,
+    patch: [...patch, ...result.patch],
+    changes: [...changes, ...result.changes],
+  });
+  if (entry.patch.length > 0 || entry.error) report.nodes.push(entry);
+}
+
 /** This many changes and their patches take about 40 MB. */
 const MAX_KEPT_CHANGES = 100_000;
 

@@ -13,6 +13,7 @@ import {
   nodeStatus,
   type SortedPod,
 } from "../engine/index.ts";
+import { hasStatus } from "../kube/api-error.ts";
 import type { ReconcileContext } from "./context.ts";
 
 export interface NodeResult {
@@ -31,6 +32,8 @@ export interface NodeResult {
   /** An account of each key that another writer keeps undoing. */
   readonly contested?: readonly string[];
   readonly error?: string;
+  /** What the API server said when it refused a request for the Node, in this call or at its last turn. */
+  readonly refusal?: string;
   /** The Node was deleted meanwhile, which is no error. */
   readonly gone?: boolean;
 }
@@ -51,7 +54,12 @@ export function asFailed({ measure, log }: ReconcileContext, result: NodeResult,
   const error = messageOf(cause);
   measure("drover_node_errors_total", 1);
   log("error", "cannot reconcile the Node", { node: nameOf(result.node), error });
-  return { ...result, error };
+  return { ...result, error, refusal: isRefusal(cause) ? error : result.refusal };
+}
+
+/** The request has had no effect, and the same one would fail again. */
+export function isRefusal(cause: unknown): boolean {
+  return hasStatus(cause, 400, 403, 422);
 }
 
 export function isOpenForWork({ error, gone }: NodeResult): boolean {

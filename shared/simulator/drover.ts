@@ -3,6 +3,7 @@
 import { NAMESPACE } from "../api/keys.ts";
 import { keyOf, type Node, nameOf } from "../api/node.ts";
 import type { DaemonSet, Pod } from "../api/pod.ts";
+import type { JsonObject } from "../base/json.ts";
 import {
   assessDrain,
   describeWorkload,
@@ -11,9 +12,9 @@ import {
   factsFrom,
   type Intent,
   type NodePlan,
-  overrulesBudgets,
-  planFleet,
   planNode,
+  planSweep,
+  podsToDelete,
   podsToEvict,
   podsWith,
   type SortedPod,
@@ -30,6 +31,9 @@ export interface Cluster {
   nodes: readonly Node[];
   pods: Pods;
   daemonSets: readonly DaemonSet[];
+  objects: readonly JsonObject[];
+  /** What the ledger remembers of who waits for a cordon. */
+  ledger: { queue: readonly string[] };
   /** Stores these Nodes as one moment, after what has just happened to pods. */
   write(nodes: readonly Node[], podEvents?: readonly PodEvent[]): void;
 }
@@ -49,7 +53,9 @@ export function admitUpdate({ policy, now }: Cluster, node: Node, previous: Node
 export function reconcile(cluster: Cluster, nodes: readonly Node[], intent?: Intent): NodePlan[] {
   const { policy, now } = cluster;
   const facts = factsOf(cluster, cluster.nodes);
-  const plans = planFleet({ nodes, others: cluster.nodes, policy, now, facts, intent });
+  const { ledger } = cluster;
+  const { plans, queue } = planSweep({ nodes, others: cluster.nodes, policy, now, facts, intent, queue: ledger.queue });
+  if (plans.some(({ turns }) => turns.length > 0)) ledger.queue = queue;
   cluster.write(plans.filter(({ patch }) => patch.length > 0).map(({ node }) => node));
   return plans.map((plan) => {
     const isDraining = plan.drain && plan.drain.progress.state !== "Drained";
@@ -79,10 +85,13 @@ function evictOnce(cluster: Cluster, plan: NodePlan, kind: "drain" | "eviction",
   const due = podsToEvict(order, before, now);
   const held = due.filter((pod) => pods.isHeld(pod, now));
   const evicted = due.filter((pod) => !held.includes(pod));
-  const deleted = evicted.length === 0 && overrulesBudgets(order, now) ? held : [];
-  const refusals = held
-    .filter((pod) => !deleted.includes(pod))
-    .map((pod) => ({ pod, why: `${keyOf(pod)}: its disruption budget allows no eviction`, byBudget: true }));
+  const refused = held.map((pod) => ({
+    pod,
+    why: `${keyOf(pod)}: its disruption budget allows no eviction`,
+    byBudget: true,
+  }));
+  const deleted = podsToDelete(order, { before, evicted, refusals: refused }, now);
+  const refusals = refused.filter(({ pod }) => !deleted.includes(pod));
   const remove = (type: "pod-evicted" | "pod-deleted", removed: readonly Pod[]): PodEvent[] => {
     for (const pod of removed) pods.remove(pod);
     return removed.map((pod) => ({ type, node: nameOf(node), pod }));
@@ -94,7 +103,11 @@ function evictOnce(cluster: Cluster, plan: NodePlan, kind: "drain" | "eviction",
   const intent: Intent = { type: "progress", progress, taints: order.taints };
   // The Node's pods are looked at again, but the check of the whole fleet is made once in a sweep.
   const fresh = factsOf(cluster, [node]);
-  const facts = { ...fresh, pods: fresh?.pods && { ...fresh.pods, check: swept?.pods?.check } };
+  const facts = {
+    ...fresh,
+    answers: swept?.answers,
+    pods: fresh?.pods && { ...fresh.pods, check: swept?.pods?.check },
+  };
   const noted = planNode({ node, policy, now, facts, intent });
   cluster.write(noted.patch.length > 0 ? [noted.node] : [], removals);
   if (kind === "drain" && noted.drain?.progress.state === "Drained") {
@@ -105,6 +118,6 @@ function evictOnce(cluster: Cluster, plan: NodePlan, kind: "drain" | "eviction",
 }
 
 /** Every fact about pods is there from the start, so no plan has to be made twice. */
-function factsOf({ policy, now, pods, daemonSets }: Cluster, nodes: readonly Node[]): Facts | undefined {
-  return factsFrom({ nodes, policy, now, workloads: { pods: pods.all, daemonSets } });
+function factsOf({ policy, now, pods, daemonSets, objects }: Cluster, nodes: readonly Node[]): Facts | undefined {
+  return factsFrom({ nodes, policy, now, workloads: { pods: pods.all, daemonSets, objects } });
 }

@@ -9,7 +9,7 @@ import type { Policy } from "../policy/policy.ts";
 import { storedRecordOf } from "./record.ts";
 
 export type NodeEvent = { node: string } & (
-  | { type: "registered" | "node-deleted" | "cordoned" | "uncordoned" }
+  | { type: "registered" | "node-deleted" | "cordoned" | "uncordoned" | "rebooted" }
   | { type: "key-changed"; field: Field; key: string; from?: string; to?: string }
   | { type: "condition-changed"; condition: Condition }
   | { type: "turn-began" | "soak-restarted" | "turn-ended"; group: string; soakOnly: boolean }
@@ -47,7 +47,14 @@ export type RolloutEvent = { group: string } & (
   | { type: "node-failed"; node: string; why?: string }
 );
 
-export type SimulatedEvent = NodeEvent | PodEvent | ClusterEvent | RolloutEvent;
+export type RequestEvent = { request: string } & (
+  | { type: "request-made" | "request-deleted" }
+  | { type: "request-phase"; node: string; phase: string }
+  /** It has become `Complete` or `Stalled`. */
+  | { type: "request-ended"; how: string; message: string }
+);
+
+export type SimulatedEvent = NodeEvent | PodEvent | ClusterEvent | RolloutEvent | RequestEvent;
 
 /** The Nodes, by name. */
 export type Fleet = ReadonlyMap<string, Node>;

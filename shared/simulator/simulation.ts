@@ -3,15 +3,18 @@
 import { type Condition, type Node, nameOf } from "../api/node.ts";
 import type { Pod } from "../api/pod.ts";
 import { durationMs } from "../api/syntax.ts";
+import type { JsonObject } from "../base/json.ts";
 import { quote, timestamp } from "../base/text.ts";
 import { daemonSetOf, type Intent, type NodePlan } from "../engine/index.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { RolloutState } from "../policy/rollout-state.ts";
+import type { MaintenanceSpec } from "../policy/schema/maintenance.ts";
 import { Controllers } from "./controllers.ts";
 import { admitCreate, admitUpdate, type Cluster, obstaclesOf, reconcile } from "./drover.ts";
 import { eventsBetween, type Fleet, type Moment, type SimulatedEvent } from "./events.ts";
 import { asCreated, asRegistered, type NodeEdit, type Registration, withConditions, withEdit } from "./nodes.ts";
 import { acceptsPod, daemonPod, nodeOf, Pods } from "./pods.ts";
+import { RequestBook } from "./requests.ts";
 import { Rollouts } from "./rollouts.ts";
 
 const SWEEP_INTERVAL_MS = 60_000;
@@ -21,6 +24,8 @@ export interface SimulationOptions {
   /** Nodes and pods that are running already. They pass no webhook and no scheduler. */
   nodes?: readonly Node[];
   pods?: readonly Pod[];
+  /** What `objects` in a `startWhen` can read. */
+  objects?: readonly JsonObject[];
 }
 
 export class Simulation {
@@ -29,13 +34,17 @@ export class Simulation {
   readonly #pods = new Pods();
   readonly #controllers = new Controllers(this.#pods);
   readonly #rollouts = new Rollouts();
+  readonly #requests = new RequestBook();
+  readonly #ledger: Cluster["ledger"] = { queue: [] };
+  #objects: readonly JsonObject[];
   #now: Date;
   #nextSweep: number;
   #fleet: Fleet;
   #isWebhookUp = true;
   #joins = 0;
 
-  constructor({ start, nodes = [], pods = [] }: SimulationOptions) {
+  constructor({ start, nodes = [], pods = [], objects = [] }: SimulationOptions) {
+    this.#objects = objects;
     this.start = start;
     this.#now = start;
     this.#nextSweep = start.getTime() + SWEEP_INTERVAL_MS;
@@ -81,8 +90,7 @@ export class Simulation {
     const end = this.#now.getTime() + durationMs(duration);
     for (; this.#nextSweep <= end; this.#nextSweep += SWEEP_INTERVAL_MS) {
       this.#now = new Date(this.#nextSweep);
-      const events = this.#rollouts.end(this.#reconcile([...this.#fleet.values()]), this.#now);
-      if (events.length > 0) this.#note("reconciler", this.#fleet, events);
+      this.#sweep();
     }
     this.#now = new Date(end);
   }
@@ -125,6 +133,33 @@ export class Simulation {
     const names = new Set([...nodes.map(nameOf), ...(this.rolloutOf(group).failed ?? []).map(({ name }) => name)]);
     this.#rollouts.accept(group, { nodes: nodes.map(({ metadata }) => metadata.uid ?? ""), workloads });
     this.#tell({ type: "rollout-continued", group, nodes: [...names], workloads });
+  }
+
+  /** Someone makes a NodeMaintenance. One of the same name is deleted first. */
+  request(name: string, spec: MaintenanceSpec): void {
+    this.#requests.add(name, spec);
+    this.#tell({ type: "request-made", request: name });
+  }
+
+  deleteRequest(name: string): void {
+    this.#requests.remove(name);
+    this.#tell({ type: "request-deleted", request: name });
+  }
+
+  /** `drover maintenance done`. */
+  markDone(request: string, node: string): void {
+    this.#requests.markDone(request, node);
+  }
+
+  /** The Node's kubelet reports another bootID. */
+  reboot(name: string): void {
+    const node = this.node(name);
+    const nodeInfo = { ...node.status?.nodeInfo, bootID: `boot-${this.history.length}` };
+    this.#store("others", [{ ...node, status: { ...node.status, nodeInfo } }], [{ type: "rebooted", node: name }]);
+  }
+
+  setObjects(objects: readonly JsonObject[]): void {
+    this.#objects = objects;
   }
 
   setWebhook(state: "up" | "down"): void {
@@ -230,9 +265,26 @@ export class Simulation {
     this.#tell({ type: "daemon-set-deleted", daemonSet: key });
   }
 
+  #sweep(): void {
+    const noteAll = (events: SimulatedEvent[]): void => {
+      if (events.length > 0) this.#note("reconciler", this.#fleet, events);
+    };
+    this.#requests.begin([...this.#fleet.values()], this.#now);
+    const plans = this.#reconcile([...this.#fleet.values()]);
+    const news = this.#requests.end(plans, this.#fleet, this.#now);
+    noteAll([...this.#rollouts.end(plans, this.#now), ...news]);
+    const returning = news.flatMap((event) =>
+      event.type === "request-phase" && event.phase === "Returning" ? event.node : [],
+    );
+    if (returning.length === 0) return;
+    const later = this.#reconcile([...new Set(returning)].map((name) => this.node(name)));
+    noteAll(this.#requests.end(later, this.#fleet, this.#now));
+  }
+
   #reconcile(nodes: readonly Node[], intent?: Intent): NodePlan[] {
     this.#rollouts.begin(this.#now);
-    return reconcile(this.#cluster(), nodes, intent);
+    const cluster = this.#cluster();
+    return reconcile({ ...cluster, policy: { ...cluster.policy, requests: this.#requests.all } }, nodes, intent);
   }
 
   #cluster(): Cluster {
@@ -242,6 +294,8 @@ export class Simulation {
       nodes: [...this.#fleet.values()],
       pods: this.#pods,
       daemonSets: this.#controllers.daemonSets,
+      objects: this.#objects,
+      ledger: this.#ledger,
       write: (nodes, podEvents = []) => {
         if (nodes.length + podEvents.length === 0) return;
         this.#store("reconciler", nodes, podEvents);

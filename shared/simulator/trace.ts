@@ -33,6 +33,7 @@ function describeEvent(event: SimulatedEvent): string | string[] {
     case "registered":
     case "cordoned":
     case "uncordoned":
+    case "rebooted":
       return event.type;
     case "webhook-down":
       return "the webhook goes down";
@@ -50,6 +51,14 @@ function describeEvent(event: SimulatedEvent): string | string[] {
       return `rollout of ${event.group} is undone, since ${event.why}`;
     case "rollout-continued":
       return `rollout of ${event.group} is continued, accepting ${inline([...event.nodes, ...event.workloads])}`;
+    case "request-made":
+      return `NodeMaintenance ${event.request} is made`;
+    case "request-deleted":
+      return `NodeMaintenance ${event.request} is deleted`;
+    case "request-phase":
+      return `is ${event.phase} in ${event.request}`;
+    case "request-ended":
+      return `NodeMaintenance ${event.request} is ${event.how}: ${event.message}`;
     case "node-failed":
       return `has failed in ${event.group}${event.why ? `: ${event.why}` : ""}`;
     case "node-deleted":

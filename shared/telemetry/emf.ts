@@ -2,12 +2,12 @@
 import type { Sample } from "./metrics.ts";
 
 /**
- * One log line for each sample, from which CloudWatch makes a metric. It bills each series, so those by group are left
+ * One log line for each sample, from which CloudWatch makes a metric. It bills each series, so those by group or phase are left
  * out.
  */
 export function formatEmf(samples: readonly Sample[], cluster: string, now: Date): string {
   const lines = samples
-    .filter(({ labels }) => !labels?.group)
+    .filter(({ labels }) => !labels?.group && !labels?.phase)
     .map(({ name, value, labels: { outcome } = {} }) => {
       const directive = {
         Namespace: "Drover",

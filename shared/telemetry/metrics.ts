@@ -13,7 +13,7 @@ export const METRICS = {
   drover_sweeps_completed_total: { type: "counter", help: "Sweeps that reached the last Node." },
   drover_last_complete_sweep_timestamp_seconds: { type: "gauge", help: "When a sweep last reached the last Node." },
   drover_invalid_groups: { type: "gauge", help: "Groups that fail validation." },
-  drover_stalled_groups: { type: "gauge", help: "Groups whose edit is held, stopped or undone." },
+  drover_stalled_groups: { type: "gauge", help: "Groups that are Stalled, apart from invalid ones." },
   drover_unmanaged_nodes: { type: "gauge", help: "Nodes that match no group." },
   drover_gated_nodes: { type: "gauge", help: "Nodes with a join, startup or cleanup taint that still waits." },
   drover_contested_nodes: { type: "gauge", help: "Nodes on which another writer keeps undoing a key." },
@@ -26,7 +26,7 @@ export const METRICS = {
   drover_group_invalid: { type: "gauge", help: "1 while the group fails validation.", labels: ["group"] },
   drover_group_stalled: {
     type: "gauge",
-    help: "1 while the group's edit is held, stopped or undone.",
+    help: "1 while the group's edit is held, stopped or undone, a drain is stuck, or a member cannot be updated.",
     labels: ["group"],
   },
   drover_rule_nodes: {
@@ -54,6 +54,16 @@ export const METRICS = {
   drover_skipped_label_nodes: { type: "gauge", help: "Nodes on which a computed label came out as no label value." },
   drover_paused: { type: "gauge", help: "1 while all voluntary change is paused." },
   drover_blocked_drains: { type: "gauge", help: "Drains that are blocked or have timed out." },
+  drover_longest_drained_seconds: {
+    type: "gauge",
+    help: "For how long the Node that was drained first has been drained.",
+  },
+  drover_maintenance_nodes: {
+    type: "gauge",
+    help: "The Nodes of unfinished NodeMaintenances, by phase: Waiting, Draining, Drained, Returning or Done.",
+    labels: ["phase"],
+  },
+  drover_stalled_maintenances: { type: "gauge", help: "NodeMaintenances that are Stalled." },
 } as const;
 
 export type MetricName = keyof typeof METRICS;

@@ -4,8 +4,9 @@ import { CLI, isolated } from "../../sandbox/install.ts";
 import { must } from "../../sandbox/processes.ts";
 import { sleep } from "../../shared/base/async.ts";
 import { ignoreStatus } from "../../shared/kube/api-error.ts";
-import { cordonWhenBad, group, taint } from "../support/builders.ts";
-import { BY_PERSON, FOREIGN } from "./audit.ts";
+import { PATHS } from "../../shared/kube/paths.ts";
+import { cordonWhenBad, group, resource, taint } from "../support/builders.ts";
+import { BY_PERSON, FOREIGN, REQUEST_LIMIT } from "./audit.ts";
 
 export function policyAt(revision, budget) {
   const template = {
@@ -59,6 +60,22 @@ export function drovers({ plane, proxy, names, pick, random, counts }) {
     const killAt = Date.now() + (random() < 1 / 3 ? 300 + random() * 3000 : 20_000);
     while (started.child.exitCode === null && Date.now() < killAt) await sleep(20);
     counts[(await started.stop()) === null ? "killed" : "finished"]++;
+  };
+}
+
+/** Keeps two requests open, each for a few Nodes. Half of them end by themselves, and the others are deleted in mid-way. */
+export function requester({ cluster, names, pick, random, counts, budget }) {
+  return async () => {
+    await sleep(500);
+    const { items } = await cluster.get(PATHS.requests);
+    const open = items.filter(({ status }) => !status.nodes?.every(({ phase }) => phase === "Done"));
+    const [stale] = open.filter(({ spec }) => !spec.doneWhen && random() < 0.1);
+    if (stale) await cluster.remove(`${PATHS.requests}/${stale.metadata.name}`);
+    if (open.length >= 2) return;
+    const nodes = { names: [...new Set(Array.from({ length: budget }, () => pick(names)))] };
+    const spec = { nodes, maxNodes: REQUEST_LIMIT, whileDrained: { labels: { flash: "now" } } };
+    const doneWhen = counts.requests % 2 === 0 ? {} : undefined;
+    await cluster.apply(resource("NodeMaintenance", `r${++counts.requests}`, { ...spec, doneWhen }));
   };
 }
 

@@ -7,6 +7,8 @@ export const FOREIGN = "foreign.example.com/";
 /** People in this test never uncordon, and set this label in the same write as their cordon. */
 export const BY_PERSON = `${FOREIGN}cordoned`;
 
+export const REQUEST_LIMIT = 3;
+
 function foreignKeys({ metadata, spec }) {
   const keys = [...Object.keys(metadata.labels), ...(spec.taints ?? []).map(({ key }) => key)];
   return keys.filter((key) => key.startsWith(FOREIGN));
@@ -16,7 +18,18 @@ export async function startAudit(plane, budget, maxNodes) {
   const inFlight = new Set();
   const latest = new Map();
   const cordoned = new Set();
-  const audit = { breaches: [], versions: 0, cordons: 0, turns: 0, disowned: new Set(), harmed: new Set(), latest };
+  /** By request, the Nodes that it has ever taken, and those that it has now. */
+  const requests = new Map();
+  const audit = {
+    breaches: [],
+    versions: 0,
+    cordons: 0,
+    requested: 0,
+    turns: 0,
+    disowned: new Set(),
+    harmed: new Set(),
+    latest,
+  };
 
   audit.stop = await watch(plane, "/api/v1/nodes", (node, type) => {
     const { name, uid, labels } = node.metadata;
@@ -53,6 +66,21 @@ export async function startAudit(plane, budget, maxNodes) {
       if (labels.guard === "bad" && audit.harmed.add(uid).size > MOST_HARMED)
         audit.breaches.push(`${audit.harmed.size} Nodes are harmed, over ${MOST_HARMED}`);
     }
+
+    const holding = (is?.cordon?.reasons ?? []).filter(({ source, state }) => source === "maintenance" && !state);
+    for (const { uid: request } of holding)
+      if (!requests.has(request)) requests.set(request, { ever: new Set(), now: new Set() });
+    for (const [request, { ever, now }] of requests) {
+      if (!holding.some(({ uid }) => uid === request)) now.delete(name);
+      else if (!now.has(name)) {
+        audit.requested++;
+        if (ever.has(name)) audit.breaches.push(`${name} was taken twice by one request`);
+        if (now.add(name).size > REQUEST_LIMIT)
+          audit.breaches.push(`a request has ${now.size} Nodes, over ${REQUEST_LIMIT}`);
+        ever.add(name);
+      }
+    }
+    if (labels.flash && !node.spec.unschedulable) audit.breaches.push(`${name} is handed over while in service`);
 
     const kept = new Set(foreignKeys(node));
     for (const key of before ? foreignKeys(before) : []) if (!kept.has(key)) audit.breaches.push(`${name} lost ${key}`);

@@ -1,12 +1,13 @@
 import { expect, inject, it } from "vitest";
 import { storm } from "./storm.ts";
 
-it.skipIf(!inject("programs"))("keeps its promises through a short storm", { timeout: 400_000 }, async () => {
-  const { breaches, faults, edits, pauses, turns, holds, stalls, undos } = await storm(inject("programs"), {
+it.skipIf(!inject("programs"))("keeps its promises through a short storm", { timeout: 600_000 }, async () => {
+  const { breaches, faults, edits, pauses, turns, holds, stalls, undos, requested } = await storm(inject("programs"), {
     seed: 1,
     nodes: 40,
     seconds: 25,
+    cordons: 3,
   });
   expect(breaches).toEqual([]);
-  expect(Math.min(faults, edits, pauses, turns, holds, stalls, undos)).toBeGreaterThan(0);
+  expect(Math.min(faults, edits, pauses, turns, holds, stalls, undos, requested)).toBeGreaterThan(0);
 });

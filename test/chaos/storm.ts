@@ -4,14 +4,17 @@ import { startControlPlane } from "../../sandbox/control-plane.ts";
 import { installDrover, startServe } from "../../sandbox/install.ts";
 import { waitFor } from "../../sandbox/processes.ts";
 import { sleep } from "../../shared/base/async.ts";
+import { PATHS } from "../../shared/kube/paths.ts";
 import { actOn } from "../support/actions.ts";
 import { JOIN, recordOf, taintsOf } from "../support/builders.ts";
 import { startProxy } from "../support/proxy.ts";
-import { drovers, editor, faults, others, pacedAt, pauser, policyAt } from "./actors.ts";
+import { drovers, editor, faults, others, pacedAt, pauser, policyAt, requester } from "./actors.ts";
 import { BY_PERSON, startAudit } from "./audit.ts";
 import { blunderer, GUARDED, preparePool } from "./mistakes.ts";
 
-const BUDGET = 6;
+const BUDGET = 12;
+/** A storm goes on past its time until it has given enough cordons, but no longer than this. */
+const OVERTIME_MS = 10 * 60_000;
 
 /** The minimal standard generator of Park and Miller. */
 function dice(seed) {
@@ -24,7 +27,7 @@ function dice(seed) {
 }
 
 /** Returns what happened, and `breaches`, which is empty if every promise held. */
-export async function storm(programs, { seed, nodes, seconds }) {
+export async function storm(programs, { seed, nodes, seconds, cordons }) {
   const plane = await startControlPlane(programs);
   const proxy = await startProxy(plane);
   try {
@@ -49,6 +52,7 @@ export async function storm(programs, { seed, nodes, seconds }) {
       holds: 0,
       stalls: 0,
       undos: 0,
+      requests: 0,
     };
     const world = (stream) => ({
       plane,
@@ -70,7 +74,7 @@ export async function storm(programs, { seed, nodes, seconds }) {
     };
     const ends = Date.now() + seconds * 1000;
     const repeat = async (step) => {
-      while (Date.now() < ends) await step();
+      while (Date.now() < ends + (audit.cordons < cordons || audit.requested === 0 ? OVERTIME_MS : 0)) await step();
     };
     const joins = names.map((name) => cluster.register(name).catch((error) => noteRefusal(audit, name, error)));
     // Its last round outlasts the storm, and the sweeps that end the other rollout carry it on.
@@ -87,10 +91,13 @@ export async function storm(programs, { seed, nodes, seconds }) {
         editor(world(4)),
         others(world(5)),
         pauser(world(6)),
+        requester(world(8)),
       ].map(repeat),
     ]);
 
     proxy.intercept = () => undefined;
+    await cluster.remove(PATHS.requests);
+    if (audit.cordons < cordons) audit.breaches.push(`only ${audit.cordons} of ${cordons} cordons were given`);
     await checkConvergence(cluster, audit, { nodes, revision: counts.edits });
     await checkRollout(cluster, audit, `r${counts.rollouts}`, () => isBlundering);
     audit.stop();
@@ -98,6 +105,7 @@ export async function storm(programs, { seed, nodes, seconds }) {
       ...counts,
       versions: audit.versions,
       cordons: audit.cordons,
+      requested: audit.requested,
       turns: audit.turns,
       disowned: audit.disowned.size,
       breaches: audit.breaches,

@@ -1,72 +1,88 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { load, loadAll } from "js-yaml";
-import { expect, inject, it } from "vitest";
+import { load } from "js-yaml";
+import { expect, it, onTestFinished } from "vitest";
 import { ROOT } from "../../sandbox/install.ts";
 import { TEST_IMAGE } from "../../sandbox/kubelets/tools.ts";
 import { disruptionBudget, startKubeletCluster, workload, ZONE } from "../support/kubelets.ts";
 
 const example = (name) => readFileSync(join(ROOT, "examples/maintenance", name), "utf8");
+const LIB = { volume: { name: "lib", hostPath: { path: "/var/lib" } }, mount: { name: "lib", mountPath: "/lib" } };
 
-it("patches two zones in turn, under a PodDisruptionBudget, while a Job runs to its end", async () => {
-  const cluster = await startKubeletCluster();
-  const zones = { a1: "a", a2: "a", b1: "b", b2: "b" };
-  const [first] = await Promise.all(
-    Object.entries(zones).map(([name, zone]) => cluster.boot(name, { labels: { [ZONE]: zone } })),
-  );
+/** The example's DaemonSet, with an image that can be had here. It asks for its reboot by a file on the machine. */
+function rebooter() {
+  const daemonSet = load(example("reboot.yaml").replace(/&& sync\n.*/, "/lib/reboot"));
+  const { spec } = daemonSet.spec.template;
+  const [container] = spec.containers;
+  Object.assign(spec, { hostPID: false, volumes: [...spec.volumes, LIB.volume] });
+  Object.assign(container, {
+    image: TEST_IMAGE,
+    securityContext: undefined,
+    volumeMounts: [...container.volumeMounts, LIB.mount],
+  });
+  return daemonSet;
+}
 
-  // The example as it is, but for a shorter wait, and an image that can be had here.
-  const reboot = loadAll(example("reboot.yaml"));
-  const { spec: pod } = reboot[0].spec.template;
-  const mounts = Object.entries({
-    "/bin/kubectl": inject("programs").kubectl,
-    "/lib": "/lib",
-    "/lib64": "/lib64",
-    "/usr": "/usr",
-  }).filter(([, path]) => existsSync(path));
-  pod.volumes = mounts.map(([, path], index) => ({ name: `v${index}`, hostPath: { path } }));
-  const volumeMounts = mounts.map(([mountPath], index) => ({ name: `v${index}`, mountPath, readOnly: true }));
-  Object.assign(pod.containers[0], { image: TEST_IMAGE, volumeMounts });
-  const job = workload("Job", "report", {
-    selector: undefined,
-    pod: { nodeName: "a1", restartPolicy: "Never", volumes: [{ name: "lib", hostPath: { path: "/var/lib" } }] },
+/** One pod that is tied to its Node and slow to become Ready, with no PodDisruptionBudget. */
+function storageOn(node) {
+  const labels = { app: "storage", node };
+  const deployment = workload("Deployment", `storage-${node}`, {
+    selector: { matchLabels: labels },
+    pod: {
+      nodeSelector: { "kubernetes.io/hostname": node },
+      tolerations: [{ key: "disks" }],
+      terminationGracePeriodSeconds: 1,
+    },
     container: {
-      command: ["sh", "-c", "until test -e /lib/done; do sleep 0.2; done"],
-      volumeMounts: [{ name: "lib", mountPath: "/lib" }],
+      readinessProbe: { exec: { command: ["test", "-e", "/bin"] }, initialDelaySeconds: 6, periodSeconds: 1 },
     },
   });
+  deployment.spec.template.metadata.labels = labels;
+  return deployment;
+}
+
+it("takes two zones through a drain and a reboot, and never has two storage pods down", async () => {
+  const cluster = await startKubeletCluster();
+  const zones = { n1: "b", n2: "a", n3: "b", n4: "a" };
+  const names = Object.keys(zones);
+  const machines = await Promise.all(names.map((name) => cluster.boot(name, { labels: { [ZONE]: zones[name] } })));
+  await cluster.kubectl("taint", "node", "n3", "disks:NoSchedule");
+  const job = workload("Job", "report", {
+    selector: undefined,
+    pod: { nodeName: "n2", restartPolicy: "Never", volumes: [LIB.volume] },
+    container: { command: ["sh", "-c", "until test -e /lib/done; do sleep 0.2; done"], volumeMounts: [LIB.mount] },
+  });
   await cluster.apply(
-    load(example("group.yaml").replace("for: 2m", "for: 5s")),
-    ...reboot,
-    workload("Deployment", "web", { replicas: 6 }),
-    disruptionBudget("web", 5),
+    load(example("group.yaml").replace("for: 2m", "for: 2s")),
+    rebooter(),
+    ...names.map(storageOn),
+    workload("Deployment", "web", { replicas: 4 }),
+    disruptionBudget("web", 3),
     { ...job, apiVersion: "batch/v1" },
   );
-  await Promise.all([cluster.awaitPods("web", 6), cluster.awaitPods("report", 1)]);
-  const [web, report] = [await cluster.auditPods("web"), await cluster.auditPods("report")];
+  await Promise.all([cluster.awaitPods("web", 4), cluster.awaitPods("storage", 4), cluster.awaitPods("report", 1)]);
+  const [web, storage, report] = await Promise.all(["web", "storage", "report"].map(cluster.auditPods));
 
-  const cordoned = new Set();
-  const zonesAtOnce = new Set();
-  const steps = { a1: [], a2: [], b1: [], b2: [] };
-  await cluster.watchNodes(({ metadata: { name, labels }, spec }) => {
-    if (spec.unschedulable) cordoned.add(name);
-    else cordoned.delete(name);
-    zonesAtOnce.add(new Set([...cordoned].map((other) => zones[other])).size);
-    const step = labels["example.com/reboot"] ? "reboots" : spec.unschedulable && labels.patch ? "drains" : undefined;
-    if (step && steps[name].at(-1) !== step) steps[name].push(step);
-  });
-  await cluster.kubectl("label", "nodes", "--all", "patch=due");
+  const reboots = [];
+  const timer = setInterval(() => {
+    for (const [index, machine] of machines.entries()) {
+      if (!existsSync(join(machine.lib, "reboot"))) continue;
+      rmSync(join(machine.lib, "reboot"));
+      reboots.push(names[index]);
+      machine.reboot();
+    }
+  }, 200);
+  onTestFinished(() => clearInterval(timer));
+  await cluster.apply(load(example("request.yaml")));
 
-  // Its neighbour is done, and zone b still waits, for as long as the Job runs.
+  const status = async () => (await cluster.drover(["maintenance", "status"], { identity: "admin" })).stdout;
   await expect
-    .poll(async () => [steps.a2, await cluster.cordoned()], { timeout: 120_000 })
-    .toEqual([["drains", "reboots"], ["a1"]]);
-  expect(steps).toMatchObject({ a1: ["drains"], b1: [], b2: [] });
-  writeFileSync(join(first.lib, "done"), "");
+    .poll(status, { interval: 1000 })
+    .toMatch(/n2 +Draining +1 pod left: default\/report.* \(to finish by itself\)/);
+  writeFileSync(join(machines[1].lib, "done"), "");
 
-  const isBusy = ({ metadata, spec }) => metadata.labels.patch || spec.unschedulable;
-  await expect.poll(async () => (await cluster.nodes()).filter(isBusy), { timeout: 180_000 }).toEqual([]);
-  expect(Object.values(steps)).toEqual(Array(4).fill(["drains", "reboots"]));
-  expect([Math.max(...zonesAtOnce), web.fewest, [...report.stopped]]).toEqual([1, 5, []]);
-  expect((await cluster.podsOf("report")).map(({ status }) => status.phase)).toEqual(["Succeeded"]);
+  await cluster.kubectl("wait", "--for=condition=Complete", "nodemaintenance/kernel-update", "--timeout=240s");
+  expect(reboots).toEqual(["n2", "n4", "n1", "n3"]);
+  expect([storage.stopped.size, storage.fewest, web.fewest >= 3, [...report.stopped]]).toEqual([4, 3, true, []]);
+  expect(await cluster.cordoned()).toEqual([]);
 }, 420_000);

@@ -108,7 +108,19 @@ describe.skipIf(!helm)("the chart", () => {
     expect(objects.map(idOf)).not.toContain("ClusterRole /drover-certificate");
   });
 
+  it("grants get, and nothing more, on what readObjects names", async () => {
+    const objects = await objectsOf(
+      "readObjects[0].apiGroups={apps},readObjects[0].resources={deployments},readObjects[0].verbs={list}",
+    );
+    const [role, binding] = objects.filter(({ metadata }) => metadata.name === "drover-read-objects");
+    expect([role.rules, binding.subjects.at(-1)]).toEqual([
+      [{ apiGroups: ["apps"], resources: ["deployments"], verbs: ["get"] }],
+      { kind: "ServiceAccount", name: "drover", namespace: "elsewhere" },
+    ]);
+  });
+
   it.each([
+    ["readObjects[0].apiGroups={*},readObjects[0].resources={secrets}", "reads no Secret"],
     ["mode=daemon", "mode"],
     ["webhook.replicas=0", "replicas"],
     ["mode=null", "mode"],
@@ -156,6 +168,8 @@ describe.skipIf(!prometheus)("monitoring", () => {
     ["webhook", "DroverJoinHeld", "drover_held_joins", "0+0x290 2+0x10", "1+0x300"],
     ["webhook", "DroverDrainStuck", "drover_blocked_drains", "0+0x290 1+0x10", "1+0x300"],
     ["webhook", "DroverRolloutStalled", 'drover_group_stalled{group="gpu"}', "0+0x300", "1+0x300", GROUP],
+    ["webhook", "DroverNodeStaysDrained", "drover_longest_drained_seconds", "0+20x300", "0+60x300"],
+    ["webhook", "DroverMaintenanceStalled", "drover_stalled_maintenances", "0+0x290 1+0x10", "1+0x300"],
     ["webhook", "DroverOrphans", "drover_orphaned_nodes", "0+0x300", "4+0x300"],
     ["webhook", "DroverPauseForgotten", "drover_paused", "0+0x200 1+0x100", "1+0x300"],
   ];

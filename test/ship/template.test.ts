@@ -228,7 +228,7 @@ describe("the stack with every opt-in", () => {
   it("shares no name with another cluster's stack", () => {
     const names = ({ template }) =>
       JSON.stringify(template).match(/"(Function|LogGroup|Alarm)?Name":"[^"]*drover[^"]*"/g);
-    expect(names(plain)).toHaveLength(14);
+    expect(names(plain)).toHaveLength(16);
     expect(names(full).filter((name) => names(plain).includes(name))).toEqual([]);
     expect(Object.values(full.template.Outputs).filter(({ Export }) => Export)).toEqual([]);
   });

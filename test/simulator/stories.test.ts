@@ -4,13 +4,14 @@ import { formatTrace } from "../../shared/simulator/index.ts";
 import * as cordons from "./stories/cordons.ts";
 import * as failures from "./stories/failures.ts";
 import * as joins from "./stories/joins.ts";
+import * as maintenance from "./stories/maintenance.ts";
 import * as overlaps from "./stories/overlaps.ts";
 import * as ranks from "./stories/ranks.ts";
 import * as rollouts from "./stories/rollouts.ts";
 import * as templates from "./stories/templates.ts";
 import * as workloads from "./stories/workloads.ts";
 
-const topics = { joins, rollouts, workloads, failures, templates, cordons, overlaps, ranks };
+const topics = { joins, rollouts, workloads, failures, templates, cordons, maintenance, overlaps, ranks };
 
 describe.each(Object.entries(topics))("%s", (topic, { stories }) => {
   it.each(Object.entries(stories))("%s", async (title, play) => {

@@ -67,3 +67,7 @@ export function isFinished(simulation, group) {
   const { finished, revision } = simulation.rolloutOf(group);
   return finished === revision;
 }
+
+export function cordonedIn({ fleet }) {
+  return [...fleet].filter(([, node]) => node.spec?.unschedulable).map(([name]) => name);
+}

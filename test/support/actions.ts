@@ -13,7 +13,12 @@ import { getNode } from "../../shared/kube/nodes.ts";
 import { PATHS } from "../../shared/kube/paths.ts";
 import { taintsOf } from "./builders.ts";
 
-const OWN_KINDS = { NodeSet: PATHS.nodeSets, NodeClass: PATHS.nodeClasses, NodeGroup: PATHS.nodeGroups };
+const OWN_KINDS = {
+  NodeMaintenance: PATHS.requests,
+  NodeSet: PATHS.nodeSets,
+  NodeClass: PATHS.nodeClasses,
+  NodeGroup: PATHS.nodeGroups,
+};
 const PODS = "/api/v1/namespaces/default/pods";
 const BUDGETS = "/apis/policy/v1/namespaces/default/poddisruptionbudgets";
 const DAEMON_SETS = "/apis/apps/v1/namespaces/default/daemonsets";

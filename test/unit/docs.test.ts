@@ -23,7 +23,9 @@ it.each(blocks("yaml").filter(([, text]) => text.includes("drover.dev/v1")))(
 it("every drover command in the docs has the flags that it is given", async () => {
   const used = new Map();
   for (const [, text] of blocks("sh")) {
-    for (const [, command, rest] of text.matchAll(/(?:^|[|&] |npx )drover (rollout \w+|\w+)([^|#\n]*)/gm)) {
+    for (const [, command, rest] of text.matchAll(
+      /(?:^|[|&] |npx )drover ((?:rollout|maintenance) \w+|\w+)([^|#\n]*)/gm,
+    )) {
       used.set(command, [...(used.get(command) ?? []), ...(rest.match(/(?<= )--?[a-z][-a-z]*/g) ?? [])]);
     }
   }

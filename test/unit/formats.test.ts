@@ -6,6 +6,7 @@ import { parseResources } from "../../shared/files/resources.ts";
 import { revisionName } from "../../shared/kube/revisions.ts";
 import { SPECS } from "../../shared/manifests/json-schema.ts";
 import { checkResource } from "../../shared/policy/compile/check.ts";
+import { compileRequests } from "../../shared/policy/compile/requests.ts";
 import { parseBookmark } from "../../shared/reconcile/bookmark.ts";
 import { parsePause } from "../../shared/reconcile/facts/pause.ts";
 import { parseRollouts, readSpec } from "../../shared/reconcile/facts/rollouts.ts";
@@ -17,7 +18,13 @@ import { NOW } from "../support/engine.ts";
 const read = (name) => readFileSync(new URL(`../fixtures/formats/${name}`, import.meta.url), "utf8").trim();
 
 describe("what users have stored opens whole", () => {
-  it.each(["record-v1.json", "record-v2.json", "record-v2-rollout.json", "record-v2-health.json"])("%s", (name) => {
+  it.each([
+    "record-v1.json",
+    "record-v2.json",
+    "record-v2-rollout.json",
+    "record-v2-health.json",
+    "record-v2-maintenance.json",
+  ])("%s", (name) => {
     expect(formatRecord(parseRecord(read(name)).record)).toBe(read(name));
   });
 
@@ -26,6 +33,20 @@ describe("what users have stored opens whole", () => {
     expect(parseLedger(read("ledger-v1.json"), NOW.getTime())).toEqual({
       reservations: [reservations[0]],
       closedUntil,
+    });
+  });
+
+  it("the ledger, version 1, with its queue", () => {
+    const stored = read("ledger-v1-queue.json");
+    expect({ version: 1, ...parseLedger(stored, NOW.getTime()) }).toEqual(JSON.parse(stored));
+  });
+
+  it("a NodeMaintenance of drover.dev/v1, with what its status remembers", () => {
+    const [resource] = parseResources(read("maintenance-v1.yaml"), "v1");
+    const [{ spec, entries, unmatched }] = compileRequests([resource]).valid;
+    expect({ spec, status: { nodes: [...entries.values()], unmatched } }).toEqual({
+      spec: resource.value.spec,
+      status: resource.value.status,
     });
   });
 

@@ -44,10 +44,26 @@ groups:
         for: 15m
         labels: { severity: warning }
         annotations:
-          summary: The edit of {{ $labels.group }} is held for a workload, has stopped at failed Nodes, or is undone.
+          summary: >-
+            The group {{ $labels.group }} is Stalled: its edit is held, stopped or undone, a drain is stuck, or a member
+            cannot be updated.
           remedy: >-
-            "drover rollout status {{ $labels.group }}" names the workload or the Nodes. Mend those, revert the edit, or run
-            "drover rollout continue {{ $labels.group }}".
+            "kubectl get nodegroups.drover.dev {{ $labels.group }} -o wide" names the workload or the Nodes. Mend those, revert
+            the edit, or run "drover rollout continue {{ $labels.group }}".
+      - alert: DroverNodeStaysDrained
+        expr: max(drover_longest_drained_seconds) > 7200
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: A Node has been drained for two hours, and keeps its place in the budget.
+          remedy: Find it under DRAIN in "drover nodes", and see whether the tool that it was handed to has started.
+      - alert: DroverMaintenanceStalled
+        expr: max(drover_stalled_maintenances) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: A NodeMaintenance will not finish by itself.
+          remedy: Run "drover maintenance status", which names the Node and the way out.
       - alert: DroverOrphans
         expr: max(drover_orphaned_nodes) > 0
         for: 30m

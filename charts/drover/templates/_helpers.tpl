@@ -71,3 +71,13 @@ securityContext:
   capabilities: { drop: [ALL] }
   seccompProfile: { type: RuntimeDefault }
 {{- end }}
+
+{{- /* Each entry is an RBAC rule, and only ever grants get. */}}
+{{- define "drover.readObjects" -}}
+{{- range .Values.readObjects }}
+{{- if and (or (has "" .apiGroups) (has "*" .apiGroups)) (or (has "secrets" .resources) (has "*" .resources)) }}
+{{- fail "readObjects: Drover reads no Secret; name the resources, without secrets or *" }}
+{{- end }}
+- {{ merge (dict "verbs" (list "get")) (omit . "verbs") | toJson }}
+{{- end }}
+{{- end }}

@@ -420,8 +420,17 @@ spec:
                                   type: string
                                   maxLength: 256
                                   pattern: ^\S+$
+                                message:
+                                  description: 'A glob that its whole message matches. Default: any.'
+                                  type: string
+                                  maxLength: 256
                                 for:
                                   description: How long it has had that status, at least.
+                                  type: string
+                                  maxLength: 64
+                                  pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                heartbeatWithin:
+                                  description: Its lastHeartbeatTime is at most this old.
                                   type: string
                                   maxLength: 64
                                   pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -624,7 +633,14 @@ spec:
                                         type: string
                                         maxLength: 256
                                         pattern: ^\S+$
+                                      message:
+                                        type: string
+                                        maxLength: 256
                                       for:
+                                        type: string
+                                        maxLength: 64
+                                        pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                      heartbeatWithin:
                                         type: string
                                         maxLength: 64
                                         pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -805,7 +821,14 @@ spec:
                                             type: string
                                             maxLength: 256
                                             pattern: ^\S+$
+                                          message:
+                                            type: string
+                                            maxLength: 256
                                           for:
+                                            type: string
+                                            maxLength: 64
+                                            pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                          heartbeatWithin:
                                             type: string
                                             maxLength: 64
                                             pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -988,7 +1011,14 @@ spec:
                                       type: string
                                       maxLength: 256
                                       pattern: ^\S+$
+                                    message:
+                                      type: string
+                                      maxLength: 256
                                     for:
+                                      type: string
+                                      maxLength: 64
+                                      pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                    heartbeatWithin:
                                       type: string
                                       maxLength: 64
                                       pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -1345,8 +1375,17 @@ spec:
                                   type: string
                                   maxLength: 256
                                   pattern: ^\S+$
+                                message:
+                                  description: 'A glob that its whole message matches. Default: any.'
+                                  type: string
+                                  maxLength: 256
                                 for:
                                   description: How long it has had that status, at least.
+                                  type: string
+                                  maxLength: 64
+                                  pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                heartbeatWithin:
+                                  description: Its lastHeartbeatTime is at most this old.
                                   type: string
                                   maxLength: 64
                                   pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -1549,7 +1588,14 @@ spec:
                                         type: string
                                         maxLength: 256
                                         pattern: ^\S+$
+                                      message:
+                                        type: string
+                                        maxLength: 256
                                       for:
+                                        type: string
+                                        maxLength: 64
+                                        pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                      heartbeatWithin:
                                         type: string
                                         maxLength: 64
                                         pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -1730,7 +1776,14 @@ spec:
                                             type: string
                                             maxLength: 256
                                             pattern: ^\S+$
+                                          message:
+                                            type: string
+                                            maxLength: 256
                                           for:
+                                            type: string
+                                            maxLength: 64
+                                            pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                          heartbeatWithin:
                                             type: string
                                             maxLength: 64
                                             pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -1913,7 +1966,14 @@ spec:
                                       type: string
                                       maxLength: 256
                                       pattern: ^\S+$
+                                    message:
+                                      type: string
+                                      maxLength: 256
                                     for:
+                                      type: string
+                                      maxLength: 64
+                                      pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                    heartbeatWithin:
                                       type: string
                                       maxLength: 64
                                       pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -2135,8 +2195,17 @@ spec:
                                   type: string
                                   maxLength: 256
                                   pattern: ^\S+$
+                                message:
+                                  description: 'A glob that its whole message matches. Default: any.'
+                                  type: string
+                                  maxLength: 256
                                 for:
                                   description: How long it has had that status, at least.
+                                  type: string
+                                  maxLength: 64
+                                  pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                heartbeatWithin:
+                                  description: Its lastHeartbeatTime is at most this old.
                                   type: string
                                   maxLength: 64
                                   pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -2339,7 +2408,14 @@ spec:
                                         type: string
                                         maxLength: 256
                                         pattern: ^\S+$
+                                      message:
+                                        type: string
+                                        maxLength: 256
                                       for:
+                                        type: string
+                                        maxLength: 64
+                                        pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                      heartbeatWithin:
                                         type: string
                                         maxLength: 64
                                         pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -2520,7 +2596,14 @@ spec:
                                             type: string
                                             maxLength: 256
                                             pattern: ^\S+$
+                                          message:
+                                            type: string
+                                            maxLength: 256
                                           for:
+                                            type: string
+                                            maxLength: 64
+                                            pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                          heartbeatWithin:
                                             type: string
                                             maxLength: 64
                                             pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -2703,7 +2786,14 @@ spec:
                                       type: string
                                       maxLength: 256
                                       pattern: ^\S+$
+                                    message:
+                                      type: string
+                                      maxLength: 256
                                     for:
+                                      type: string
+                                      maxLength: 64
+                                      pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                    heartbeatWithin:
                                       type: string
                                       maxLength: 64
                                       pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -2917,8 +3007,17 @@ spec:
                                   type: string
                                   maxLength: 256
                                   pattern: ^\S+$
+                                message:
+                                  description: 'A glob that its whole message matches. Default: any.'
+                                  type: string
+                                  maxLength: 256
                                 for:
                                   description: How long it has had that status, at least.
+                                  type: string
+                                  maxLength: 64
+                                  pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                heartbeatWithin:
+                                  description: Its lastHeartbeatTime is at most this old.
                                   type: string
                                   maxLength: 64
                                   pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -3121,7 +3220,14 @@ spec:
                                         type: string
                                         maxLength: 256
                                         pattern: ^\S+$
+                                      message:
+                                        type: string
+                                        maxLength: 256
                                       for:
+                                        type: string
+                                        maxLength: 64
+                                        pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                      heartbeatWithin:
                                         type: string
                                         maxLength: 64
                                         pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -3302,7 +3408,14 @@ spec:
                                             type: string
                                             maxLength: 256
                                             pattern: ^\S+$
+                                          message:
+                                            type: string
+                                            maxLength: 256
                                           for:
+                                            type: string
+                                            maxLength: 64
+                                            pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                          heartbeatWithin:
                                             type: string
                                             maxLength: 64
                                             pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -3485,7 +3598,14 @@ spec:
                                       type: string
                                       maxLength: 256
                                       pattern: ^\S+$
+                                    message:
+                                      type: string
+                                      maxLength: 256
                                     for:
+                                      type: string
+                                      maxLength: 64
+                                      pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                    heartbeatWithin:
                                       type: string
                                       maxLength: 64
                                       pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -3699,8 +3819,17 @@ spec:
                                   type: string
                                   maxLength: 256
                                   pattern: ^\S+$
+                                message:
+                                  description: 'A glob that its whole message matches. Default: any.'
+                                  type: string
+                                  maxLength: 256
                                 for:
                                   description: How long it has had that status, at least.
+                                  type: string
+                                  maxLength: 64
+                                  pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                heartbeatWithin:
+                                  description: Its lastHeartbeatTime is at most this old.
                                   type: string
                                   maxLength: 64
                                   pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -3903,7 +4032,14 @@ spec:
                                         type: string
                                         maxLength: 256
                                         pattern: ^\S+$
+                                      message:
+                                        type: string
+                                        maxLength: 256
                                       for:
+                                        type: string
+                                        maxLength: 64
+                                        pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                      heartbeatWithin:
                                         type: string
                                         maxLength: 64
                                         pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -4084,7 +4220,14 @@ spec:
                                             type: string
                                             maxLength: 256
                                             pattern: ^\S+$
+                                          message:
+                                            type: string
+                                            maxLength: 256
                                           for:
+                                            type: string
+                                            maxLength: 64
+                                            pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                          heartbeatWithin:
                                             type: string
                                             maxLength: 64
                                             pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -4267,7 +4410,14 @@ spec:
                                       type: string
                                       maxLength: 256
                                       pattern: ^\S+$
+                                    message:
+                                      type: string
+                                      maxLength: 256
                                     for:
+                                      type: string
+                                      maxLength: 64
+                                      pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                    heartbeatWithin:
                                       type: string
                                       maxLength: 64
                                       pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -4381,7 +4531,7 @@ spec:
                   type: object
                   properties:
                     maxUnavailable:
-                      description: 'How many members may be cordoned or not Ready for a voluntary cordon to start: a number, or a percentage, rounded up. Default: 1.'
+                      description: 'How many members may be out of service or not Ready for a voluntary cordon to start: a number, or a percentage, rounded up. Default: 1.'
                       x-kubernetes-int-or-string: true
                       pattern: ^(100|[1-9]?[0-9])%$
                       x-kubernetes-validations:
@@ -4392,6 +4542,1169 @@ spec:
                       type: string
                       maxLength: 317
                       pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                    startWhen:
+                      description: 'A voluntary cordon starts only while this holds. Default: at any time.'
+                      type: object
+                      properties:
+                        matchLabels:
+                          description: Labels that the Node has, with these values.
+                          maxProperties: 256
+                          x-kubernetes-validations:
+                            - rule: self.all(key, key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                              message: every key must be a qualified name, such as example.com/team
+                          type: object
+                          additionalProperties:
+                            type: string
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                        matchExpressions:
+                          description: Requirements on the Node's labels, all of which hold.
+                          maxItems: 64
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                description: The label's key.
+                              operator:
+                                type: string
+                                enum:
+                                  - In
+                                  - NotIn
+                                  - Exists
+                                  - DoesNotExist
+                                description: How the label relates to the values.
+                              values:
+                                description: Required for In and NotIn; not allowed otherwise.
+                                maxItems: 1024
+                                type: array
+                                items:
+                                  type: string
+                                  maxLength: 63
+                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                            required:
+                              - key
+                              - operator
+                            description: One requirement on a label.
+                            x-kubernetes-validations:
+                              - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
+                                message: In and NotIn need values; Exists and DoesNotExist take none
+                        names:
+                          description: Globs, one of which matches the Node's name.
+                          minItems: 1
+                          maxItems: 5000
+                          type: array
+                          items:
+                            type: string
+                            maxLength: 253
+                            pattern: ^[-a-z0-9.*?]+$
+                        roles:
+                          description: Roles, one of which the Node has, by node-role.kubernetes.io/<role> or kubernetes.io/role.
+                          minItems: 1
+                          maxItems: 64
+                          type: array
+                          items:
+                            type: string
+                            maxLength: 63
+                            pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                        conditions:
+                          description: Conditions that the Node has. One that is absent is false.
+                          minItems: 1
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              type:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                description: The condition's type, such as Ready or KernelDeadlock.
+                              status:
+                                description: 'Its status. Default: True.'
+                                type: string
+                                enum:
+                                  - 'True'
+                                  - 'False'
+                                  - Unknown
+                              reason:
+                                description: 'A glob that its reason matches. Default: any.'
+                                type: string
+                                maxLength: 256
+                                pattern: ^\S+$
+                              message:
+                                description: 'A glob that its whole message matches. Default: any.'
+                                type: string
+                                maxLength: 256
+                              for:
+                                description: How long it has had that status, at least.
+                                type: string
+                                maxLength: 64
+                                pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                              heartbeatWithin:
+                                description: Its lastHeartbeatTime is at most this old.
+                                type: string
+                                maxLength: 64
+                                pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                            required:
+                              - type
+                        taints:
+                          description: Taints that the Node has.
+                          minItems: 1
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                description: The taint's key.
+                              value:
+                                description: 'Its value. Default: any.'
+                                type: string
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                              effect:
+                                description: 'Its effect. Default: any.'
+                                type: string
+                                enum:
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                            required:
+                              - key
+                        allocatable:
+                          description: Resources of which the Node offers more than zero.
+                          minItems: 1
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: string
+                            maxLength: 317
+                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                        capacity:
+                          description: For each resource, the range that the Node's capacity lies in. A resource that it lacks counts as 0.
+                          maxProperties: 256
+                          type: object
+                          additionalProperties:
+                            type: object
+                            properties:
+                              min:
+                                description: The least amount.
+                                x-kubernetes-int-or-string: true
+                                pattern: ^[0-9]+([.][0-9]+)?(m|k|[KMGTPE]i|[MGTPE])?$
+                              max:
+                                description: The amount is below this.
+                                x-kubernetes-int-or-string: true
+                                pattern: ^[0-9]+([.][0-9]+)?(m|k|[KMGTPE]i|[MGTPE])?$
+                            description: A range of amounts.
+                            minProperties: 1
+                        annotations:
+                          description: Annotations that the Node has.
+                          minItems: 1
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                                maxLength: 317
+                                description: The annotation's key.
+                                pattern: ^([-A-Za-z0-9.]+[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                              value:
+                                description: 'Its value. Default: any.'
+                                type: string
+                            required:
+                              - key
+                        daemonSets:
+                          description: DaemonSets, as namespace/name, that each have a Ready pod on the Node.
+                          minItems: 1
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: string
+                            maxLength: 317
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?[/][a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        olderThan:
+                          description: The Node's least age.
+                          type: string
+                          maxLength: 64
+                          pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                        window:
+                          description: A span of wall-clock time that is open now.
+                          type: object
+                          properties:
+                            days:
+                              description: 'The days on which the window opens. Default: every day.'
+                              minItems: 1
+                              maxItems: 7
+                              type: array
+                              items:
+                                type: string
+                                enum:
+                                  - Mon
+                                  - Tue
+                                  - Wed
+                                  - Thu
+                                  - Fri
+                                  - Sat
+                                  - Sun
+                            start:
+                              description: 'When it opens, as HH:MM. Default: 00:00.'
+                              type: string
+                              maxLength: 64
+                              pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
+                            end:
+                              description: 'When it closes, as HH:MM; on the next day unless it is after start. Default: 24:00.'
+                              type: string
+                              maxLength: 64
+                              pattern: ^(([01][0-9]|2[0-3]):[0-5][0-9]|24:00)$
+                            timeZone:
+                              description: 'The IANA time zone whose wall clock counts. Default: UTC.'
+                              type: string
+                              maxLength: 64
+                              pattern: ^[A-Za-z][-+A-Za-z0-9_/]*$
+                        objects:
+                          description: Objects that each have a value or a condition. One that is absent or may not be read is unknown.
+                          minItems: 1
+                          maxItems: 16
+                          type: array
+                          items:
+                            description: One object, and what it has to show.
+                            x-kubernetes-validations:
+                              - rule: self.apiVersion != 'v1' || self.kind != 'Secret'
+                                message: Drover reads no Secret, since a status would tell its value; publish the state in another object
+                              - rule: has(self.fieldPath) == has(self.value) && has(self.fieldPath) != has(self.condition)
+                                message: write either fieldPath and value, or condition
+                            type: object
+                            properties:
+                              apiVersion:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9][-a-z0-9.]*[/])?v[0-9][a-z0-9]*$
+                                description: Such as v1 or apps/v1.
+                              kind:
+                                type: string
+                                maxLength: 63
+                                pattern: ^[A-Z][A-Za-z0-9]*$
+                                description: Such as Deployment.
+                              namespace:
+                                description: Required if the kind is namespaced.
+                                type: string
+                                maxLength: 63
+                                pattern: ^[a-z0-9][-a-z0-9]*$
+                              name:
+                                type: string
+                                maxLength: 253
+                                pattern: ^[A-Za-z0-9][-A-Za-z0-9_.:]*$
+                                description: The object's name.
+                              fieldPath:
+                                description: A field, such as status.phase or metadata.labels['example.com/state'].
+                                type: string
+                                maxLength: 512
+                                pattern: ^[.]?[-A-Za-z0-9_]+([.][-A-Za-z0-9_]+|\[[0-9]+\]|\['[^']+'\])*$
+                              value:
+                                description: What that field holds. A number or a boolean is compared as text.
+                                type: string
+                              condition:
+                                description: The type of a condition that is True.
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                            required:
+                              - apiVersion
+                              - kind
+                              - name
+                        podsReady:
+                          description: Each entry matches at least one unfinished pod, and all that it matches are Ready.
+                          minItems: 1
+                          maxItems: 16
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              namespaces:
+                                description: 'Globs, one of which matches the pod''s namespace. Default: any.'
+                                minItems: 1
+                                maxItems: 64
+                                type: array
+                                items:
+                                  type: string
+                                  maxLength: 63
+                                  pattern: ^[-a-z0-9*?]+$
+                              matchLabels:
+                                description: Labels that the pod has, with these values.
+                                maxProperties: 256
+                                x-kubernetes-validations:
+                                  - rule: self.all(key, key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                                    message: every key must be a qualified name, such as example.com/team
+                                type: object
+                                additionalProperties:
+                                  type: string
+                                  maxLength: 63
+                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                              matchExpressions:
+                                description: Requirements on the pod's labels, all of which hold.
+                                maxItems: 64
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    key:
+                                      type: string
+                                      maxLength: 317
+                                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                      description: The label's key.
+                                    operator:
+                                      type: string
+                                      enum:
+                                        - In
+                                        - NotIn
+                                        - Exists
+                                        - DoesNotExist
+                                      description: How the label relates to the values.
+                                    values:
+                                      description: Required for In and NotIn; not allowed otherwise.
+                                      maxItems: 1024
+                                      type: array
+                                      items:
+                                        type: string
+                                        maxLength: 63
+                                        pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                  required:
+                                    - key
+                                    - operator
+                                  description: One requirement on a label.
+                                  x-kubernetes-validations:
+                                    - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
+                                      message: In and NotIn need values; Exists and DoesNotExist take none
+                        noPendingPods:
+                          description: No unschedulable pod that this matches would fit a member. {} matches all.
+                          type: object
+                          properties:
+                            namespaces:
+                              description: 'Globs, one of which matches the pod''s namespace. Default: any.'
+                              minItems: 1
+                              maxItems: 64
+                              type: array
+                              items:
+                                type: string
+                                maxLength: 63
+                                pattern: ^[-a-z0-9*?]+$
+                            matchLabels:
+                              description: Labels that the pod has, with these values.
+                              maxProperties: 256
+                              x-kubernetes-validations:
+                                - rule: self.all(key, key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                                  message: every key must be a qualified name, such as example.com/team
+                              type: object
+                              additionalProperties:
+                                type: string
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                            matchExpressions:
+                              description: Requirements on the pod's labels, all of which hold.
+                              maxItems: 64
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  key:
+                                    type: string
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                    description: The label's key.
+                                  operator:
+                                    type: string
+                                    enum:
+                                      - In
+                                      - NotIn
+                                      - Exists
+                                      - DoesNotExist
+                                    description: How the label relates to the values.
+                                  values:
+                                    description: Required for In and NotIn; not allowed otherwise.
+                                    maxItems: 1024
+                                    type: array
+                                    items:
+                                      type: string
+                                      maxLength: 63
+                                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                required:
+                                  - key
+                                  - operator
+                                description: One requirement on a label.
+                                x-kubernetes-validations:
+                                  - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
+                                    message: In and NotIn need values; Exists and DoesNotExist take none
+                        anyOf:
+                          minItems: 1
+                          maxItems: 16
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              matchLabels:
+                                maxProperties: 256
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              matchExpressions:
+                                maxItems: 64
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    key:
+                                      type: string
+                                    operator:
+                                      type: string
+                                      enum:
+                                        - In
+                                        - NotIn
+                                        - Exists
+                                        - DoesNotExist
+                                    values:
+                                      maxItems: 1024
+                                      type: array
+                                      items:
+                                        type: string
+                                  required:
+                                    - key
+                                    - operator
+                              names:
+                                minItems: 1
+                                maxItems: 5000
+                                type: array
+                                items:
+                                  type: string
+                              roles:
+                                minItems: 1
+                                maxItems: 64
+                                type: array
+                                items:
+                                  type: string
+                              conditions:
+                                minItems: 1
+                                maxItems: 32
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    type:
+                                      type: string
+                                    status:
+                                      type: string
+                                      enum:
+                                        - 'True'
+                                        - 'False'
+                                        - Unknown
+                                    reason:
+                                      type: string
+                                    message:
+                                      type: string
+                                    for:
+                                      type: string
+                                    heartbeatWithin:
+                                      type: string
+                                  required:
+                                    - type
+                              taints:
+                                minItems: 1
+                                maxItems: 32
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    key:
+                                      type: string
+                                    value:
+                                      type: string
+                                    effect:
+                                      type: string
+                                      enum:
+                                        - NoSchedule
+                                        - PreferNoSchedule
+                                        - NoExecute
+                                  required:
+                                    - key
+                              allocatable:
+                                minItems: 1
+                                maxItems: 32
+                                type: array
+                                items:
+                                  type: string
+                              capacity:
+                                maxProperties: 256
+                                type: object
+                                additionalProperties:
+                                  type: object
+                                  properties:
+                                    min:
+                                      x-kubernetes-int-or-string: true
+                                    max:
+                                      x-kubernetes-int-or-string: true
+                                  minProperties: 1
+                              annotations:
+                                minItems: 1
+                                maxItems: 32
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    key:
+                                      type: string
+                                    value:
+                                      type: string
+                                  required:
+                                    - key
+                              daemonSets:
+                                minItems: 1
+                                maxItems: 32
+                                type: array
+                                items:
+                                  type: string
+                              olderThan:
+                                type: string
+                              window:
+                                type: object
+                                properties:
+                                  days:
+                                    minItems: 1
+                                    maxItems: 7
+                                    type: array
+                                    items:
+                                      type: string
+                                      enum:
+                                        - Mon
+                                        - Tue
+                                        - Wed
+                                        - Thu
+                                        - Fri
+                                        - Sat
+                                        - Sun
+                                  start:
+                                    type: string
+                                  end:
+                                    type: string
+                                  timeZone:
+                                    type: string
+                              objects:
+                                minItems: 1
+                                maxItems: 16
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    kind:
+                                      type: string
+                                    namespace:
+                                      type: string
+                                    name:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                    value:
+                                      type: string
+                                    condition:
+                                      type: string
+                                  required:
+                                    - apiVersion
+                                    - kind
+                                    - name
+                              podsReady:
+                                minItems: 1
+                                maxItems: 16
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    namespaces:
+                                      minItems: 1
+                                      maxItems: 64
+                                      type: array
+                                      items:
+                                        type: string
+                                    matchLabels:
+                                      maxProperties: 256
+                                      type: object
+                                      additionalProperties:
+                                        type: string
+                                    matchExpressions:
+                                      maxItems: 64
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                            enum:
+                                              - In
+                                              - NotIn
+                                              - Exists
+                                              - DoesNotExist
+                                          values:
+                                            maxItems: 1024
+                                            type: array
+                                            items:
+                                              type: string
+                                        required:
+                                          - key
+                                          - operator
+                              noPendingPods:
+                                type: object
+                                properties:
+                                  namespaces:
+                                    minItems: 1
+                                    maxItems: 64
+                                    type: array
+                                    items:
+                                      type: string
+                                  matchLabels:
+                                    maxProperties: 256
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                  matchExpressions:
+                                    maxItems: 64
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        key:
+                                          type: string
+                                        operator:
+                                          type: string
+                                          enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                        values:
+                                          maxItems: 1024
+                                          type: array
+                                          items:
+                                            type: string
+                                      required:
+                                        - key
+                                        - operator
+                              not:
+                                minProperties: 1
+                                type: object
+                                properties:
+                                  matchLabels:
+                                    maxProperties: 256
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                  matchExpressions:
+                                    maxItems: 64
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        key:
+                                          type: string
+                                        operator:
+                                          type: string
+                                          enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                        values:
+                                          maxItems: 1024
+                                          type: array
+                                          items:
+                                            type: string
+                                      required:
+                                        - key
+                                        - operator
+                                  names:
+                                    minItems: 1
+                                    maxItems: 5000
+                                    type: array
+                                    items:
+                                      type: string
+                                  roles:
+                                    minItems: 1
+                                    maxItems: 64
+                                    type: array
+                                    items:
+                                      type: string
+                                  conditions:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        type:
+                                          type: string
+                                        status:
+                                          type: string
+                                          enum:
+                                            - 'True'
+                                            - 'False'
+                                            - Unknown
+                                        reason:
+                                          type: string
+                                        message:
+                                          type: string
+                                        for:
+                                          type: string
+                                        heartbeatWithin:
+                                          type: string
+                                      required:
+                                        - type
+                                  taints:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        key:
+                                          type: string
+                                        value:
+                                          type: string
+                                        effect:
+                                          type: string
+                                          enum:
+                                            - NoSchedule
+                                            - PreferNoSchedule
+                                            - NoExecute
+                                      required:
+                                        - key
+                                  allocatable:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    items:
+                                      type: string
+                                  capacity:
+                                    maxProperties: 256
+                                    type: object
+                                    additionalProperties:
+                                      type: object
+                                      properties:
+                                        min:
+                                          x-kubernetes-int-or-string: true
+                                        max:
+                                          x-kubernetes-int-or-string: true
+                                      minProperties: 1
+                                  annotations:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        key:
+                                          type: string
+                                        value:
+                                          type: string
+                                      required:
+                                        - key
+                                  daemonSets:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    items:
+                                      type: string
+                                  olderThan:
+                                    type: string
+                                  window:
+                                    type: object
+                                    properties:
+                                      days:
+                                        minItems: 1
+                                        maxItems: 7
+                                        type: array
+                                        items:
+                                          type: string
+                                          enum:
+                                            - Mon
+                                            - Tue
+                                            - Wed
+                                            - Thu
+                                            - Fri
+                                            - Sat
+                                            - Sun
+                                      start:
+                                        type: string
+                                      end:
+                                        type: string
+                                      timeZone:
+                                        type: string
+                                  objects:
+                                    minItems: 1
+                                    maxItems: 16
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        apiVersion:
+                                          type: string
+                                        kind:
+                                          type: string
+                                        namespace:
+                                          type: string
+                                        name:
+                                          type: string
+                                        fieldPath:
+                                          type: string
+                                        value:
+                                          type: string
+                                        condition:
+                                          type: string
+                                      required:
+                                        - apiVersion
+                                        - kind
+                                        - name
+                                  podsReady:
+                                    minItems: 1
+                                    maxItems: 16
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        namespaces:
+                                          minItems: 1
+                                          maxItems: 64
+                                          type: array
+                                          items:
+                                            type: string
+                                        matchLabels:
+                                          maxProperties: 256
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                        matchExpressions:
+                                          maxItems: 64
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                                enum:
+                                                  - In
+                                                  - NotIn
+                                                  - Exists
+                                                  - DoesNotExist
+                                              values:
+                                                maxItems: 1024
+                                                type: array
+                                                items:
+                                                  type: string
+                                            required:
+                                              - key
+                                              - operator
+                                  noPendingPods:
+                                    type: object
+                                    properties:
+                                      namespaces:
+                                        minItems: 1
+                                        maxItems: 64
+                                        type: array
+                                        items:
+                                          type: string
+                                      matchLabels:
+                                        maxProperties: 256
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                      matchExpressions:
+                                        maxItems: 64
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            key:
+                                              type: string
+                                            operator:
+                                              type: string
+                                              enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                            values:
+                                              maxItems: 1024
+                                              type: array
+                                              items:
+                                                type: string
+                                          required:
+                                            - key
+                                            - operator
+                            minProperties: 1
+                          description: Sets of clauses, one of which holds. Each may have a not.
+                        not:
+                          minProperties: 1
+                          type: object
+                          properties:
+                            matchLabels:
+                              maxProperties: 256
+                              type: object
+                              additionalProperties:
+                                type: string
+                            matchExpressions:
+                              maxItems: 64
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  key:
+                                    type: string
+                                  operator:
+                                    type: string
+                                    enum:
+                                      - In
+                                      - NotIn
+                                      - Exists
+                                      - DoesNotExist
+                                  values:
+                                    maxItems: 1024
+                                    type: array
+                                    items:
+                                      type: string
+                                required:
+                                  - key
+                                  - operator
+                            names:
+                              minItems: 1
+                              maxItems: 5000
+                              type: array
+                              items:
+                                type: string
+                            roles:
+                              minItems: 1
+                              maxItems: 64
+                              type: array
+                              items:
+                                type: string
+                            conditions:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  type:
+                                    type: string
+                                  status:
+                                    type: string
+                                    enum:
+                                      - 'True'
+                                      - 'False'
+                                      - Unknown
+                                  reason:
+                                    type: string
+                                  message:
+                                    type: string
+                                  for:
+                                    type: string
+                                  heartbeatWithin:
+                                    type: string
+                                required:
+                                  - type
+                            taints:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  key:
+                                    type: string
+                                  value:
+                                    type: string
+                                  effect:
+                                    type: string
+                                    enum:
+                                      - NoSchedule
+                                      - PreferNoSchedule
+                                      - NoExecute
+                                required:
+                                  - key
+                            allocatable:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              items:
+                                type: string
+                            capacity:
+                              maxProperties: 256
+                              type: object
+                              additionalProperties:
+                                type: object
+                                properties:
+                                  min:
+                                    x-kubernetes-int-or-string: true
+                                  max:
+                                    x-kubernetes-int-or-string: true
+                                minProperties: 1
+                            annotations:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  key:
+                                    type: string
+                                  value:
+                                    type: string
+                                required:
+                                  - key
+                            daemonSets:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              items:
+                                type: string
+                            olderThan:
+                              type: string
+                            window:
+                              type: object
+                              properties:
+                                days:
+                                  minItems: 1
+                                  maxItems: 7
+                                  type: array
+                                  items:
+                                    type: string
+                                    enum:
+                                      - Mon
+                                      - Tue
+                                      - Wed
+                                      - Thu
+                                      - Fri
+                                      - Sat
+                                      - Sun
+                                start:
+                                  type: string
+                                end:
+                                  type: string
+                                timeZone:
+                                  type: string
+                            objects:
+                              minItems: 1
+                              maxItems: 16
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  apiVersion:
+                                    type: string
+                                  kind:
+                                    type: string
+                                  namespace:
+                                    type: string
+                                  name:
+                                    type: string
+                                  fieldPath:
+                                    type: string
+                                  value:
+                                    type: string
+                                  condition:
+                                    type: string
+                                required:
+                                  - apiVersion
+                                  - kind
+                                  - name
+                            podsReady:
+                              minItems: 1
+                              maxItems: 16
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  namespaces:
+                                    minItems: 1
+                                    maxItems: 64
+                                    type: array
+                                    items:
+                                      type: string
+                                  matchLabels:
+                                    maxProperties: 256
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                  matchExpressions:
+                                    maxItems: 64
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        key:
+                                          type: string
+                                        operator:
+                                          type: string
+                                          enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                        values:
+                                          maxItems: 1024
+                                          type: array
+                                          items:
+                                            type: string
+                                      required:
+                                        - key
+                                        - operator
+                            noPendingPods:
+                              type: object
+                              properties:
+                                namespaces:
+                                  minItems: 1
+                                  maxItems: 64
+                                  type: array
+                                  items:
+                                    type: string
+                                matchLabels:
+                                  maxProperties: 256
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                                matchExpressions:
+                                  maxItems: 64
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      key:
+                                        type: string
+                                      operator:
+                                        type: string
+                                        enum:
+                                          - In
+                                          - NotIn
+                                          - Exists
+                                          - DoesNotExist
+                                      values:
+                                        maxItems: 1024
+                                        type: array
+                                        items:
+                                          type: string
+                                    required:
+                                      - key
+                                      - operator
+                          description: Clauses that do not all hold. What is unknown stays unknown.
                     uncordonWhen:
                       description: 'Drover lifts its cordon only once this holds. Default: at once.'
                       type: object
@@ -4485,8 +5798,17 @@ spec:
                                 type: string
                                 maxLength: 256
                                 pattern: ^\S+$
+                              message:
+                                description: 'A glob that its whole message matches. Default: any.'
+                                type: string
+                                maxLength: 256
                               for:
                                 description: How long it has had that status, at least.
+                                type: string
+                                maxLength: 64
+                                pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                              heartbeatWithin:
+                                description: Its lastHeartbeatTime is at most this old.
                                 type: string
                                 maxLength: 64
                                 pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -4689,7 +6011,14 @@ spec:
                                       type: string
                                       maxLength: 256
                                       pattern: ^\S+$
+                                    message:
+                                      type: string
+                                      maxLength: 256
                                     for:
+                                      type: string
+                                      maxLength: 64
+                                      pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                    heartbeatWithin:
                                       type: string
                                       maxLength: 64
                                       pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -4870,7 +6199,14 @@ spec:
                                           type: string
                                           maxLength: 256
                                           pattern: ^\S+$
+                                        message:
+                                          type: string
+                                          maxLength: 256
                                         for:
+                                          type: string
+                                          maxLength: 64
+                                          pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                        heartbeatWithin:
                                           type: string
                                           maxLength: 64
                                           pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -5053,7 +6389,14 @@ spec:
                                     type: string
                                     maxLength: 256
                                     pattern: ^\S+$
+                                  message:
+                                    type: string
+                                    maxLength: 256
                                   for:
+                                    type: string
+                                    maxLength: 64
+                                    pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                  heartbeatWithin:
                                     type: string
                                     maxLength: 64
                                     pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -5338,8 +6681,17 @@ spec:
                                       type: string
                                       maxLength: 256
                                       pattern: ^\S+$
+                                    message:
+                                      description: 'A glob that its whole message matches. Default: any.'
+                                      type: string
+                                      maxLength: 256
                                     for:
                                       description: How long it has had that status, at least.
+                                      type: string
+                                      maxLength: 64
+                                      pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                    heartbeatWithin:
+                                      description: Its lastHeartbeatTime is at most this old.
                                       type: string
                                       maxLength: 64
                                       pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -5542,7 +6894,14 @@ spec:
                                             type: string
                                             maxLength: 256
                                             pattern: ^\S+$
+                                          message:
+                                            type: string
+                                            maxLength: 256
                                           for:
+                                            type: string
+                                            maxLength: 64
+                                            pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                          heartbeatWithin:
                                             type: string
                                             maxLength: 64
                                             pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -5723,7 +7082,14 @@ spec:
                                                 type: string
                                                 maxLength: 256
                                                 pattern: ^\S+$
+                                              message:
+                                                type: string
+                                                maxLength: 256
                                               for:
+                                                type: string
+                                                maxLength: 64
+                                                pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                              heartbeatWithin:
                                                 type: string
                                                 maxLength: 64
                                                 pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -5906,7 +7272,14 @@ spec:
                                           type: string
                                           maxLength: 256
                                           pattern: ^\S+$
+                                        message:
+                                          type: string
+                                          maxLength: 256
                                         for:
+                                          type: string
+                                          maxLength: 64
+                                          pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                        heartbeatWithin:
                                           type: string
                                           maxLength: 64
                                           pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -6103,11 +7476,1175 @@ spec:
                           maxLength: 64
                           pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
                         onTimeout:
-                          description: Wait (the default) goes on evicting; Delete deletes the pods that a PodDisruptionBudget holds.
+                          description: Wait (the default) goes on evicting; Delete deletes the pods that a PodDisruptionBudget holds; Release returns the Node, which asks again later.
                           type: string
                           enum:
                             - Wait
                             - Delete
+                            - Release
+                        startWhen:
+                          description: 'A drain evicts its first pod only once this holds. Default: at once.'
+                          type: object
+                          properties:
+                            matchLabels:
+                              description: Labels that the Node has, with these values.
+                              maxProperties: 256
+                              x-kubernetes-validations:
+                                - rule: self.all(key, key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                                  message: every key must be a qualified name, such as example.com/team
+                              type: object
+                              additionalProperties:
+                                type: string
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                            matchExpressions:
+                              description: Requirements on the Node's labels, all of which hold.
+                              maxItems: 64
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  key:
+                                    type: string
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                    description: The label's key.
+                                  operator:
+                                    type: string
+                                    enum:
+                                      - In
+                                      - NotIn
+                                      - Exists
+                                      - DoesNotExist
+                                    description: How the label relates to the values.
+                                  values:
+                                    description: Required for In and NotIn; not allowed otherwise.
+                                    maxItems: 1024
+                                    type: array
+                                    items:
+                                      type: string
+                                      maxLength: 63
+                                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                required:
+                                  - key
+                                  - operator
+                                description: One requirement on a label.
+                                x-kubernetes-validations:
+                                  - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
+                                    message: In and NotIn need values; Exists and DoesNotExist take none
+                            names:
+                              description: Globs, one of which matches the Node's name.
+                              minItems: 1
+                              maxItems: 5000
+                              type: array
+                              items:
+                                type: string
+                                maxLength: 253
+                                pattern: ^[-a-z0-9.*?]+$
+                            roles:
+                              description: Roles, one of which the Node has, by node-role.kubernetes.io/<role> or kubernetes.io/role.
+                              minItems: 1
+                              maxItems: 64
+                              type: array
+                              items:
+                                type: string
+                                maxLength: 63
+                                pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                            conditions:
+                              description: Conditions that the Node has. One that is absent is false.
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  type:
+                                    type: string
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                    description: The condition's type, such as Ready or KernelDeadlock.
+                                  status:
+                                    description: 'Its status. Default: True.'
+                                    type: string
+                                    enum:
+                                      - 'True'
+                                      - 'False'
+                                      - Unknown
+                                  reason:
+                                    description: 'A glob that its reason matches. Default: any.'
+                                    type: string
+                                    maxLength: 256
+                                    pattern: ^\S+$
+                                  message:
+                                    description: 'A glob that its whole message matches. Default: any.'
+                                    type: string
+                                    maxLength: 256
+                                  for:
+                                    description: How long it has had that status, at least.
+                                    type: string
+                                    maxLength: 64
+                                    pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                  heartbeatWithin:
+                                    description: Its lastHeartbeatTime is at most this old.
+                                    type: string
+                                    maxLength: 64
+                                    pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                required:
+                                  - type
+                            taints:
+                              description: Taints that the Node has.
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  key:
+                                    type: string
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                    description: The taint's key.
+                                  value:
+                                    description: 'Its value. Default: any.'
+                                    type: string
+                                    maxLength: 63
+                                    pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                  effect:
+                                    description: 'Its effect. Default: any.'
+                                    type: string
+                                    enum:
+                                      - NoSchedule
+                                      - PreferNoSchedule
+                                      - NoExecute
+                                required:
+                                  - key
+                            allocatable:
+                              description: Resources of which the Node offers more than zero.
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              items:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                            capacity:
+                              description: For each resource, the range that the Node's capacity lies in. A resource that it lacks counts as 0.
+                              maxProperties: 256
+                              type: object
+                              additionalProperties:
+                                type: object
+                                properties:
+                                  min:
+                                    description: The least amount.
+                                    x-kubernetes-int-or-string: true
+                                    pattern: ^[0-9]+([.][0-9]+)?(m|k|[KMGTPE]i|[MGTPE])?$
+                                  max:
+                                    description: The amount is below this.
+                                    x-kubernetes-int-or-string: true
+                                    pattern: ^[0-9]+([.][0-9]+)?(m|k|[KMGTPE]i|[MGTPE])?$
+                                description: A range of amounts.
+                                minProperties: 1
+                            annotations:
+                              description: Annotations that the Node has.
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  key:
+                                    type: string
+                                    maxLength: 317
+                                    description: The annotation's key.
+                                    pattern: ^([-A-Za-z0-9.]+[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                  value:
+                                    description: 'Its value. Default: any.'
+                                    type: string
+                                required:
+                                  - key
+                            daemonSets:
+                              description: DaemonSets, as namespace/name, that each have a Ready pod on the Node.
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              items:
+                                type: string
+                                maxLength: 317
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?[/][a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            olderThan:
+                              description: The Node's least age.
+                              type: string
+                              maxLength: 64
+                              pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                            window:
+                              description: A span of wall-clock time that is open now.
+                              type: object
+                              properties:
+                                days:
+                                  description: 'The days on which the window opens. Default: every day.'
+                                  minItems: 1
+                                  maxItems: 7
+                                  type: array
+                                  items:
+                                    type: string
+                                    enum:
+                                      - Mon
+                                      - Tue
+                                      - Wed
+                                      - Thu
+                                      - Fri
+                                      - Sat
+                                      - Sun
+                                start:
+                                  description: 'When it opens, as HH:MM. Default: 00:00.'
+                                  type: string
+                                  maxLength: 64
+                                  pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
+                                end:
+                                  description: 'When it closes, as HH:MM; on the next day unless it is after start. Default: 24:00.'
+                                  type: string
+                                  maxLength: 64
+                                  pattern: ^(([01][0-9]|2[0-3]):[0-5][0-9]|24:00)$
+                                timeZone:
+                                  description: 'The IANA time zone whose wall clock counts. Default: UTC.'
+                                  type: string
+                                  maxLength: 64
+                                  pattern: ^[A-Za-z][-+A-Za-z0-9_/]*$
+                            objects:
+                              description: Objects that each have a value or a condition. One that is absent or may not be read is unknown.
+                              minItems: 1
+                              maxItems: 16
+                              type: array
+                              items:
+                                description: One object, and what it has to show.
+                                x-kubernetes-validations:
+                                  - rule: self.apiVersion != 'v1' || self.kind != 'Secret'
+                                    message: Drover reads no Secret, since a status would tell its value; publish the state in another object
+                                  - rule: has(self.fieldPath) == has(self.value) && has(self.fieldPath) != has(self.condition)
+                                    message: write either fieldPath and value, or condition
+                                type: object
+                                properties:
+                                  apiVersion:
+                                    type: string
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9][-a-z0-9.]*[/])?v[0-9][a-z0-9]*$
+                                    description: Such as v1 or apps/v1.
+                                  kind:
+                                    type: string
+                                    maxLength: 63
+                                    pattern: ^[A-Z][A-Za-z0-9]*$
+                                    description: Such as Deployment.
+                                  namespace:
+                                    description: Required if the kind is namespaced.
+                                    type: string
+                                    maxLength: 63
+                                    pattern: ^[a-z0-9][-a-z0-9]*$
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[A-Za-z0-9][-A-Za-z0-9_.:]*$
+                                    description: The object's name.
+                                  fieldPath:
+                                    description: A field, such as status.phase or metadata.labels['example.com/state'].
+                                    type: string
+                                    maxLength: 512
+                                    pattern: ^[.]?[-A-Za-z0-9_]+([.][-A-Za-z0-9_]+|\[[0-9]+\]|\['[^']+'\])*$
+                                  value:
+                                    description: What that field holds. A number or a boolean is compared as text.
+                                    type: string
+                                  condition:
+                                    description: The type of a condition that is True.
+                                    type: string
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                required:
+                                  - apiVersion
+                                  - kind
+                                  - name
+                            podsReady:
+                              description: Each entry matches at least one unfinished pod, and all that it matches are Ready.
+                              minItems: 1
+                              maxItems: 16
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  namespaces:
+                                    description: 'Globs, one of which matches the pod''s namespace. Default: any.'
+                                    minItems: 1
+                                    maxItems: 64
+                                    type: array
+                                    items:
+                                      type: string
+                                      maxLength: 63
+                                      pattern: ^[-a-z0-9*?]+$
+                                  matchLabels:
+                                    description: Labels that the pod has, with these values.
+                                    maxProperties: 256
+                                    x-kubernetes-validations:
+                                      - rule: self.all(key, key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                                        message: every key must be a qualified name, such as example.com/team
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                      maxLength: 63
+                                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                  matchExpressions:
+                                    description: Requirements on the pod's labels, all of which hold.
+                                    maxItems: 64
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        key:
+                                          type: string
+                                          maxLength: 317
+                                          pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                          description: The label's key.
+                                        operator:
+                                          type: string
+                                          enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                          description: How the label relates to the values.
+                                        values:
+                                          description: Required for In and NotIn; not allowed otherwise.
+                                          maxItems: 1024
+                                          type: array
+                                          items:
+                                            type: string
+                                            maxLength: 63
+                                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                      required:
+                                        - key
+                                        - operator
+                                      description: One requirement on a label.
+                                      x-kubernetes-validations:
+                                        - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
+                                          message: In and NotIn need values; Exists and DoesNotExist take none
+                            noPendingPods:
+                              description: No unschedulable pod that this matches would fit a member. {} matches all.
+                              type: object
+                              properties:
+                                namespaces:
+                                  description: 'Globs, one of which matches the pod''s namespace. Default: any.'
+                                  minItems: 1
+                                  maxItems: 64
+                                  type: array
+                                  items:
+                                    type: string
+                                    maxLength: 63
+                                    pattern: ^[-a-z0-9*?]+$
+                                matchLabels:
+                                  description: Labels that the pod has, with these values.
+                                  maxProperties: 256
+                                  x-kubernetes-validations:
+                                    - rule: self.all(key, key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                                      message: every key must be a qualified name, such as example.com/team
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                                    maxLength: 63
+                                    pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                matchExpressions:
+                                  description: Requirements on the pod's labels, all of which hold.
+                                  maxItems: 64
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      key:
+                                        type: string
+                                        maxLength: 317
+                                        pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                        description: The label's key.
+                                      operator:
+                                        type: string
+                                        enum:
+                                          - In
+                                          - NotIn
+                                          - Exists
+                                          - DoesNotExist
+                                        description: How the label relates to the values.
+                                      values:
+                                        description: Required for In and NotIn; not allowed otherwise.
+                                        maxItems: 1024
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 63
+                                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                    required:
+                                      - key
+                                      - operator
+                                    description: One requirement on a label.
+                                    x-kubernetes-validations:
+                                      - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
+                                        message: In and NotIn need values; Exists and DoesNotExist take none
+                            anyOf:
+                              minItems: 1
+                              maxItems: 16
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  matchLabels:
+                                    maxProperties: 256
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                  matchExpressions:
+                                    maxItems: 64
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        key:
+                                          type: string
+                                        operator:
+                                          type: string
+                                          enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                        values:
+                                          maxItems: 1024
+                                          type: array
+                                          items:
+                                            type: string
+                                      required:
+                                        - key
+                                        - operator
+                                  names:
+                                    minItems: 1
+                                    maxItems: 5000
+                                    type: array
+                                    items:
+                                      type: string
+                                  roles:
+                                    minItems: 1
+                                    maxItems: 64
+                                    type: array
+                                    items:
+                                      type: string
+                                  conditions:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        type:
+                                          type: string
+                                        status:
+                                          type: string
+                                          enum:
+                                            - 'True'
+                                            - 'False'
+                                            - Unknown
+                                        reason:
+                                          type: string
+                                        message:
+                                          type: string
+                                        for:
+                                          type: string
+                                        heartbeatWithin:
+                                          type: string
+                                      required:
+                                        - type
+                                  taints:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        key:
+                                          type: string
+                                        value:
+                                          type: string
+                                        effect:
+                                          type: string
+                                          enum:
+                                            - NoSchedule
+                                            - PreferNoSchedule
+                                            - NoExecute
+                                      required:
+                                        - key
+                                  allocatable:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    items:
+                                      type: string
+                                  capacity:
+                                    maxProperties: 256
+                                    type: object
+                                    additionalProperties:
+                                      type: object
+                                      properties:
+                                        min:
+                                          x-kubernetes-int-or-string: true
+                                        max:
+                                          x-kubernetes-int-or-string: true
+                                      minProperties: 1
+                                  annotations:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        key:
+                                          type: string
+                                        value:
+                                          type: string
+                                      required:
+                                        - key
+                                  daemonSets:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    items:
+                                      type: string
+                                  olderThan:
+                                    type: string
+                                  window:
+                                    type: object
+                                    properties:
+                                      days:
+                                        minItems: 1
+                                        maxItems: 7
+                                        type: array
+                                        items:
+                                          type: string
+                                          enum:
+                                            - Mon
+                                            - Tue
+                                            - Wed
+                                            - Thu
+                                            - Fri
+                                            - Sat
+                                            - Sun
+                                      start:
+                                        type: string
+                                      end:
+                                        type: string
+                                      timeZone:
+                                        type: string
+                                  objects:
+                                    minItems: 1
+                                    maxItems: 16
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        apiVersion:
+                                          type: string
+                                        kind:
+                                          type: string
+                                        namespace:
+                                          type: string
+                                        name:
+                                          type: string
+                                        fieldPath:
+                                          type: string
+                                        value:
+                                          type: string
+                                        condition:
+                                          type: string
+                                      required:
+                                        - apiVersion
+                                        - kind
+                                        - name
+                                  podsReady:
+                                    minItems: 1
+                                    maxItems: 16
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        namespaces:
+                                          minItems: 1
+                                          maxItems: 64
+                                          type: array
+                                          items:
+                                            type: string
+                                        matchLabels:
+                                          maxProperties: 256
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                        matchExpressions:
+                                          maxItems: 64
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                                enum:
+                                                  - In
+                                                  - NotIn
+                                                  - Exists
+                                                  - DoesNotExist
+                                              values:
+                                                maxItems: 1024
+                                                type: array
+                                                items:
+                                                  type: string
+                                            required:
+                                              - key
+                                              - operator
+                                  noPendingPods:
+                                    type: object
+                                    properties:
+                                      namespaces:
+                                        minItems: 1
+                                        maxItems: 64
+                                        type: array
+                                        items:
+                                          type: string
+                                      matchLabels:
+                                        maxProperties: 256
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                      matchExpressions:
+                                        maxItems: 64
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            key:
+                                              type: string
+                                            operator:
+                                              type: string
+                                              enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                            values:
+                                              maxItems: 1024
+                                              type: array
+                                              items:
+                                                type: string
+                                          required:
+                                            - key
+                                            - operator
+                                  not:
+                                    minProperties: 1
+                                    type: object
+                                    properties:
+                                      matchLabels:
+                                        maxProperties: 256
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                      matchExpressions:
+                                        maxItems: 64
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            key:
+                                              type: string
+                                            operator:
+                                              type: string
+                                              enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                            values:
+                                              maxItems: 1024
+                                              type: array
+                                              items:
+                                                type: string
+                                          required:
+                                            - key
+                                            - operator
+                                      names:
+                                        minItems: 1
+                                        maxItems: 5000
+                                        type: array
+                                        items:
+                                          type: string
+                                      roles:
+                                        minItems: 1
+                                        maxItems: 64
+                                        type: array
+                                        items:
+                                          type: string
+                                      conditions:
+                                        minItems: 1
+                                        maxItems: 32
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            type:
+                                              type: string
+                                            status:
+                                              type: string
+                                              enum:
+                                                - 'True'
+                                                - 'False'
+                                                - Unknown
+                                            reason:
+                                              type: string
+                                            message:
+                                              type: string
+                                            for:
+                                              type: string
+                                            heartbeatWithin:
+                                              type: string
+                                          required:
+                                            - type
+                                      taints:
+                                        minItems: 1
+                                        maxItems: 32
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            key:
+                                              type: string
+                                            value:
+                                              type: string
+                                            effect:
+                                              type: string
+                                              enum:
+                                                - NoSchedule
+                                                - PreferNoSchedule
+                                                - NoExecute
+                                          required:
+                                            - key
+                                      allocatable:
+                                        minItems: 1
+                                        maxItems: 32
+                                        type: array
+                                        items:
+                                          type: string
+                                      capacity:
+                                        maxProperties: 256
+                                        type: object
+                                        additionalProperties:
+                                          type: object
+                                          properties:
+                                            min:
+                                              x-kubernetes-int-or-string: true
+                                            max:
+                                              x-kubernetes-int-or-string: true
+                                          minProperties: 1
+                                      annotations:
+                                        minItems: 1
+                                        maxItems: 32
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            key:
+                                              type: string
+                                            value:
+                                              type: string
+                                          required:
+                                            - key
+                                      daemonSets:
+                                        minItems: 1
+                                        maxItems: 32
+                                        type: array
+                                        items:
+                                          type: string
+                                      olderThan:
+                                        type: string
+                                      window:
+                                        type: object
+                                        properties:
+                                          days:
+                                            minItems: 1
+                                            maxItems: 7
+                                            type: array
+                                            items:
+                                              type: string
+                                              enum:
+                                                - Mon
+                                                - Tue
+                                                - Wed
+                                                - Thu
+                                                - Fri
+                                                - Sat
+                                                - Sun
+                                          start:
+                                            type: string
+                                          end:
+                                            type: string
+                                          timeZone:
+                                            type: string
+                                      objects:
+                                        minItems: 1
+                                        maxItems: 16
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            apiVersion:
+                                              type: string
+                                            kind:
+                                              type: string
+                                            namespace:
+                                              type: string
+                                            name:
+                                              type: string
+                                            fieldPath:
+                                              type: string
+                                            value:
+                                              type: string
+                                            condition:
+                                              type: string
+                                          required:
+                                            - apiVersion
+                                            - kind
+                                            - name
+                                      podsReady:
+                                        minItems: 1
+                                        maxItems: 16
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            namespaces:
+                                              minItems: 1
+                                              maxItems: 64
+                                              type: array
+                                              items:
+                                                type: string
+                                            matchLabels:
+                                              maxProperties: 256
+                                              type: object
+                                              additionalProperties:
+                                                type: string
+                                            matchExpressions:
+                                              maxItems: 64
+                                              type: array
+                                              items:
+                                                type: object
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                    enum:
+                                                      - In
+                                                      - NotIn
+                                                      - Exists
+                                                      - DoesNotExist
+                                                  values:
+                                                    maxItems: 1024
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                                required:
+                                                  - key
+                                                  - operator
+                                      noPendingPods:
+                                        type: object
+                                        properties:
+                                          namespaces:
+                                            minItems: 1
+                                            maxItems: 64
+                                            type: array
+                                            items:
+                                              type: string
+                                          matchLabels:
+                                            maxProperties: 256
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                          matchExpressions:
+                                            maxItems: 64
+                                            type: array
+                                            items:
+                                              type: object
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                  enum:
+                                                    - In
+                                                    - NotIn
+                                                    - Exists
+                                                    - DoesNotExist
+                                                values:
+                                                  maxItems: 1024
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                              required:
+                                                - key
+                                                - operator
+                                minProperties: 1
+                              description: Sets of clauses, one of which holds. Each may have a not.
+                            not:
+                              minProperties: 1
+                              type: object
+                              properties:
+                                matchLabels:
+                                  maxProperties: 256
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                                matchExpressions:
+                                  maxItems: 64
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      key:
+                                        type: string
+                                      operator:
+                                        type: string
+                                        enum:
+                                          - In
+                                          - NotIn
+                                          - Exists
+                                          - DoesNotExist
+                                      values:
+                                        maxItems: 1024
+                                        type: array
+                                        items:
+                                          type: string
+                                    required:
+                                      - key
+                                      - operator
+                                names:
+                                  minItems: 1
+                                  maxItems: 5000
+                                  type: array
+                                  items:
+                                    type: string
+                                roles:
+                                  minItems: 1
+                                  maxItems: 64
+                                  type: array
+                                  items:
+                                    type: string
+                                conditions:
+                                  minItems: 1
+                                  maxItems: 32
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      type:
+                                        type: string
+                                      status:
+                                        type: string
+                                        enum:
+                                          - 'True'
+                                          - 'False'
+                                          - Unknown
+                                      reason:
+                                        type: string
+                                      message:
+                                        type: string
+                                      for:
+                                        type: string
+                                      heartbeatWithin:
+                                        type: string
+                                    required:
+                                      - type
+                                taints:
+                                  minItems: 1
+                                  maxItems: 32
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      key:
+                                        type: string
+                                      value:
+                                        type: string
+                                      effect:
+                                        type: string
+                                        enum:
+                                          - NoSchedule
+                                          - PreferNoSchedule
+                                          - NoExecute
+                                    required:
+                                      - key
+                                allocatable:
+                                  minItems: 1
+                                  maxItems: 32
+                                  type: array
+                                  items:
+                                    type: string
+                                capacity:
+                                  maxProperties: 256
+                                  type: object
+                                  additionalProperties:
+                                    type: object
+                                    properties:
+                                      min:
+                                        x-kubernetes-int-or-string: true
+                                      max:
+                                        x-kubernetes-int-or-string: true
+                                    minProperties: 1
+                                annotations:
+                                  minItems: 1
+                                  maxItems: 32
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      key:
+                                        type: string
+                                      value:
+                                        type: string
+                                    required:
+                                      - key
+                                daemonSets:
+                                  minItems: 1
+                                  maxItems: 32
+                                  type: array
+                                  items:
+                                    type: string
+                                olderThan:
+                                  type: string
+                                window:
+                                  type: object
+                                  properties:
+                                    days:
+                                      minItems: 1
+                                      maxItems: 7
+                                      type: array
+                                      items:
+                                        type: string
+                                        enum:
+                                          - Mon
+                                          - Tue
+                                          - Wed
+                                          - Thu
+                                          - Fri
+                                          - Sat
+                                          - Sun
+                                    start:
+                                      type: string
+                                    end:
+                                      type: string
+                                    timeZone:
+                                      type: string
+                                objects:
+                                  minItems: 1
+                                  maxItems: 16
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      apiVersion:
+                                        type: string
+                                      kind:
+                                        type: string
+                                      namespace:
+                                        type: string
+                                      name:
+                                        type: string
+                                      fieldPath:
+                                        type: string
+                                      value:
+                                        type: string
+                                      condition:
+                                        type: string
+                                    required:
+                                      - apiVersion
+                                      - kind
+                                      - name
+                                podsReady:
+                                  minItems: 1
+                                  maxItems: 16
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      namespaces:
+                                        minItems: 1
+                                        maxItems: 64
+                                        type: array
+                                        items:
+                                          type: string
+                                      matchLabels:
+                                        maxProperties: 256
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                      matchExpressions:
+                                        maxItems: 64
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            key:
+                                              type: string
+                                            operator:
+                                              type: string
+                                              enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                            values:
+                                              maxItems: 1024
+                                              type: array
+                                              items:
+                                                type: string
+                                          required:
+                                            - key
+                                            - operator
+                                noPendingPods:
+                                  type: object
+                                  properties:
+                                    namespaces:
+                                      minItems: 1
+                                      maxItems: 64
+                                      type: array
+                                      items:
+                                        type: string
+                                    matchLabels:
+                                      maxProperties: 256
+                                      type: object
+                                      additionalProperties:
+                                        type: string
+                                    matchExpressions:
+                                      maxItems: 64
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                            enum:
+                                              - In
+                                              - NotIn
+                                              - Exists
+                                              - DoesNotExist
+                                          values:
+                                            maxItems: 1024
+                                            type: array
+                                            items:
+                                              type: string
+                                        required:
+                                          - key
+                                          - operator
+                              description: Clauses that do not all hold. What is unknown stays unknown.
                         deleteEmptyDirData:
                           description: 'Evict pods that have an emptyDir volume. Default: only in an interruption.'
                           type: boolean
@@ -6311,8 +8848,17 @@ spec:
                                 type: string
                                 maxLength: 256
                                 pattern: ^\S+$
+                              message:
+                                description: 'A glob that its whole message matches. Default: any.'
+                                type: string
+                                maxLength: 256
                               for:
                                 description: How long it has had that status, at least.
+                                type: string
+                                maxLength: 64
+                                pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                              heartbeatWithin:
+                                description: Its lastHeartbeatTime is at most this old.
                                 type: string
                                 maxLength: 64
                                 pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -6515,7 +9061,14 @@ spec:
                                       type: string
                                       maxLength: 256
                                       pattern: ^\S+$
+                                    message:
+                                      type: string
+                                      maxLength: 256
                                     for:
+                                      type: string
+                                      maxLength: 64
+                                      pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                    heartbeatWithin:
                                       type: string
                                       maxLength: 64
                                       pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -6696,7 +9249,14 @@ spec:
                                           type: string
                                           maxLength: 256
                                           pattern: ^\S+$
+                                        message:
+                                          type: string
+                                          maxLength: 256
                                         for:
+                                          type: string
+                                          maxLength: 64
+                                          pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                        heartbeatWithin:
                                           type: string
                                           maxLength: 64
                                           pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -6879,7 +9439,14 @@ spec:
                                     type: string
                                     maxLength: 256
                                     pattern: ^\S+$
+                                  message:
+                                    type: string
+                                    maxLength: 256
                                   for:
+                                    type: string
+                                    maxLength: 64
+                                    pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                  heartbeatWithin:
                                     type: string
                                     maxLength: 64
                                     pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
@@ -6985,6 +9552,1169 @@ spec:
                                   type: string
                                   maxLength: 64
                                   pattern: ^[A-Za-z][-+A-Za-z0-9_/]*$
+                          description: Clauses that do not all hold. What is unknown stays unknown.
+                    startWhen:
+                      description: 'A Node is given its turn only while this holds. Default: at any time.'
+                      type: object
+                      properties:
+                        matchLabels:
+                          description: Labels that the Node has, with these values.
+                          maxProperties: 256
+                          x-kubernetes-validations:
+                            - rule: self.all(key, key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                              message: every key must be a qualified name, such as example.com/team
+                          type: object
+                          additionalProperties:
+                            type: string
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                        matchExpressions:
+                          description: Requirements on the Node's labels, all of which hold.
+                          maxItems: 64
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                description: The label's key.
+                              operator:
+                                type: string
+                                enum:
+                                  - In
+                                  - NotIn
+                                  - Exists
+                                  - DoesNotExist
+                                description: How the label relates to the values.
+                              values:
+                                description: Required for In and NotIn; not allowed otherwise.
+                                maxItems: 1024
+                                type: array
+                                items:
+                                  type: string
+                                  maxLength: 63
+                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                            required:
+                              - key
+                              - operator
+                            description: One requirement on a label.
+                            x-kubernetes-validations:
+                              - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
+                                message: In and NotIn need values; Exists and DoesNotExist take none
+                        names:
+                          description: Globs, one of which matches the Node's name.
+                          minItems: 1
+                          maxItems: 5000
+                          type: array
+                          items:
+                            type: string
+                            maxLength: 253
+                            pattern: ^[-a-z0-9.*?]+$
+                        roles:
+                          description: Roles, one of which the Node has, by node-role.kubernetes.io/<role> or kubernetes.io/role.
+                          minItems: 1
+                          maxItems: 64
+                          type: array
+                          items:
+                            type: string
+                            maxLength: 63
+                            pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                        conditions:
+                          description: Conditions that the Node has. One that is absent is false.
+                          minItems: 1
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              type:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                description: The condition's type, such as Ready or KernelDeadlock.
+                              status:
+                                description: 'Its status. Default: True.'
+                                type: string
+                                enum:
+                                  - 'True'
+                                  - 'False'
+                                  - Unknown
+                              reason:
+                                description: 'A glob that its reason matches. Default: any.'
+                                type: string
+                                maxLength: 256
+                                pattern: ^\S+$
+                              message:
+                                description: 'A glob that its whole message matches. Default: any.'
+                                type: string
+                                maxLength: 256
+                              for:
+                                description: How long it has had that status, at least.
+                                type: string
+                                maxLength: 64
+                                pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                              heartbeatWithin:
+                                description: Its lastHeartbeatTime is at most this old.
+                                type: string
+                                maxLength: 64
+                                pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                            required:
+                              - type
+                        taints:
+                          description: Taints that the Node has.
+                          minItems: 1
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                description: The taint's key.
+                              value:
+                                description: 'Its value. Default: any.'
+                                type: string
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                              effect:
+                                description: 'Its effect. Default: any.'
+                                type: string
+                                enum:
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                            required:
+                              - key
+                        allocatable:
+                          description: Resources of which the Node offers more than zero.
+                          minItems: 1
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: string
+                            maxLength: 317
+                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                        capacity:
+                          description: For each resource, the range that the Node's capacity lies in. A resource that it lacks counts as 0.
+                          maxProperties: 256
+                          type: object
+                          additionalProperties:
+                            type: object
+                            properties:
+                              min:
+                                description: The least amount.
+                                x-kubernetes-int-or-string: true
+                                pattern: ^[0-9]+([.][0-9]+)?(m|k|[KMGTPE]i|[MGTPE])?$
+                              max:
+                                description: The amount is below this.
+                                x-kubernetes-int-or-string: true
+                                pattern: ^[0-9]+([.][0-9]+)?(m|k|[KMGTPE]i|[MGTPE])?$
+                            description: A range of amounts.
+                            minProperties: 1
+                        annotations:
+                          description: Annotations that the Node has.
+                          minItems: 1
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                                maxLength: 317
+                                description: The annotation's key.
+                                pattern: ^([-A-Za-z0-9.]+[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                              value:
+                                description: 'Its value. Default: any.'
+                                type: string
+                            required:
+                              - key
+                        daemonSets:
+                          description: DaemonSets, as namespace/name, that each have a Ready pod on the Node.
+                          minItems: 1
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: string
+                            maxLength: 317
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?[/][a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        olderThan:
+                          description: The Node's least age.
+                          type: string
+                          maxLength: 64
+                          pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                        window:
+                          description: A span of wall-clock time that is open now.
+                          type: object
+                          properties:
+                            days:
+                              description: 'The days on which the window opens. Default: every day.'
+                              minItems: 1
+                              maxItems: 7
+                              type: array
+                              items:
+                                type: string
+                                enum:
+                                  - Mon
+                                  - Tue
+                                  - Wed
+                                  - Thu
+                                  - Fri
+                                  - Sat
+                                  - Sun
+                            start:
+                              description: 'When it opens, as HH:MM. Default: 00:00.'
+                              type: string
+                              maxLength: 64
+                              pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
+                            end:
+                              description: 'When it closes, as HH:MM; on the next day unless it is after start. Default: 24:00.'
+                              type: string
+                              maxLength: 64
+                              pattern: ^(([01][0-9]|2[0-3]):[0-5][0-9]|24:00)$
+                            timeZone:
+                              description: 'The IANA time zone whose wall clock counts. Default: UTC.'
+                              type: string
+                              maxLength: 64
+                              pattern: ^[A-Za-z][-+A-Za-z0-9_/]*$
+                        objects:
+                          description: Objects that each have a value or a condition. One that is absent or may not be read is unknown.
+                          minItems: 1
+                          maxItems: 16
+                          type: array
+                          items:
+                            description: One object, and what it has to show.
+                            x-kubernetes-validations:
+                              - rule: self.apiVersion != 'v1' || self.kind != 'Secret'
+                                message: Drover reads no Secret, since a status would tell its value; publish the state in another object
+                              - rule: has(self.fieldPath) == has(self.value) && has(self.fieldPath) != has(self.condition)
+                                message: write either fieldPath and value, or condition
+                            type: object
+                            properties:
+                              apiVersion:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9][-a-z0-9.]*[/])?v[0-9][a-z0-9]*$
+                                description: Such as v1 or apps/v1.
+                              kind:
+                                type: string
+                                maxLength: 63
+                                pattern: ^[A-Z][A-Za-z0-9]*$
+                                description: Such as Deployment.
+                              namespace:
+                                description: Required if the kind is namespaced.
+                                type: string
+                                maxLength: 63
+                                pattern: ^[a-z0-9][-a-z0-9]*$
+                              name:
+                                type: string
+                                maxLength: 253
+                                pattern: ^[A-Za-z0-9][-A-Za-z0-9_.:]*$
+                                description: The object's name.
+                              fieldPath:
+                                description: A field, such as status.phase or metadata.labels['example.com/state'].
+                                type: string
+                                maxLength: 512
+                                pattern: ^[.]?[-A-Za-z0-9_]+([.][-A-Za-z0-9_]+|\[[0-9]+\]|\['[^']+'\])*$
+                              value:
+                                description: What that field holds. A number or a boolean is compared as text.
+                                type: string
+                              condition:
+                                description: The type of a condition that is True.
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                            required:
+                              - apiVersion
+                              - kind
+                              - name
+                        podsReady:
+                          description: Each entry matches at least one unfinished pod, and all that it matches are Ready.
+                          minItems: 1
+                          maxItems: 16
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              namespaces:
+                                description: 'Globs, one of which matches the pod''s namespace. Default: any.'
+                                minItems: 1
+                                maxItems: 64
+                                type: array
+                                items:
+                                  type: string
+                                  maxLength: 63
+                                  pattern: ^[-a-z0-9*?]+$
+                              matchLabels:
+                                description: Labels that the pod has, with these values.
+                                maxProperties: 256
+                                x-kubernetes-validations:
+                                  - rule: self.all(key, key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                                    message: every key must be a qualified name, such as example.com/team
+                                type: object
+                                additionalProperties:
+                                  type: string
+                                  maxLength: 63
+                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                              matchExpressions:
+                                description: Requirements on the pod's labels, all of which hold.
+                                maxItems: 64
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    key:
+                                      type: string
+                                      maxLength: 317
+                                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                      description: The label's key.
+                                    operator:
+                                      type: string
+                                      enum:
+                                        - In
+                                        - NotIn
+                                        - Exists
+                                        - DoesNotExist
+                                      description: How the label relates to the values.
+                                    values:
+                                      description: Required for In and NotIn; not allowed otherwise.
+                                      maxItems: 1024
+                                      type: array
+                                      items:
+                                        type: string
+                                        maxLength: 63
+                                        pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                  required:
+                                    - key
+                                    - operator
+                                  description: One requirement on a label.
+                                  x-kubernetes-validations:
+                                    - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
+                                      message: In and NotIn need values; Exists and DoesNotExist take none
+                        noPendingPods:
+                          description: No unschedulable pod that this matches would fit a member. {} matches all.
+                          type: object
+                          properties:
+                            namespaces:
+                              description: 'Globs, one of which matches the pod''s namespace. Default: any.'
+                              minItems: 1
+                              maxItems: 64
+                              type: array
+                              items:
+                                type: string
+                                maxLength: 63
+                                pattern: ^[-a-z0-9*?]+$
+                            matchLabels:
+                              description: Labels that the pod has, with these values.
+                              maxProperties: 256
+                              x-kubernetes-validations:
+                                - rule: self.all(key, key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                                  message: every key must be a qualified name, such as example.com/team
+                              type: object
+                              additionalProperties:
+                                type: string
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                            matchExpressions:
+                              description: Requirements on the pod's labels, all of which hold.
+                              maxItems: 64
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  key:
+                                    type: string
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                    description: The label's key.
+                                  operator:
+                                    type: string
+                                    enum:
+                                      - In
+                                      - NotIn
+                                      - Exists
+                                      - DoesNotExist
+                                    description: How the label relates to the values.
+                                  values:
+                                    description: Required for In and NotIn; not allowed otherwise.
+                                    maxItems: 1024
+                                    type: array
+                                    items:
+                                      type: string
+                                      maxLength: 63
+                                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                required:
+                                  - key
+                                  - operator
+                                description: One requirement on a label.
+                                x-kubernetes-validations:
+                                  - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
+                                    message: In and NotIn need values; Exists and DoesNotExist take none
+                        anyOf:
+                          minItems: 1
+                          maxItems: 16
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              matchLabels:
+                                maxProperties: 256
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              matchExpressions:
+                                maxItems: 64
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    key:
+                                      type: string
+                                    operator:
+                                      type: string
+                                      enum:
+                                        - In
+                                        - NotIn
+                                        - Exists
+                                        - DoesNotExist
+                                    values:
+                                      maxItems: 1024
+                                      type: array
+                                      items:
+                                        type: string
+                                  required:
+                                    - key
+                                    - operator
+                              names:
+                                minItems: 1
+                                maxItems: 5000
+                                type: array
+                                items:
+                                  type: string
+                              roles:
+                                minItems: 1
+                                maxItems: 64
+                                type: array
+                                items:
+                                  type: string
+                              conditions:
+                                minItems: 1
+                                maxItems: 32
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    type:
+                                      type: string
+                                    status:
+                                      type: string
+                                      enum:
+                                        - 'True'
+                                        - 'False'
+                                        - Unknown
+                                    reason:
+                                      type: string
+                                    message:
+                                      type: string
+                                    for:
+                                      type: string
+                                    heartbeatWithin:
+                                      type: string
+                                  required:
+                                    - type
+                              taints:
+                                minItems: 1
+                                maxItems: 32
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    key:
+                                      type: string
+                                    value:
+                                      type: string
+                                    effect:
+                                      type: string
+                                      enum:
+                                        - NoSchedule
+                                        - PreferNoSchedule
+                                        - NoExecute
+                                  required:
+                                    - key
+                              allocatable:
+                                minItems: 1
+                                maxItems: 32
+                                type: array
+                                items:
+                                  type: string
+                              capacity:
+                                maxProperties: 256
+                                type: object
+                                additionalProperties:
+                                  type: object
+                                  properties:
+                                    min:
+                                      x-kubernetes-int-or-string: true
+                                    max:
+                                      x-kubernetes-int-or-string: true
+                                  minProperties: 1
+                              annotations:
+                                minItems: 1
+                                maxItems: 32
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    key:
+                                      type: string
+                                    value:
+                                      type: string
+                                  required:
+                                    - key
+                              daemonSets:
+                                minItems: 1
+                                maxItems: 32
+                                type: array
+                                items:
+                                  type: string
+                              olderThan:
+                                type: string
+                              window:
+                                type: object
+                                properties:
+                                  days:
+                                    minItems: 1
+                                    maxItems: 7
+                                    type: array
+                                    items:
+                                      type: string
+                                      enum:
+                                        - Mon
+                                        - Tue
+                                        - Wed
+                                        - Thu
+                                        - Fri
+                                        - Sat
+                                        - Sun
+                                  start:
+                                    type: string
+                                  end:
+                                    type: string
+                                  timeZone:
+                                    type: string
+                              objects:
+                                minItems: 1
+                                maxItems: 16
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    kind:
+                                      type: string
+                                    namespace:
+                                      type: string
+                                    name:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                    value:
+                                      type: string
+                                    condition:
+                                      type: string
+                                  required:
+                                    - apiVersion
+                                    - kind
+                                    - name
+                              podsReady:
+                                minItems: 1
+                                maxItems: 16
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    namespaces:
+                                      minItems: 1
+                                      maxItems: 64
+                                      type: array
+                                      items:
+                                        type: string
+                                    matchLabels:
+                                      maxProperties: 256
+                                      type: object
+                                      additionalProperties:
+                                        type: string
+                                    matchExpressions:
+                                      maxItems: 64
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                            enum:
+                                              - In
+                                              - NotIn
+                                              - Exists
+                                              - DoesNotExist
+                                          values:
+                                            maxItems: 1024
+                                            type: array
+                                            items:
+                                              type: string
+                                        required:
+                                          - key
+                                          - operator
+                              noPendingPods:
+                                type: object
+                                properties:
+                                  namespaces:
+                                    minItems: 1
+                                    maxItems: 64
+                                    type: array
+                                    items:
+                                      type: string
+                                  matchLabels:
+                                    maxProperties: 256
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                  matchExpressions:
+                                    maxItems: 64
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        key:
+                                          type: string
+                                        operator:
+                                          type: string
+                                          enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                        values:
+                                          maxItems: 1024
+                                          type: array
+                                          items:
+                                            type: string
+                                      required:
+                                        - key
+                                        - operator
+                              not:
+                                minProperties: 1
+                                type: object
+                                properties:
+                                  matchLabels:
+                                    maxProperties: 256
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                  matchExpressions:
+                                    maxItems: 64
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        key:
+                                          type: string
+                                        operator:
+                                          type: string
+                                          enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                        values:
+                                          maxItems: 1024
+                                          type: array
+                                          items:
+                                            type: string
+                                      required:
+                                        - key
+                                        - operator
+                                  names:
+                                    minItems: 1
+                                    maxItems: 5000
+                                    type: array
+                                    items:
+                                      type: string
+                                  roles:
+                                    minItems: 1
+                                    maxItems: 64
+                                    type: array
+                                    items:
+                                      type: string
+                                  conditions:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        type:
+                                          type: string
+                                        status:
+                                          type: string
+                                          enum:
+                                            - 'True'
+                                            - 'False'
+                                            - Unknown
+                                        reason:
+                                          type: string
+                                        message:
+                                          type: string
+                                        for:
+                                          type: string
+                                        heartbeatWithin:
+                                          type: string
+                                      required:
+                                        - type
+                                  taints:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        key:
+                                          type: string
+                                        value:
+                                          type: string
+                                        effect:
+                                          type: string
+                                          enum:
+                                            - NoSchedule
+                                            - PreferNoSchedule
+                                            - NoExecute
+                                      required:
+                                        - key
+                                  allocatable:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    items:
+                                      type: string
+                                  capacity:
+                                    maxProperties: 256
+                                    type: object
+                                    additionalProperties:
+                                      type: object
+                                      properties:
+                                        min:
+                                          x-kubernetes-int-or-string: true
+                                        max:
+                                          x-kubernetes-int-or-string: true
+                                      minProperties: 1
+                                  annotations:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        key:
+                                          type: string
+                                        value:
+                                          type: string
+                                      required:
+                                        - key
+                                  daemonSets:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    items:
+                                      type: string
+                                  olderThan:
+                                    type: string
+                                  window:
+                                    type: object
+                                    properties:
+                                      days:
+                                        minItems: 1
+                                        maxItems: 7
+                                        type: array
+                                        items:
+                                          type: string
+                                          enum:
+                                            - Mon
+                                            - Tue
+                                            - Wed
+                                            - Thu
+                                            - Fri
+                                            - Sat
+                                            - Sun
+                                      start:
+                                        type: string
+                                      end:
+                                        type: string
+                                      timeZone:
+                                        type: string
+                                  objects:
+                                    minItems: 1
+                                    maxItems: 16
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        apiVersion:
+                                          type: string
+                                        kind:
+                                          type: string
+                                        namespace:
+                                          type: string
+                                        name:
+                                          type: string
+                                        fieldPath:
+                                          type: string
+                                        value:
+                                          type: string
+                                        condition:
+                                          type: string
+                                      required:
+                                        - apiVersion
+                                        - kind
+                                        - name
+                                  podsReady:
+                                    minItems: 1
+                                    maxItems: 16
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        namespaces:
+                                          minItems: 1
+                                          maxItems: 64
+                                          type: array
+                                          items:
+                                            type: string
+                                        matchLabels:
+                                          maxProperties: 256
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                        matchExpressions:
+                                          maxItems: 64
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                                enum:
+                                                  - In
+                                                  - NotIn
+                                                  - Exists
+                                                  - DoesNotExist
+                                              values:
+                                                maxItems: 1024
+                                                type: array
+                                                items:
+                                                  type: string
+                                            required:
+                                              - key
+                                              - operator
+                                  noPendingPods:
+                                    type: object
+                                    properties:
+                                      namespaces:
+                                        minItems: 1
+                                        maxItems: 64
+                                        type: array
+                                        items:
+                                          type: string
+                                      matchLabels:
+                                        maxProperties: 256
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                      matchExpressions:
+                                        maxItems: 64
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            key:
+                                              type: string
+                                            operator:
+                                              type: string
+                                              enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                            values:
+                                              maxItems: 1024
+                                              type: array
+                                              items:
+                                                type: string
+                                          required:
+                                            - key
+                                            - operator
+                            minProperties: 1
+                          description: Sets of clauses, one of which holds. Each may have a not.
+                        not:
+                          minProperties: 1
+                          type: object
+                          properties:
+                            matchLabels:
+                              maxProperties: 256
+                              type: object
+                              additionalProperties:
+                                type: string
+                            matchExpressions:
+                              maxItems: 64
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  key:
+                                    type: string
+                                  operator:
+                                    type: string
+                                    enum:
+                                      - In
+                                      - NotIn
+                                      - Exists
+                                      - DoesNotExist
+                                  values:
+                                    maxItems: 1024
+                                    type: array
+                                    items:
+                                      type: string
+                                required:
+                                  - key
+                                  - operator
+                            names:
+                              minItems: 1
+                              maxItems: 5000
+                              type: array
+                              items:
+                                type: string
+                            roles:
+                              minItems: 1
+                              maxItems: 64
+                              type: array
+                              items:
+                                type: string
+                            conditions:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  type:
+                                    type: string
+                                  status:
+                                    type: string
+                                    enum:
+                                      - 'True'
+                                      - 'False'
+                                      - Unknown
+                                  reason:
+                                    type: string
+                                  message:
+                                    type: string
+                                  for:
+                                    type: string
+                                  heartbeatWithin:
+                                    type: string
+                                required:
+                                  - type
+                            taints:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  key:
+                                    type: string
+                                  value:
+                                    type: string
+                                  effect:
+                                    type: string
+                                    enum:
+                                      - NoSchedule
+                                      - PreferNoSchedule
+                                      - NoExecute
+                                required:
+                                  - key
+                            allocatable:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              items:
+                                type: string
+                            capacity:
+                              maxProperties: 256
+                              type: object
+                              additionalProperties:
+                                type: object
+                                properties:
+                                  min:
+                                    x-kubernetes-int-or-string: true
+                                  max:
+                                    x-kubernetes-int-or-string: true
+                                minProperties: 1
+                            annotations:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  key:
+                                    type: string
+                                  value:
+                                    type: string
+                                required:
+                                  - key
+                            daemonSets:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              items:
+                                type: string
+                            olderThan:
+                              type: string
+                            window:
+                              type: object
+                              properties:
+                                days:
+                                  minItems: 1
+                                  maxItems: 7
+                                  type: array
+                                  items:
+                                    type: string
+                                    enum:
+                                      - Mon
+                                      - Tue
+                                      - Wed
+                                      - Thu
+                                      - Fri
+                                      - Sat
+                                      - Sun
+                                start:
+                                  type: string
+                                end:
+                                  type: string
+                                timeZone:
+                                  type: string
+                            objects:
+                              minItems: 1
+                              maxItems: 16
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  apiVersion:
+                                    type: string
+                                  kind:
+                                    type: string
+                                  namespace:
+                                    type: string
+                                  name:
+                                    type: string
+                                  fieldPath:
+                                    type: string
+                                  value:
+                                    type: string
+                                  condition:
+                                    type: string
+                                required:
+                                  - apiVersion
+                                  - kind
+                                  - name
+                            podsReady:
+                              minItems: 1
+                              maxItems: 16
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  namespaces:
+                                    minItems: 1
+                                    maxItems: 64
+                                    type: array
+                                    items:
+                                      type: string
+                                  matchLabels:
+                                    maxProperties: 256
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                  matchExpressions:
+                                    maxItems: 64
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        key:
+                                          type: string
+                                        operator:
+                                          type: string
+                                          enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                        values:
+                                          maxItems: 1024
+                                          type: array
+                                          items:
+                                            type: string
+                                      required:
+                                        - key
+                                        - operator
+                            noPendingPods:
+                              type: object
+                              properties:
+                                namespaces:
+                                  minItems: 1
+                                  maxItems: 64
+                                  type: array
+                                  items:
+                                    type: string
+                                matchLabels:
+                                  maxProperties: 256
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                                matchExpressions:
+                                  maxItems: 64
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      key:
+                                        type: string
+                                      operator:
+                                        type: string
+                                        enum:
+                                          - In
+                                          - NotIn
+                                          - Exists
+                                          - DoesNotExist
+                                      values:
+                                        maxItems: 1024
+                                        type: array
+                                        items:
+                                          type: string
+                                    required:
+                                      - key
+                                      - operator
                           description: Clauses that do not all hold. What is unknown stays unknown.
                     topologyKey:
                       description: A label, such as the zone's. One value of it is finished before the next begins.
@@ -7472,6 +11202,1091 @@ spec:
         - name: Message
           type: string
           jsonPath: .status.conditions[?(@.type=="Ready")].message
+          priority: 1
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: nodemaintenances.drover.dev
+  labels:
+    app.kubernetes.io/name: drover
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
+spec:
+  group: drover.dev
+  scope: Cluster
+  names:
+    kind: NodeMaintenance
+    listKind: NodeMaintenanceList
+    plural: nodemaintenances
+    singular: nodemaintenance
+    categories:
+      - drover
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          description: A NodeMaintenance takes some Nodes out of service once, within their groups' budgets, and returns each when it is done. Deleting it ends its cordons.
+          type: object
+          required:
+            - spec
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              description: What the request asks for.
+              type: object
+              properties:
+                nodes:
+                  type: object
+                  properties:
+                    matchLabels:
+                      description: Labels that the Node has, with these values.
+                      maxProperties: 256
+                      x-kubernetes-validations:
+                        - rule: self.all(key, key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                          message: every key must be a qualified name, such as example.com/team
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 63
+                        pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                    matchExpressions:
+                      description: Requirements on the Node's labels, all of which hold.
+                      maxItems: 64
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          key:
+                            type: string
+                            maxLength: 317
+                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                            description: The label's key.
+                          operator:
+                            type: string
+                            enum:
+                              - In
+                              - NotIn
+                              - Exists
+                              - DoesNotExist
+                            description: How the label relates to the values.
+                          values:
+                            description: Required for In and NotIn; not allowed otherwise.
+                            maxItems: 1024
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 63
+                              pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                        required:
+                          - key
+                          - operator
+                        description: One requirement on a label.
+                        x-kubernetes-validations:
+                          - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
+                            message: In and NotIn need values; Exists and DoesNotExist take none
+                    names:
+                      description: Globs, one of which matches the Node's name.
+                      minItems: 1
+                      maxItems: 5000
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 253
+                        pattern: ^[-a-z0-9.*?]+$
+                    roles:
+                      description: Roles, one of which the Node has, by node-role.kubernetes.io/<role> or kubernetes.io/role.
+                      minItems: 1
+                      maxItems: 64
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 63
+                        pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                  description: The request takes the Nodes that match when it begins. An edit after that is refused.
+                reason:
+                  description: Why, for the Nodes' Events and for drover explain.
+                  type: string
+                  maxLength: 256
+                notBefore:
+                  description: 'When the request begins. Default: at once.'
+                  format: date-time
+                  type: string
+                  maxLength: 40
+                  pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]+)?(Z|[-+][0-9]{2}:[0-9]{2})$
+                notAfter:
+                  description: 'No Node starts after this. Default: no limit.'
+                  format: date-time
+                  type: string
+                  maxLength: 40
+                  pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]+)?(Z|[-+][0-9]{2}:[0-9]{2})$
+                maxNodes:
+                  description: 'How many of its Nodes may be out at once: a number, or a percentage, rounded up. Their groups'' budgets hold too. Default: 1.'
+                  x-kubernetes-int-or-string: true
+                  pattern: ^(100|[1-9]?[0-9])%$
+                  minimum: 0
+                drain:
+                  description: 'Evict each Node''s pods. Default: true.'
+                  type: boolean
+                whileDrained:
+                  description: Labels and annotations that a Node has from its drain until it is done.
+                  type: object
+                  properties:
+                    labels:
+                      description: Labels to set.
+                      maxProperties: 256
+                      x-kubernetes-validations:
+                        - rule: self.all(key, key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                          message: every key must be a qualified name, such as example.com/team
+                        - rule: self.all(key, !key.startsWith('drover.dev/') && !(key in ["kubernetes.io/hostname","kubernetes.io/os","kubernetes.io/arch","beta.kubernetes.io/os","beta.kubernetes.io/arch"]))
+                          message: no key may start with drover.dev/ or be kubernetes.io/hostname, kubernetes.io/os, kubernetes.io/arch, beta.kubernetes.io/os, beta.kubernetes.io/arch
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 63
+                        pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                    annotations:
+                      description: Annotations to set.
+                      maxProperties: 256
+                      x-kubernetes-validations:
+                        - rule: self.all(key, key.lowerAscii().matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                          message: every key must be a qualified name, such as example.com/team
+                        - rule: self.all(key, !key.startsWith('drover.dev/') && !(key in ["node-manager.deckhouse.io/last-applied-node-template","scheduler.alpha.kubernetes.io/preferAvoidPods","scheduler.alpha.kubernetes.io/taints"]))
+                          message: no key may start with drover.dev/ or be node-manager.deckhouse.io/last-applied-node-template, scheduler.alpha.kubernetes.io/preferAvoidPods, scheduler.alpha.kubernetes.io/taints
+                      type: object
+                      additionalProperties:
+                        type: string
+                doneWhen:
+                  description: 'A drained Node is done once this holds. Default: only when it is listed in done.'
+                  type: object
+                  properties:
+                    matchLabels:
+                      description: Labels that the Node has, with these values.
+                      maxProperties: 256
+                      x-kubernetes-validations:
+                        - rule: self.all(key, key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                          message: every key must be a qualified name, such as example.com/team
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 63
+                        pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                    matchExpressions:
+                      description: Requirements on the Node's labels, all of which hold.
+                      maxItems: 64
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          key:
+                            type: string
+                            maxLength: 317
+                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                            description: The label's key.
+                          operator:
+                            type: string
+                            enum:
+                              - In
+                              - NotIn
+                              - Exists
+                              - DoesNotExist
+                            description: How the label relates to the values.
+                          values:
+                            description: Required for In and NotIn; not allowed otherwise.
+                            maxItems: 1024
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 63
+                              pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                        required:
+                          - key
+                          - operator
+                        description: One requirement on a label.
+                        x-kubernetes-validations:
+                          - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
+                            message: In and NotIn need values; Exists and DoesNotExist take none
+                    names:
+                      description: Globs, one of which matches the Node's name.
+                      minItems: 1
+                      maxItems: 5000
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 253
+                        pattern: ^[-a-z0-9.*?]+$
+                    roles:
+                      description: Roles, one of which the Node has, by node-role.kubernetes.io/<role> or kubernetes.io/role.
+                      minItems: 1
+                      maxItems: 64
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 63
+                        pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                    conditions:
+                      description: Conditions that the Node has. One that is absent is false.
+                      minItems: 1
+                      maxItems: 32
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          type:
+                            type: string
+                            maxLength: 317
+                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                            description: The condition's type, such as Ready or KernelDeadlock.
+                          status:
+                            description: 'Its status. Default: True.'
+                            type: string
+                            enum:
+                              - 'True'
+                              - 'False'
+                              - Unknown
+                          reason:
+                            description: 'A glob that its reason matches. Default: any.'
+                            type: string
+                            maxLength: 256
+                            pattern: ^\S+$
+                          message:
+                            description: 'A glob that its whole message matches. Default: any.'
+                            type: string
+                            maxLength: 256
+                          for:
+                            description: How long it has had that status, at least.
+                            type: string
+                            maxLength: 64
+                            pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                          heartbeatWithin:
+                            description: Its lastHeartbeatTime is at most this old.
+                            type: string
+                            maxLength: 64
+                            pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                        required:
+                          - type
+                    taints:
+                      description: Taints that the Node has.
+                      minItems: 1
+                      maxItems: 32
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          key:
+                            type: string
+                            maxLength: 317
+                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                            description: The taint's key.
+                          value:
+                            description: 'Its value. Default: any.'
+                            type: string
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                          effect:
+                            description: 'Its effect. Default: any.'
+                            type: string
+                            enum:
+                              - NoSchedule
+                              - PreferNoSchedule
+                              - NoExecute
+                        required:
+                          - key
+                    allocatable:
+                      description: Resources of which the Node offers more than zero.
+                      minItems: 1
+                      maxItems: 32
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 317
+                        pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                    capacity:
+                      description: For each resource, the range that the Node's capacity lies in. A resource that it lacks counts as 0.
+                      maxProperties: 256
+                      type: object
+                      additionalProperties:
+                        type: object
+                        properties:
+                          min:
+                            description: The least amount.
+                            x-kubernetes-int-or-string: true
+                            pattern: ^[0-9]+([.][0-9]+)?(m|k|[KMGTPE]i|[MGTPE])?$
+                          max:
+                            description: The amount is below this.
+                            x-kubernetes-int-or-string: true
+                            pattern: ^[0-9]+([.][0-9]+)?(m|k|[KMGTPE]i|[MGTPE])?$
+                        description: A range of amounts.
+                        minProperties: 1
+                    annotations:
+                      description: Annotations that the Node has.
+                      minItems: 1
+                      maxItems: 32
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          key:
+                            type: string
+                            maxLength: 317
+                            description: The annotation's key.
+                            pattern: ^([-A-Za-z0-9.]+[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          value:
+                            description: 'Its value. Default: any.'
+                            type: string
+                        required:
+                          - key
+                    daemonSets:
+                      description: DaemonSets, as namespace/name, that each have a Ready pod on the Node.
+                      minItems: 1
+                      maxItems: 32
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 317
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?[/][a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    olderThan:
+                      description: The Node's least age.
+                      type: string
+                      maxLength: 64
+                      pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                    window:
+                      description: A span of wall-clock time that is open now.
+                      type: object
+                      properties:
+                        days:
+                          description: 'The days on which the window opens. Default: every day.'
+                          minItems: 1
+                          maxItems: 7
+                          type: array
+                          items:
+                            type: string
+                            enum:
+                              - Mon
+                              - Tue
+                              - Wed
+                              - Thu
+                              - Fri
+                              - Sat
+                              - Sun
+                        start:
+                          description: 'When it opens, as HH:MM. Default: 00:00.'
+                          type: string
+                          maxLength: 64
+                          pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
+                        end:
+                          description: 'When it closes, as HH:MM; on the next day unless it is after start. Default: 24:00.'
+                          type: string
+                          maxLength: 64
+                          pattern: ^(([01][0-9]|2[0-3]):[0-5][0-9]|24:00)$
+                        timeZone:
+                          description: 'The IANA time zone whose wall clock counts. Default: UTC.'
+                          type: string
+                          maxLength: 64
+                          pattern: ^[A-Za-z][-+A-Za-z0-9_/]*$
+                    rebooted:
+                      description: Whether the Node's bootID has changed since it was drained.
+                      type: boolean
+                    anyOf:
+                      minItems: 1
+                      maxItems: 16
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          matchLabels:
+                            maxProperties: 256
+                            type: object
+                            additionalProperties:
+                              type: string
+                              maxLength: 63
+                              pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                          matchExpressions:
+                            maxItems: 64
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                key:
+                                  type: string
+                                  maxLength: 317
+                                  pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                operator:
+                                  type: string
+                                  enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                values:
+                                  maxItems: 1024
+                                  type: array
+                                  items:
+                                    type: string
+                                    maxLength: 63
+                                    pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                              required:
+                                - key
+                                - operator
+                          names:
+                            minItems: 1
+                            maxItems: 5000
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[-a-z0-9.*?]+$
+                          roles:
+                            minItems: 1
+                            maxItems: 64
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 63
+                              pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          conditions:
+                            minItems: 1
+                            maxItems: 32
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                type:
+                                  type: string
+                                  maxLength: 317
+                                  pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                status:
+                                  type: string
+                                  enum:
+                                    - 'True'
+                                    - 'False'
+                                    - Unknown
+                                reason:
+                                  type: string
+                                  maxLength: 256
+                                  pattern: ^\S+$
+                                message:
+                                  type: string
+                                  maxLength: 256
+                                for:
+                                  type: string
+                                  maxLength: 64
+                                  pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                heartbeatWithin:
+                                  type: string
+                                  maxLength: 64
+                                  pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                              required:
+                                - type
+                          taints:
+                            minItems: 1
+                            maxItems: 32
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                key:
+                                  type: string
+                                  maxLength: 317
+                                  pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                value:
+                                  type: string
+                                  maxLength: 63
+                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                effect:
+                                  type: string
+                                  enum:
+                                    - NoSchedule
+                                    - PreferNoSchedule
+                                    - NoExecute
+                              required:
+                                - key
+                          allocatable:
+                            minItems: 1
+                            maxItems: 32
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 317
+                              pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          capacity:
+                            maxProperties: 256
+                            type: object
+                            additionalProperties:
+                              type: object
+                              properties:
+                                min:
+                                  x-kubernetes-int-or-string: true
+                                  pattern: ^[0-9]+([.][0-9]+)?(m|k|[KMGTPE]i|[MGTPE])?$
+                                max:
+                                  x-kubernetes-int-or-string: true
+                                  pattern: ^[0-9]+([.][0-9]+)?(m|k|[KMGTPE]i|[MGTPE])?$
+                              minProperties: 1
+                          annotations:
+                            minItems: 1
+                            maxItems: 32
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                key:
+                                  type: string
+                                  maxLength: 317
+                                  pattern: ^([-A-Za-z0-9.]+[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                value:
+                                  type: string
+                              required:
+                                - key
+                          daemonSets:
+                            minItems: 1
+                            maxItems: 32
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 317
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?[/][a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          olderThan:
+                            type: string
+                            maxLength: 64
+                            pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                          window:
+                            type: object
+                            properties:
+                              days:
+                                minItems: 1
+                                maxItems: 7
+                                type: array
+                                items:
+                                  type: string
+                                  enum:
+                                    - Mon
+                                    - Tue
+                                    - Wed
+                                    - Thu
+                                    - Fri
+                                    - Sat
+                                    - Sun
+                              start:
+                                type: string
+                                maxLength: 64
+                                pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
+                              end:
+                                type: string
+                                maxLength: 64
+                                pattern: ^(([01][0-9]|2[0-3]):[0-5][0-9]|24:00)$
+                              timeZone:
+                                type: string
+                                maxLength: 64
+                                pattern: ^[A-Za-z][-+A-Za-z0-9_/]*$
+                          rebooted:
+                            type: boolean
+                          not:
+                            minProperties: 1
+                            type: object
+                            properties:
+                              matchLabels:
+                                maxProperties: 256
+                                type: object
+                                additionalProperties:
+                                  type: string
+                                  maxLength: 63
+                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                              matchExpressions:
+                                maxItems: 64
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    key:
+                                      type: string
+                                      maxLength: 317
+                                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                    operator:
+                                      type: string
+                                      enum:
+                                        - In
+                                        - NotIn
+                                        - Exists
+                                        - DoesNotExist
+                                    values:
+                                      maxItems: 1024
+                                      type: array
+                                      items:
+                                        type: string
+                                        maxLength: 63
+                                        pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                  required:
+                                    - key
+                                    - operator
+                              names:
+                                minItems: 1
+                                maxItems: 5000
+                                type: array
+                                items:
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[-a-z0-9.*?]+$
+                              roles:
+                                minItems: 1
+                                maxItems: 64
+                                type: array
+                                items:
+                                  type: string
+                                  maxLength: 63
+                                  pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                              conditions:
+                                minItems: 1
+                                maxItems: 32
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    type:
+                                      type: string
+                                      maxLength: 317
+                                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                    status:
+                                      type: string
+                                      enum:
+                                        - 'True'
+                                        - 'False'
+                                        - Unknown
+                                    reason:
+                                      type: string
+                                      maxLength: 256
+                                      pattern: ^\S+$
+                                    message:
+                                      type: string
+                                      maxLength: 256
+                                    for:
+                                      type: string
+                                      maxLength: 64
+                                      pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                    heartbeatWithin:
+                                      type: string
+                                      maxLength: 64
+                                      pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                                  required:
+                                    - type
+                              taints:
+                                minItems: 1
+                                maxItems: 32
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    key:
+                                      type: string
+                                      maxLength: 317
+                                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                    value:
+                                      type: string
+                                      maxLength: 63
+                                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                    effect:
+                                      type: string
+                                      enum:
+                                        - NoSchedule
+                                        - PreferNoSchedule
+                                        - NoExecute
+                                  required:
+                                    - key
+                              allocatable:
+                                minItems: 1
+                                maxItems: 32
+                                type: array
+                                items:
+                                  type: string
+                                  maxLength: 317
+                                  pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                              capacity:
+                                maxProperties: 256
+                                type: object
+                                additionalProperties:
+                                  type: object
+                                  properties:
+                                    min:
+                                      x-kubernetes-int-or-string: true
+                                      pattern: ^[0-9]+([.][0-9]+)?(m|k|[KMGTPE]i|[MGTPE])?$
+                                    max:
+                                      x-kubernetes-int-or-string: true
+                                      pattern: ^[0-9]+([.][0-9]+)?(m|k|[KMGTPE]i|[MGTPE])?$
+                                  minProperties: 1
+                              annotations:
+                                minItems: 1
+                                maxItems: 32
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    key:
+                                      type: string
+                                      maxLength: 317
+                                      pattern: ^([-A-Za-z0-9.]+[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                    value:
+                                      type: string
+                                  required:
+                                    - key
+                              daemonSets:
+                                minItems: 1
+                                maxItems: 32
+                                type: array
+                                items:
+                                  type: string
+                                  maxLength: 317
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?[/][a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              olderThan:
+                                type: string
+                                maxLength: 64
+                                pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                              window:
+                                type: object
+                                properties:
+                                  days:
+                                    minItems: 1
+                                    maxItems: 7
+                                    type: array
+                                    items:
+                                      type: string
+                                      enum:
+                                        - Mon
+                                        - Tue
+                                        - Wed
+                                        - Thu
+                                        - Fri
+                                        - Sat
+                                        - Sun
+                                  start:
+                                    type: string
+                                    maxLength: 64
+                                    pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
+                                  end:
+                                    type: string
+                                    maxLength: 64
+                                    pattern: ^(([01][0-9]|2[0-3]):[0-5][0-9]|24:00)$
+                                  timeZone:
+                                    type: string
+                                    maxLength: 64
+                                    pattern: ^[A-Za-z][-+A-Za-z0-9_/]*$
+                              rebooted:
+                                type: boolean
+                        minProperties: 1
+                      description: Sets of clauses, one of which holds. Each may have a not.
+                    not:
+                      minProperties: 1
+                      type: object
+                      properties:
+                        matchLabels:
+                          maxProperties: 256
+                          type: object
+                          additionalProperties:
+                            type: string
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                        matchExpressions:
+                          maxItems: 64
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                              operator:
+                                type: string
+                                enum:
+                                  - In
+                                  - NotIn
+                                  - Exists
+                                  - DoesNotExist
+                              values:
+                                maxItems: 1024
+                                type: array
+                                items:
+                                  type: string
+                                  maxLength: 63
+                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                            required:
+                              - key
+                              - operator
+                        names:
+                          minItems: 1
+                          maxItems: 5000
+                          type: array
+                          items:
+                            type: string
+                            maxLength: 253
+                            pattern: ^[-a-z0-9.*?]+$
+                        roles:
+                          minItems: 1
+                          maxItems: 64
+                          type: array
+                          items:
+                            type: string
+                            maxLength: 63
+                            pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                        conditions:
+                          minItems: 1
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              type:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                              status:
+                                type: string
+                                enum:
+                                  - 'True'
+                                  - 'False'
+                                  - Unknown
+                              reason:
+                                type: string
+                                maxLength: 256
+                                pattern: ^\S+$
+                              message:
+                                type: string
+                                maxLength: 256
+                              for:
+                                type: string
+                                maxLength: 64
+                                pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                              heartbeatWithin:
+                                type: string
+                                maxLength: 64
+                                pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                            required:
+                              - type
+                        taints:
+                          minItems: 1
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                              value:
+                                type: string
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                              effect:
+                                type: string
+                                enum:
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                            required:
+                              - key
+                        allocatable:
+                          minItems: 1
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: string
+                            maxLength: 317
+                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                        capacity:
+                          maxProperties: 256
+                          type: object
+                          additionalProperties:
+                            type: object
+                            properties:
+                              min:
+                                x-kubernetes-int-or-string: true
+                                pattern: ^[0-9]+([.][0-9]+)?(m|k|[KMGTPE]i|[MGTPE])?$
+                              max:
+                                x-kubernetes-int-or-string: true
+                                pattern: ^[0-9]+([.][0-9]+)?(m|k|[KMGTPE]i|[MGTPE])?$
+                            minProperties: 1
+                        annotations:
+                          minItems: 1
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([-A-Za-z0-9.]+[/])?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                              value:
+                                type: string
+                            required:
+                              - key
+                        daemonSets:
+                          minItems: 1
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: string
+                            maxLength: 317
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?[/][a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        olderThan:
+                          type: string
+                          maxLength: 64
+                          pattern: ^(0|([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h|d)){1,5})$
+                        window:
+                          type: object
+                          properties:
+                            days:
+                              minItems: 1
+                              maxItems: 7
+                              type: array
+                              items:
+                                type: string
+                                enum:
+                                  - Mon
+                                  - Tue
+                                  - Wed
+                                  - Thu
+                                  - Fri
+                                  - Sat
+                                  - Sun
+                            start:
+                              type: string
+                              maxLength: 64
+                              pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
+                            end:
+                              type: string
+                              maxLength: 64
+                              pattern: ^(([01][0-9]|2[0-3]):[0-5][0-9]|24:00)$
+                            timeZone:
+                              type: string
+                              maxLength: 64
+                              pattern: ^[A-Za-z][-+A-Za-z0-9_/]*$
+                        rebooted:
+                          type: boolean
+                      description: Clauses that do not all hold. What is unknown stays unknown.
+                done:
+                  description: The Nodes that are done, or are to be passed over. "drover maintenance done" adds to it.
+                  maxItems: 5000
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+              required:
+                - nodes
+              x-kubernetes-validations:
+                - rule: '!has(self.whileDrained) || !has(self.drain) || self.drain'
+                  message: 'whileDrained needs drain: true'
+            status:
+              description: What the last sweep found.
+              type: object
+              default:
+                observedGeneration: -1
+              properties:
+                nodes:
+                  description: The Nodes that matched when the request began.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - phase
+                    properties:
+                      name:
+                        type: string
+                      phase:
+                        type: string
+                        description: One of Waiting, Draining, Drained, Returning, Done.
+                      message:
+                        type: string
+                        description: What the Node waits for.
+                      drainedAt:
+                        type: string
+                        description: When the Node was first drained for the request.
+                      bootID:
+                        type: string
+                        description: Its bootID then, with which doneWhen.rebooted compares.
+                unmatched:
+                  description: The names in spec.nodes that no Node had.
+                  type: array
+                  items:
+                    type: string
+                total:
+                  type: integer
+                  description: Nodes that the request has taken.
+                out:
+                  type: integer
+                  description: Those that are Draining, Drained or Returning.
+                done:
+                  type: integer
+                  description: Those that are Done.
+                observedGeneration:
+                  type: integer
+                  description: The generation that this status describes.
+                conditions:
+                  description: 'Complete: every Node is Done. Drained: a Node is ready for its work, and none is still draining. Stalled: time alone will not finish the request.'
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                        enum:
+                          - 'True'
+                          - 'False'
+                          - Unknown
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                      lastTransitionTime:
+                        type: string
+                        format: date-time
+          x-kubernetes-validations:
+            - rule: '!has(oldSelf.status) || !has(oldSelf.status.nodes) || self.spec.nodes == oldSelf.spec.nodes'
+              message: spec.nodes cannot change once the request has begun; list a Node in spec.done to pass it over, or make another request
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Nodes
+          type: integer
+          jsonPath: .status.total
+        - name: Out
+          type: integer
+          jsonPath: .status.out
+        - name: Done
+          type: integer
+          jsonPath: .status.done
+        - name: Status
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Complete")].reason
+        - name: Reason
+          type: string
+          jsonPath: .spec.reason
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Complete")].message
           priority: 1
         - name: Age
           type: date

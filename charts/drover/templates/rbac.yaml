@@ -17,6 +17,26 @@ metadata:
     app.kubernetes.io/name: drover
 ---
 apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: drover-maintenance-requester
+  labels:
+    app.kubernetes.io/name: drover
+rules:
+  - apiGroups:
+      - drover.dev
+    resources:
+      - nodemaintenances
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - update
+      - patch
+      - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
   name: drover-policy
@@ -80,6 +100,12 @@ rules:
       - persistentvolumes
     verbs:
       - list
+  - apiGroups:
+      - drover.dev
+    resources:
+      - nodemaintenances
+    verbs:
+      - list
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -122,6 +148,7 @@ rules:
     resources:
       - nodegroups/status
       - nodesets/status
+      - nodemaintenances/status
     verbs:
       - patch
   - apiGroups:
@@ -546,6 +573,37 @@ subjects:
   - apiGroup: rbac.authorization.k8s.io
     kind: Group
     name: drover:heartbeat
+  - kind: ServiceAccount
+    name: drover
+    namespace: {{ .Release.Namespace | quote }}
+{{- end }}
+{{- if .Values.readObjects }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: drover-read-objects
+  labels:
+    app.kubernetes.io/name: drover
+rules: {{- include "drover.readObjects" . | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: drover-read-objects
+  labels:
+    app.kubernetes.io/name: drover
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: drover-read-objects
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: drover:reconcile
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: drover:interruption
   - kind: ServiceAccount
     name: drover
     namespace: {{ .Release.Namespace | quote }}

@@ -3,14 +3,13 @@
 import { isReady } from "../../api/node.ts";
 import { timestamp } from "../../base/text.ts";
 import { revisionOf } from "../../policy/revision.ts";
-import { isProven } from "../../policy/rollout-state.ts";
 import { mayDisplace } from "../fit/coverage.ts";
 import { isLeavingService } from "../inspect/out-of-service.ts";
-import { rolloutOf, turnPaceOf } from "../inspect/owners.ts";
+import { turnPaceOf } from "../inspect/owners.ts";
 import { isStarting } from "../inspect/predicate/evidence.ts";
 import { startOfWait } from "../inspect/time.ts";
 import type { Admission, Change, Draft, Edit, Need, Turn, TurnStart, View } from "../model/index.ts";
-import { healthOf } from "../propose/health.ts";
+import { healthOf, isReturn } from "../propose/health.ts";
 import { fieldOf } from "../shape/change.ts";
 
 export interface GivenTurns {
@@ -58,10 +57,6 @@ export function giveTurns(
     if (!prior && health.is === "yes") given.healthyBefore.add(group);
   }
   return given;
-}
-
-function isReturn(group: string, revision: string | undefined, view: View): boolean {
-  return isProven(rolloutOf(view, group)) || (!!revision && view.record.groups.get(group)?.lastGood === revision);
 }
 
 function startOf(

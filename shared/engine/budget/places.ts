@@ -1,25 +1,28 @@
 /** How a Node counts in each kind of budget. `record` is the Node's record at the moment that is counted. */
 
 import { taintId } from "../../api/keys.ts";
-import { isCordoned, isReady, type Node } from "../../api/node.ts";
+import { isCordoned, isReady, type Node, nameOf } from "../../api/node.ts";
 import { digText } from "../../base/json.ts";
 import { oncePer } from "../../base/once.ts";
 import { DEFAULT_BUDGET, DEFAULT_PACE } from "../../policy/defaults.ts";
 import type { Group } from "../../policy/policy.ts";
+import type { Assignment } from "../../policy/requests.ts";
+import { assignmentsOf, isDeclaredDone, isOut, isPast, ownerName } from "../../policy/requests.ts";
 import { conditionalRevisionOf } from "../../policy/revision.ts";
 import type { Rollouts } from "../../policy/rollout-state.ts";
 import type { CordonRule } from "../../policy/schema/cordon.ts";
 import type { ConditionalTemplate } from "../../policy/schema/group-template.ts";
 import type { Rollout } from "../../policy/schema/rollout.ts";
+import { whyRemoved } from "../inspect/out-of-service.ts";
 import { turnPaceOf } from "../inspect/owners.ts";
 import { firstWriter } from "../inspect/rank.ts";
-import { isActive, isInterruption } from "../inspect/record/reasons.ts";
-import { conditionalStateIn, marksIn, ownersIn, stagedTaintId } from "../inspect/record/record.ts";
+import { isActive, isInterruption, reasonFor } from "../inspect/record/reasons.ts";
+import { conditionalStateIn, isEvictingForTaint, marksIn, ownersIn, stagedTaintId } from "../inspect/record/record.ts";
 import type { Action, Budget, BudgetPlace, CordonReason, Failure, NodeRecord, View } from "../model/index.ts";
 
 /** What a plan has found out about a Node, beyond its record. */
 export interface Findings {
-  /** The cordon rules that hold. */
+  /** The cordon rules that hold, or only wait out a `for`. */
   matching?: readonly CordonRule[];
   /** The edits for which the Node needs only its turn. */
   queues?: readonly Action[];
@@ -29,29 +32,54 @@ export interface Findings {
 export function placesOf(view: View, node: Node, record: NodeRecord, findings: Findings = {}): BudgetPlace[] {
   return [
     ...cordonPlaces(view, node, record),
+    ...assignmentsOf(view.policy.requests, nameOf(node)).map((assignment) => requestPlace(assignment, node, record)),
     ...matchPlaces(view, findings.matching ?? []),
     ...rolloutPlaces(view, record, findings),
     ...conditionalPlaces(view, record),
   ];
 }
 
+/** The one count of the members that are out of service, whoever took them out and however. */
 export function cordonPlaces({ memberships }: View, node: Node, record: NodeRecord): BudgetPlace[] {
-  const taken = isCordoned(node);
-  // Anyone's cordon uses up room. Only Drover's own cordons lock a zone, since a person's may never end.
-  const holds = taken && !!record.cordon?.reasons.some((reason) => tookRoom(reason) && !isInterruption(reason));
+  const isEvicting = isEvictingForTaint(record);
+  const cause = isCordoned(node) ? undefined : isEvicting ? "its pods are evicted for a taint" : whyRemoved(node);
+  const taken = isCordoned(node) || cause !== undefined;
+  // Only Drover's own turns lock a zone, since a person's cordon or an autoscaler's mark may never end.
+  const holds =
+    isEvicting ||
+    (isCordoned(node) && !!record.cordon?.reasons.some((reason) => tookRoom(reason) && !isInterruption(reason)));
   const places: BudgetPlace[] = [];
   for (const { name: group, cordon } of memberships) {
     if (!cordon) continue;
     const { maxUnavailable: limit, topologyKey: key } = cordon;
     const topology = key ? { key, value: digText(node.metadata.labels, key) ?? "", holds } : undefined;
-    places.push({ budget: { kind: "cordon", group, limit }, taken, down: !isReady(node), topology });
+    places.push({ budget: { kind: "cordon", group, limit }, taken, cause, down: !isReady(node), topology });
   }
   return places;
 }
 
+/** Whether the Node has its place in the cordon budgets already, for a cordon or for an eviction. */
+export function holdsRoom({ node, facts, record, creating }: View): boolean {
+  if (creating) return false;
+  return isEvictingForTaint(record) || (isCordoned(facts.previous ?? node) && !!record.cordon?.reasons.some(tookRoom));
+}
+
+/** A Node that the request has drained counts until it is Ready again, so that bad work stops at `maxNodes`. */
+export function requestPlace({ request, entry }: Assignment, node: Node, record: NodeRecord): BudgetPlace {
+  const reason = reasonFor(record.cordon?.reasons, request);
+  // A Node that has registered anew in mid-work has lost its reason.
+  const taken = reason ? isActive(reason) : !!entry.drainedAt && !isPast(entry) && !isDeclaredDone(request, entry.name);
+  return {
+    budget: { kind: "maintenance", group: ownerName(request.name), limit: request.spec.maxNodes ?? DEFAULT_BUDGET },
+    taken,
+    down: !!entry.drainedAt && !isReady(node),
+    remembered: isOut(entry) ? entry.name : undefined,
+  };
+}
+
 /** `drover cordon` never asked for room, nor did a cordon at the Node's create, so a drain of that Node still has to. */
 export function tookRoom(reason: CordonReason): boolean {
-  const isBudgeted = reason.source === "rule" || reason.source === "cloud" || reason.drain === true;
+  const isBudgeted = ["rule", "cloud", "maintenance"].includes(reason.source) || reason.drain === true;
   return isActive(reason) && isBudgeted && !reason.provisional && !reason.restored;
 }
 

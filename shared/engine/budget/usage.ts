@@ -1,5 +1,8 @@
 /** How full each budget is, counted from the Nodes themselves. */
 
+import { oncePer } from "../../base/once.ts";
+import type { MaintenanceRequest } from "../../policy/requests.ts";
+import { isDeclaredDone, isOut, requestBehind } from "../../policy/requests.ts";
 import { rolloutOf } from "../inspect/owners.ts";
 import type { Budget, BudgetCount, BudgetPlace, BudgetUsage, Occupant, View } from "../model/index.ts";
 
@@ -7,10 +10,11 @@ export function budgetId({ kind, group, rule = "" }: Omit<Budget, "limit">): str
   return `${kind}/${group}/${rule}`;
 }
 
-/** A percentage of turns is rounded up, so that a small group still gets one. */
+/** A percentage of turns is rounded up, so that a small group still gets one. One of matches is at least one Node. */
 export function resolveLimit({ kind, limit }: Budget, members: number): number {
   if (typeof limit === "number") return limit;
-  return (kind === "match" ? Math.floor : Math.ceil)((Number.parseInt(limit, 10) * members) / 100);
+  const share = (Number.parseInt(limit, 10) * members) / 100;
+  return kind === "match" && share >= 1 ? Math.floor(share) : Math.ceil(share);
 }
 
 /** With `usage`, it adds to that count. */
@@ -22,6 +26,7 @@ export function countUsage(occupants: Iterable<Occupant>, usage = new Map<string
         members: 0,
         taken: new Set(),
         takenOrDown: new Set(),
+        causes: new Map(),
         failed: new Set(),
         remembered: new Set(),
         domains: new Map(),
@@ -36,10 +41,11 @@ export function countUsage(occupants: Iterable<Occupant>, usage = new Map<string
 
 /** Counts the place of a Node that is counted as a member already. */
 export function countIn(usage: BudgetUsage, name: string, place: BudgetPlace): void {
-  const { budget, taken, down, failed, remembered, topology } = place;
+  const { budget, taken, cause, down, failed, remembered, topology } = place;
   const count = usage.get(budgetId(budget));
   if (!count) return;
   if (taken) count.taken.add(name);
+  if (cause) count.causes.set(name, cause);
   if (taken || down || failed) count.takenOrDown.add(name);
   if (failed) count.failed.add(name);
   if (remembered) count.remembered.add(remembered);
@@ -57,6 +63,18 @@ export function comesBefore({ value, priority = 0 }: Queued, other: Queued): boo
 export function deletedFailures(view: View, { kind, group }: Budget, { remembered }: BudgetCount): string[] {
   const failed = kind === "rollout" ? (rolloutOf(view, group)?.failed ?? []) : [];
   return failed.filter(({ uid }) => !remembered.has(uid)).map(({ name }) => `${name} (deleted)`);
+}
+
+const outIn = oncePer((request: MaintenanceRequest) =>
+  [...(request.entries?.values() ?? [])].filter((entry) => isOut(entry) && !isDeclaredDone(request, entry.name)),
+);
+
+/** The names of the Nodes that were out for a request, and that the count did not meet. The work may have broken them. */
+export function deletedWhileOut({ policy }: View, { group }: Budget, { remembered }: BudgetCount): string[] {
+  const request = policy.requests?.valid.find(({ name }) => name === requestBehind(group));
+  return (request ? outIn(request) : [])
+    .filter(({ name }) => !remembered.has(name))
+    .map(({ name }) => `${name} (deleted)`);
 }
 
 /** The place, once the Node has been given its turn. */

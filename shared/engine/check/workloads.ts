@@ -3,24 +3,31 @@
 import { NAMESPACE } from "../../api/keys.ts";
 import { keyOf, nameOf } from "../../api/node.ts";
 import type { Pod } from "../../api/pod.ts";
-import { daemonSetsIn, predicatesOf } from "../../policy/reads.ts";
+import type { JsonObject } from "../../base/json.ts";
+import { dig } from "../../base/json.ts";
+import type { Policy } from "../../policy/policy.ts";
+import { clauseSets, daemonSetsIn, predicatesOf } from "../../policy/reads.ts";
+import type { ObjectClause } from "../../policy/schema/cluster-clauses.ts";
 import { isWorkload } from "../disrupt/evacuation/pods.ts";
+import { addReadiness, judgeObject, judgePending, judgeReadiness } from "../fit/answers.ts";
 import { addVolumeTerms } from "../fit/placement.ts";
-import { asPendingPod, daemonSetOf, isUnschedulable, tolerationsAmong } from "../fit/pods.ts";
+import { asPendingPod, daemonSetOf, isUnschedulable, matchesPod, tolerationsAmong } from "../fit/pods.ts";
+import { questionId, questionsIn } from "../inspect/predicate/cluster.ts";
 import { addReadyPod } from "../inspect/predicate/daemon-pods.ts";
-import type { Facts, FleetInput, ReadyPod } from "../model/index.ts";
+import type { Facts, FleetInput, Question, ReadyPod, Verdict } from "../model/index.ts";
 import { createPodChecker } from "./check.ts";
 import { outlookOf } from "./outlook.ts";
 
 /** A fact that the caller gives itself stays as it is. */
 export function factsFrom({ nodes, others = [], workloads, facts: given, policy, now }: FleetInput): Facts | undefined {
   if (!workloads) return given;
-  const { pods, daemonSets, persistentVolumes = [], persistentVolumeClaims } = workloads;
+  const { pods, daemonSets, persistentVolumes = [], persistentVolumeClaims, objects = [] } = workloads;
   const volumes = addVolumeTerms(new Map(), persistentVolumes, persistentVolumeClaims);
   const byId = new Map(daemonSets?.map((daemonSet) => [keyOf(daemonSet), daemonSet]));
-  const named = policy.groups
-    .flatMap(({ spec }) => predicatesOf(spec))
-    .flatMap(({ predicate }) => daemonSetsIn(predicate));
+  const named = [
+    ...policy.groups.flatMap(({ spec }) => predicatesOf(spec)).map(({ predicate }) => predicate),
+    ...(policy.requests?.valid.flatMap(({ spec }) => spec.doneWhen ?? []) ?? []),
+  ].flatMap(daemonSetsIn);
   const readyPods = new Map([...named, ...byId.keys()].map((id) => [id, new Map<string, ReadyPod>()]));
   const fleet = new Map([...others, ...nodes].map((node) => [nameOf(node), node]));
   const podsOn = new Map([...fleet.keys()].map((name): [string, Pod[]] => [name, []]));
@@ -29,7 +36,17 @@ export function factsFrom({ nodes, others = [], workloads, facts: given, policy,
     const ready = readyPods.get(daemonSetOf(pod) ?? "");
     if (ready) addReadyPod(ready, pod);
   }
+  const pending = pods.filter(isUnschedulable).map((pod) => asPendingPod(pod, volumes));
+  function answer(question: Question): Verdict {
+    if (question.kind === "object") return judgeObject(question.object, findObject(objects, question.object));
+    const { pods: selector } = question;
+    if (question.kind === "podsReady")
+      return judgeReadiness(selector, addReadiness({ matched: 0, unready: [] }, selector, pods));
+    const matching = pending.filter((pod) => matchesPod(selector, pod));
+    return judgePending(matching, { group: question.group, nodes: [...fleet.values()], policy });
+  }
   const facts: Facts = {
+    answers: new Map(questionsOf(policy).map((question) => [questionId(question), answer(question)])),
     readyPods,
     missingDaemonSets: new Set(daemonSets && named.filter((id) => !byId.has(id))),
     occupied: new Map([...podsOn].map(([name, own]) => [name, own.some((pod) => isWorkload(pod, NAMESPACE))])),
@@ -42,9 +59,28 @@ export function factsFrom({ nodes, others = [], workloads, facts: given, policy,
   return {
     pods: {
       check: checker.finish(fleet.keys()),
-      pending: pods.filter(isUnschedulable).map((pod) => asPendingPod(pod, volumes)),
+      pending,
       tolerations: new Map([...podsOn].map(([name, own]) => [name, tolerationsAmong(own)])),
     },
     ...facts,
   };
+}
+
+/** All that the groups' `startWhen` may ask about the cluster. */
+export function questionsOf({ groups }: Policy): Question[] {
+  return groups.flatMap(({ name, spec }) =>
+    predicatesOf(spec)
+      .flatMap(({ predicate }) => clauseSets(predicate))
+      .flatMap((clauses) => questionsIn(clauses, name)),
+  );
+}
+
+function findObject(objects: readonly JsonObject[], { apiVersion, kind, namespace, name }: ObjectClause): unknown {
+  return objects.find(
+    (object) =>
+      object.apiVersion === apiVersion &&
+      object.kind === kind &&
+      dig(object, "metadata", "name") === name &&
+      dig(object, "metadata", "namespace") === namespace,
+  );
 }

@@ -1,8 +1,9 @@
 /** `whileCordoned` and `whileDrained`: the keys by which a cordoned Node is handed over to another controller. */
 
 import { type Group, keysOf } from "../../policy/policy.ts";
+import { isKnown, ownerName, requestBehind } from "../../policy/requests.ts";
 import { admit } from "../gates/admit.ts";
-import { findReason, isActive } from "../inspect/record/reasons.ts";
+import { findReason, isActive, reasonFor } from "../inspect/record/reasons.ts";
 import { marksIn } from "../inspect/record/record.ts";
 import type { Action, CordonReason, CordonState, Draft, Mark, Waiting } from "../model/index.ts";
 import { type CordonScope, keepsCordons } from "../propose/cordon/rules.ts";
@@ -16,7 +17,7 @@ export interface HandOver {
 export function handOver(draft: Draft, scope: CordonScope, state: CordonState | undefined): HandOver {
   const { view } = scope;
   if (!state?.reasons.some(isActive)) return { draft, waiting: [] };
-  const wanted = view.enforced.flatMap((group) => marksOf(group, scope, state));
+  const wanted = [...view.enforced.flatMap((group) => marksOf(group, scope, state)), ...requestMarks(scope, state)];
   const kept = keptMarks(scope, state);
   const handedOver = layMarks(draft, [...wanted, ...kept], view);
   // The keys that come with a cordon have passed the gates with it. Any later change is an action of its own.
@@ -32,12 +33,17 @@ export function handOver(draft: Draft, scope: CordonScope, state: CordonState | 
   return { draft: waiting.length > 0 ? unchanged : handedOver, waiting };
 }
 
-/** `whileDrained` goes as soon as its rule stops holding, so that a Node which has rebooted is not asked to again. */
+/**
+ * `whileDrained` goes as soon as its rule stops holding, so that a Node which has rebooted is not asked to again. It
+ * stays while the rule only waits out a `for`, as when a Node under repair goes from one symptom to the next.
+ */
 function marksOf({ name: group, priority, spec }: Group, { rules }: CordonScope, state: CordonState): Mark[] {
   const drainers = drainedFor(state);
   const drained = rules.filter(
-    ({ membership, rule: { name }, verdict }) =>
-      membership.name === group && verdict.is !== "no" && findReason(drainers, { source: "rule", group, name }),
+    ({ membership, rule: { name }, verdict, isMatching }) =>
+      membership.name === group &&
+      (verdict.is !== "no" || isMatching) &&
+      findReason(drainers, { source: "rule", group, name }),
   );
   return [
     ...asMarks(
@@ -55,6 +61,16 @@ function marksOf({ name: group, priority, spec }: Group, { rules }: CordonScope,
   ];
 }
 
+/** A request's keys rank below every group's. */
+function requestMarks({ requests }: CordonScope, state: CordonState): Mark[] {
+  return requests
+    .filter(({ request, isDone }) => !isDone && reasonFor(drainedFor(state), request))
+    .flatMap(({ request: { name, spec } }) => {
+      const owner = { group: ownerName(name), priority: 0, mark: "drained" } as const;
+      return asMarks(keysOf(spec.whileDrained), owner, `whileDrained of NodeMaintenance ${name}`);
+    });
+}
+
 /** The marks that the Node has, as far as their state lasts. */
 function lastingMarks(wanted: readonly Mark[], scope: CordonScope): Mark[] {
   return marksIn(scope.view.record.keys).filter(({ entry: { group, mark } }) =>
@@ -64,12 +80,15 @@ function lastingMarks(wanted: readonly Mark[], scope: CordonScope): Mark[] {
   );
 }
 
-/** The marks of frozen and deleted groups. */
+/** The marks of frozen and deleted groups, and of requests that cannot be read. */
 function keptMarks(scope: CordonScope, state: CordonState): Mark[] {
   const { view } = scope;
   return marksIn(view.record.keys).filter((recorded) => {
     const { group, mark } = recorded.entry;
-    const isOwn = (reason: CordonReason): boolean => reason.group === group;
+    const request = requestBehind(group);
+    if (request && isKnown(view.policy.requests, request)) return false;
+    const isOwn = ({ source, name, group: owner }: CordonReason): boolean =>
+      (source === "maintenance" ? ownerName(name) : owner) === group;
     if (!keepsCordons(scope, group) || !isUntouched(recorded, view)) return false;
     if (mark === "drained") return drainedFor(state).some(isOwn);
     return mark === "cordoned" && (view.stateOf(group) === "frozen" || state.reasons.some(isOwn));

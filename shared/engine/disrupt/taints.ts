@@ -8,11 +8,23 @@ import { splitTaintId, taintId } from "../../api/keys.ts";
 import { nameOf } from "../../api/node.ts";
 import { canonicalJson } from "../../base/json.ts";
 import { compareText } from "../../base/text.ts";
+import { cordonPlaces, holdsRoom } from "../budget/places.ts";
 import { removes } from "../fit/fit.ts";
 import { admit } from "../gates/admit.ts";
 import { paceOf, releases } from "../inspect/owners.ts";
 import { describeOwner, NOT_THEIRS, stagedTaintId } from "../inspect/record/record.ts";
-import type { Draft, DrainProgress, Eviction, Mark, Need, Owned, StagedTaint, View, Write } from "../model/index.ts";
+import type {
+  Action,
+  Draft,
+  DrainProgress,
+  Eviction,
+  Mark,
+  Need,
+  Owned,
+  StagedTaint,
+  View,
+  Write,
+} from "../model/index.ts";
 import { isExempt } from "../propose/exemptions.ts";
 import { withWrites } from "../shape/draft.ts";
 import { templateCause } from "../shape/templates.ts";
@@ -24,6 +36,7 @@ export interface Staged extends Omit<Evacuated, "progress"> {
   /** The Node without the taints that wait for the eviction. */
   draft: Draft;
   eviction?: Eviction;
+  admitted?: readonly Action[];
   needs?: readonly Need[];
 }
 
@@ -45,13 +58,19 @@ export function stageTaints(draft: Draft, view: View): Staged {
     waiting: [],
   });
   const group = due[0]?.group;
-  if (!group) return onlyFrozen({ ...current, queued: true });
+  if (!group) return onlyFrozen({ ...current, queued: true, awaitsStart: record.eviction?.progress.awaitsStart });
 
   const taints = due.map(({ key, value }) => ({ key, value, effect: "NoExecute" }));
   const reason = `the taint ${due.map(stagedTaintId).join(", ")} of group ${group}`;
-  const { waiting } = admit([{ kind: "eviction", reason: `the eviction for ${reason}`, group, places: [] }], view);
+  // The Node is emptied as by a drain, so it needs the same room.
+  const places = holdsRoom(view) ? [] : cordonPlaces(view, view.node, record);
+  const { admitted, waiting } = admit(
+    [{ kind: "eviction", reason: `the eviction for ${reason}`, group, places }],
+    view,
+  );
   const isReport = intent?.type === "progress" && canonicalJson(intent.taints) === canonicalJson(taints);
-  const progress = isReport && waiting.length === 0 ? afterStep(current, intent.progress, now) : current;
+  const reported = isReport && waiting.length === 0 ? afterStep(current, intent.progress, now) : current;
+  const progress = { ...reported, awaitsStart: (places.length > 0 && waiting.length > 0) || undefined };
   if (progress.state === "Drained") return onlyFrozen({ ...current, state: "Draining" });
 
   const terms = termsOfTaints(
@@ -66,6 +85,7 @@ export function stageTaints(draft: Draft, view: View): Staged {
   const isUnseen = view.facts.pods && !prior && !view.facts.pods.tolerations.has(nameOf(view.node));
   return {
     ...evacuated,
+    admitted,
     draft: withoutTaints(draft, due, view),
     needs:
       isUnseen && !due.every((taint) => isAlwaysStaged(taint, draft, view))

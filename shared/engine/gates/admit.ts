@@ -5,6 +5,7 @@ import { budget } from "./budget.ts";
 import { doubt } from "./doubt.ts";
 import { health } from "./health.ts";
 import { pause } from "./pause.ts";
+import { startWhen } from "./start-when.ts";
 import { stranding } from "./stranding.ts";
 import { topology } from "./topology.ts";
 import { webhook } from "./webhook.ts";
@@ -20,6 +21,7 @@ const GATES: readonly [string, Gate][] = Object.entries({
   health,
   budget,
   topology,
+  startWhen,
 });
 
 export function admit<A extends Action>(actions: readonly A[], view: View): Admission<A> {

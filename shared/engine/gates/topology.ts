@@ -14,7 +14,9 @@ export function topology({ places }: Action, { node, facts: { usage } }: View): 
       if (other !== nameOf(node) && value !== own.value)
         return no(`${rule}, and ${other} has its turn in ${quote(value)}`);
     }
-    const { first = own, domains } = count;
+    const { first = own, domains, ahead } = count;
+    if (ahead && ahead.value !== own.value)
+      return no(`${rule}, and ${ahead.name} in ${quote(ahead.value)} has waited longer`);
     if (first.value === own.value || !comesBefore(first, own)) return YES;
     // A domain that has begun is finished, but Nodes that keep joining it must not keep it open for ever.
     const mayFinish = domains.size > 0 && (own.priority ?? 0) >= 0;

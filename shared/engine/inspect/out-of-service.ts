@@ -6,9 +6,14 @@ import type { NodeRecord } from "../model/index.ts";
 import { isActive } from "./record/reasons.ts";
 
 export function isLeavingService(node: Node): boolean {
-  return (
-    isCordoned(node) || !!node.metadata.deletionTimestamp || !!node.spec?.taints?.some(({ key }) => isRemovalTaint(key))
-  );
+  return isCordoned(node) || whyRemoved(node) !== undefined;
+}
+
+/** How the Node shows that someone is removing it, if it does. */
+export function whyRemoved({ metadata, spec }: Node): string | undefined {
+  if (metadata.deletionTimestamp) return "is being deleted";
+  const taint = spec?.taints?.find(({ key }) => isRemovalTaint(key));
+  return taint && `has the taint ${taint.key}`;
 }
 
 /** When that began, in epoch milliseconds, or `undefined` if nothing on the Node tells. */

@@ -14,10 +14,10 @@ const PRIVILEGED: Actor = { role: "privileged", operation: "UPDATE" };
 
 export function viewOf(input: PlanInput): View {
   const view = viewUnder(input);
-  const { forJoins: policy, pause } = input.policy;
+  const { forJoins: policy, pause, requests } = input.policy;
   if (!policy) return view;
   // An update that moves the Node to other groups is how some provisioners finish a join.
-  const joining = viewUnder({ ...input, policy: { ...policy, pause } });
+  const joining = viewUnder({ ...input, policy: { ...policy, pause, requests } });
   // A Node that only the new revision selects would otherwise keep its join taint for as long as the rollout is held.
   if (joining.enforced.length === 0 && view.enforced.length > 0) return view;
   return [view, joining].some((one) => one.isJoining || regroupedBy(one).size > 0) ? joining : view;

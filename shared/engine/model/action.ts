@@ -19,12 +19,18 @@ export interface Action {
   places: readonly BudgetPlace[];
   /** A free place in a budget goes to the highest. */
   priority?: number;
+  /** Since when the Node's conditions have asked for it. Among equals, a free place goes to the earliest. */
+  dueSince?: string;
+  /** The action begins a turn, a cordon or a drain, and so has to meet the `startWhen` of its kind. */
+  isStart?: boolean;
   /** The machine is going away, so no gate holds the action. */
   isInterruption?: boolean;
   /** The action goes ahead while its budgets are uncounted, and is confirmed or taken back later. */
   isProvisional?: boolean;
   /** The windows of each group that has a say. One of each group's must be open. */
   windows?: readonly (readonly Window[] | undefined)[];
+  /** The action may start only between these times. `setBy` says what has set them. */
+  period?: { notBefore?: string; notAfter?: string; setBy: string };
   /** Why the policy cannot be trusted to allow the action. */
   doubt?: string;
   /** For an edit, what it will change. */

@@ -4,7 +4,8 @@ import type { Limit } from "../../policy/schema/parts.ts";
 
 export interface Budget {
   /** A `match` budget gives no turns: it only counts the members that a rule matches. */
-  kind: "cordon" | "rollout" | "conditional" | "match";
+  kind: "cordon" | "rollout" | "conditional" | "maintenance" | "match";
+  /** For a request's budget, its `ownerName`. */
   group: string;
   /** The name of the cordon rule or the conditional template. */
   rule?: string;
@@ -14,13 +15,18 @@ export interface Budget {
 /** How one Node counts in one budget. */
 export interface BudgetPlace {
   budget: Budget;
-  /** The Node is having its turn. */
+  /** The Node is having its turn. In a cordon budget it is out of service, whoever took it out. */
   taken: boolean;
-  /** The Node is out of service for some other cause. */
+  /** How it is out of service, if that is not by a cordon. */
+  cause?: string;
+  /** The Node is not Ready. */
   down: boolean;
   /** The Node has the revision that is rolling out, and should be healthy by now but is not. */
   failed?: boolean;
-  /** The Node's uid, if the rollout remembers it as failed. It then counts by its health now, and not by that memory. */
+  /**
+   * The Node's uid if a rollout remembers it as failed, or its name if a request remembers it as out. It then counts as
+   * it is now, and not by that memory.
+   */
   remembered?: string;
   topology?: TopologyPlace;
 }
@@ -41,12 +47,15 @@ export interface BudgetCount {
   members: number;
   taken: Set<string>;
   takenOrDown: Set<string>;
+  causes: Map<string, string>;
   failed: Set<string>;
   remembered: Set<string>;
   /** The domain of each Node whose turn holds one. */
   domains: Map<string, string>;
   /** The first domain in which a Node queues. */
   first?: Pick<TopologyPlace, "value" | "priority">;
+  /** A Node ahead in the queue that waits for its domain to open. Those behind it may not keep theirs open. */
+  ahead?: { name: string; value: string };
 }
 
 /** By `budgetId`. */

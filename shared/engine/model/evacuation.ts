@@ -17,6 +17,8 @@ export interface ProgressDetails {
   rosters?: Rosters;
   /** The pods that are left wait for an earlier tier, or for a gate, so their time-out has not begun. */
   queued?: true;
+  /** The evacuation has not begun: a drain waits for its `startWhen`, or an eviction for room in the budget. */
+  awaitsStart?: true;
 }
 
 /** How far an evacuation has come. It is kept on the Node, so that any call can carry on. */
@@ -52,6 +54,8 @@ export interface Evacuation extends EvictionTerms, EvacuationTiming {
   urgent: boolean;
   /** The controller that alone asks for the drain. Only it knows whether it still does, so only it evicts. */
   by?: string;
+  /** Someone has cordoned the Node anew since it was drained. A pod made up to this time may have slipped in before. */
+  cordonedAgainAt?: number;
   /** The NoExecute taints that will land afterwards. With these, only the pods that they would remove have to go. */
   taints?: Taint[];
   progress: DrainProgress;

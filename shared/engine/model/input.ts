@@ -7,6 +7,7 @@ import type { BudgetUsage } from "./budget.ts";
 import type { DrainProgress } from "./evacuation.ts";
 import type { PodFacts, Workloads } from "./pods.ts";
 import type { DrainAllowance } from "./reason.ts";
+import type { Verdict } from "./verdict.ts";
 
 /** Who makes the write. The API server blames a webhook's patch on the requester. */
 export interface Actor {
@@ -55,6 +56,8 @@ export interface Facts {
   missingDaemonSets?: ReadonlySet<string>;
   /** What edits are checked against. If it is left out altogether, they go on as if there were no pods. */
   pods?: PodFacts;
+  /** The answer to each question that the caller has put to the cluster, by `questionId`. */
+  answers?: ReadonlyMap<string, Verdict>;
   usage?: BudgetUsage;
   /** The caller reads `policy.pause` only when a plan needs it, and has not done so yet. */
   isPauseUnread?: boolean;
@@ -76,4 +79,6 @@ export interface FleetInput extends Omit<PlanInput, "node" | "actor"> {
   others?: readonly Node[];
   /** Gives every fact about pods. */
   workloads?: Workloads;
+  /** The Nodes that were passed over when cordons were last given out, longest waiting first. */
+  queue?: readonly string[];
 }

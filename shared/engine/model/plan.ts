@@ -2,6 +2,7 @@
 
 import type { Node } from "../../api/node.ts";
 import type { PatchOperation } from "../../api/patch.ts";
+import type { RequestEntry } from "../../policy/requests.ts";
 import type { Waiting } from "./action.ts";
 import type { Budget, BudgetPlace } from "./budget.ts";
 import type { Change, PendingTaint } from "./draft.ts";
@@ -29,6 +30,14 @@ export interface Failure {
   needs?: readonly Need[];
 }
 
+/** Where a Node stands with one request. */
+export interface RequestProgress extends RequestEntry {
+  request: string;
+  uid?: string;
+  /** Why time alone will not bring the Node further, as a reason for the request's condition `Stalled`. */
+  stall?: string;
+}
+
 export interface NodePlan {
   /** The Node with the patch applied. */
   node: Node;
@@ -52,6 +61,8 @@ export interface NodePlan {
   drain?: Evacuation;
   /** The evacuation that goes before a NoExecute taint. */
   eviction?: Evacuation;
+  /** One for each unfinished request that has taken the Node. */
+  requests?: readonly RequestProgress[];
   /** Why the Node is still cordoned, though its reasons have ended. */
   returning?: string;
   /** How the Node counts in each of its budgets, after the patch. */

@@ -2,6 +2,7 @@
 
 import type { ObjectMeta, Taint } from "../../api/node.ts";
 import type { DaemonSet, PersistentVolume, PersistentVolumeClaim, Pod, Toleration } from "../../api/pod.ts";
+import type { JsonObject } from "../../base/json.ts";
 
 export interface NodeRequirement {
   key: string;
@@ -77,4 +78,6 @@ export interface Workloads {
   daemonSets?: readonly DaemonSet[];
   persistentVolumes?: readonly PersistentVolume[];
   persistentVolumeClaims?: readonly PersistentVolumeClaim[];
+  /** Any objects, for `objects` in a `startWhen`. */
+  objects?: readonly JsonObject[];
 }

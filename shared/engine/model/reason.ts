@@ -19,6 +19,8 @@ export interface ReasonDetails {
   provisional?: boolean;
   /** The reason came with an export, and another Node may have had its place since. It must ask again to drain. */
   restored?: boolean;
+  /** Its drain timed out and was given up. The reason waits, and asks again from this time. */
+  retryAt?: string;
   drain?: boolean;
   /** The drain options that whoever asked has switched on. */
   allow?: DrainAllowance[];
@@ -53,6 +55,24 @@ export interface ControllerReason extends ReasonDetails {
   name: string;
 }
 
+/** What a Node remembers of its part in a NodeMaintenance. */
+export interface RequestDetails {
+  /** Tells the request from an earlier one of its name. */
+  uid?: string;
+  /** When the Node was first drained for the request, and its bootID then. */
+  drainedAt?: string;
+  bootID?: string;
+  /** The work is over. The reason lasts until the request remembers that too, so that no Node is taken twice. */
+  done?: true;
+}
+
+/** A NodeMaintenance's. Its name is the request's. */
+export interface RequestReason extends ReasonDetails, RequestDetails {
+  source: "maintenance";
+  group?: undefined;
+  name: string;
+}
+
 /** A reason that this release cannot read. Its name is its JSON, and it lasts until someone uncordons the Node. */
 export interface UnknownReason extends ReasonDetails {
   source: "unknown";
@@ -60,11 +80,11 @@ export interface UnknownReason extends ReasonDetails {
   name: string;
 }
 
-export type CordonReason = RuleReason | CloudReason | ManualReason | ControllerReason | UnknownReason;
+export type CordonReason = RuleReason | CloudReason | ManualReason | ControllerReason | RequestReason | UnknownReason;
 
 /** A reason as it is stored, where a controller's is a `manual` one under the controller's name. */
-export interface StoredReason extends ReasonDetails {
-  source: "rule" | "cloud" | "manual";
+export interface StoredReason extends ReasonDetails, RequestDetails {
+  source: "rule" | "cloud" | "manual" | "maintenance";
   name: string;
   group?: string;
 }

@@ -1,7 +1,17 @@
 /** The answer of a predicate or a gate, which may be that a fact is missing. */
 
+import type { ObjectClause } from "../../policy/schema/cluster-clauses.ts";
+import type { PodSelector } from "../../policy/schema/pods.ts";
+
+/** What a `startWhen` asks about the rest of the cluster. The answer goes into `facts.answers`. */
+export type Question =
+  | { kind: "object"; object: ObjectClause }
+  | { kind: "podsReady"; pods: PodSelector }
+  | { kind: "noPendingPods"; pods: PodSelector; group: string };
+
 /** A fact that a plan lacks. The caller fetches it and plans again. */
 export type Need =
+  | Question
   /** The Ready pods of a DaemonSet, named as `namespace/name`, for `facts.readyPods`. */
   | { kind: "readyPods"; daemonSet: string }
   /** Whether the Node runs any workload, for `facts.occupied`. */

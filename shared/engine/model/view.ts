@@ -8,7 +8,7 @@ import type { Group, GroupState } from "../../policy/policy.ts";
 import type { CloudAction, DrainTerms } from "../../policy/schema/cordon.ts";
 import type { NodeGroupSpec, StartupTaint } from "../../policy/schema/node-group.ts";
 import type { Limit } from "../../policy/schema/parts.ts";
-import type { Window } from "../../policy/schema/predicate.ts";
+import type { Predicate, Window } from "../../policy/schema/predicate.ts";
 import type { Write } from "./draft.ts";
 import type { Intent, PlanInput } from "./input.ts";
 import type { NodeRecord } from "./record.ts";
@@ -47,6 +47,9 @@ export interface CordonLimits {
   maxUnavailable: Limit;
   topologyKey?: string;
   windows?: Window[];
+  startWhen?: Predicate;
+  /** The group is invalid and has a `startWhen`, so nothing that it might hold may start. */
+  waitsToStart?: boolean;
   cloudEvents?: Partial<Record<string, CloudAction>>;
   /** Of a group that is not enforced, only the terms that spare pods. */
   drain?: DrainTerms;

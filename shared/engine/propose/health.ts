@@ -5,6 +5,7 @@ import { conditionOf, keyOf, nameOf } from "../../api/node.ts";
 import { durationMs } from "../../api/syntax.ts";
 import { DEFAULT_HEALTHY, DEFAULT_SOAK } from "../../policy/defaults.ts";
 import type { RolloutState } from "../../policy/rollout-state.ts";
+import { isProven } from "../../policy/rollout-state.ts";
 import type { Predicate } from "../../policy/schema/predicate.ts";
 import type { Rollout } from "../../policy/schema/rollout.ts";
 import { isRememberedAsFailed } from "../budget/places.ts";
@@ -29,6 +30,11 @@ export function soakMs({ soak = DEFAULT_SOAK }: Rollout): number {
 /** Whether the Node was created after the rollout began. */
 export function cameAfter(state: RolloutState | undefined, { stored }: View): boolean {
   return Date.parse(stored.metadata.creationTimestamp ?? "") > Date.parse(state?.since ?? "");
+}
+
+/** Whether this revision has proved itself before, on the whole fleet or on this Node. */
+export function isReturn(group: string, revision: string | undefined, view: View): boolean {
+  return isProven(rolloutOf(view, group)) || (!!revision && view.record.groups.get(group)?.lastGood === revision);
 }
 
 /** The Node's health, and then its pods', unless the Node is excused. `turn` is its turn, while it is in flight. */

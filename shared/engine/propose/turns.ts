@@ -41,7 +41,8 @@ export function flightOf(
 }
 
 export function evictionFlight(group: string, { progress }: Eviction): Flight {
-  const { detail = "no pod has been looked at yet" } = progress;
+  const { detail = progress.awaitsStart ? "that waits for room in maxUnavailable" : "no pod has been looked at yet" } =
+    progress;
   return {
     group,
     why: `its pods are evicted before the NoExecute taint lands: ${detail}`,

@@ -7,6 +7,7 @@ import type { DaemonSet } from "../../api/pod.ts";
 import { formatFault } from "../../base/fault.ts";
 import { describePause } from "../../policy/pause.ts";
 import type { Policy } from "../../policy/policy.ts";
+import { requestBehind } from "../../policy/requests.ts";
 import { inspectNode } from "../inspect/inspect.ts";
 import { renderTemplates } from "../inspect/layers.ts";
 import { ownerState } from "../inspect/owners.ts";
@@ -99,7 +100,7 @@ export function explainNode(
         value,
         group,
         was,
-        note: NOTES[ownerState({ policy, record: plan.record }, group)] ?? contest,
+        note: requestBehind(group) ? contest : (NOTES[ownerState({ policy, record: plan.record }, group)] ?? contest),
       };
     }),
   );
@@ -200,6 +201,7 @@ function describeEnd(reason: CordonReason, selection: Selection): string {
   if (reason.until) return `at ${reason.until}`;
   if (reason.source === "manual") return 'with "drover uncordon"';
   if (reason.source === "controller") return "when that is done or called off";
+  if (reason.source === "maintenance") return `once the Node is done, as by "drover maintenance done ${reason.name}"`;
   if (reason.source !== "rule") return 'with "kubectl uncordon"';
   const group = selection.enforced.find(({ name }) => name === reason.group);
   const rule = group?.spec.cordon?.rules?.find(({ name }) => name === reason.name);

@@ -1,5 +1,6 @@
 /** Where a Node stands, from its plan. */
 
+import { requestBehind } from "../../policy/requests.ts";
 import { CANNOT_CHECK } from "../inspect/verdict.ts";
 import type { Action, Drift, GroupProgress, HaltReason, NodePlan, NodeStatus, Waiting } from "../model/index.ts";
 import { fieldOf } from "../shape/change.ts";
@@ -58,10 +59,12 @@ function progressOf({ plan, error }: PlannedNode, isPending: boolean): GroupProg
     if (held) return { group, state: "waiting", why: held.why, ...(haltOf(held) && { isStalled: true }) };
     return error || changing.includes(group) ? next : { group, state: "updated" };
   };
-  return [...new Set([...groups, ...paced, ...named, ...changing])].map((group) => {
-    const failure = plan.failures.find((entry) => entry.group === group && entry.isOverdue && !entry.isUnknown);
-    return failure ? { ...stateIn(group), failure: failure.why } : stateIn(group);
-  });
+  return [...new Set([...groups, ...paced, ...named, ...changing])]
+    .filter((owner) => !requestBehind(owner))
+    .map((group) => {
+      const failure = plan.failures.find((entry) => entry.group === group && entry.isOverdue && !entry.isUnknown);
+      return failure ? { ...stateIn(group), failure: failure.why } : stateIn(group);
+    });
 }
 
 /** Why the rollout has halted, if what holds this action will not pass by itself. */

@@ -14,7 +14,8 @@ import { dig } from "../../base/json.ts";
 import { formatPath, type Path } from "../../files/place.ts";
 import type { Group } from "../policy.ts";
 import { findSparingRead, labelsReadBy, readsOf } from "../reads.ts";
-import type { Predicate, Selector } from "../schema/predicate.ts";
+import type { Predicate } from "../schema/predicate.ts";
+import type { Selector } from "../schema/selector.ts";
 import { faultAt } from "./check.ts";
 import type { CompiledGroup } from "./groups.ts";
 

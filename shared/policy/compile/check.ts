@@ -117,6 +117,8 @@ const SELECTING = [
   "until",
   "uncordonWhen",
   "healthy",
+  "startWhen",
+  "doneWhen",
   "namespaces",
   "matchLabels",
   "matchExpressions",
@@ -152,9 +154,18 @@ function exposeProtoKey(map: unknown): unknown {
   return isObject(map) && Object.hasOwn(map, "__proto__") ? { ...map, "__proto__ ": "" } : map;
 }
 
+const HOMES_OF_CLAUSES = {
+  objects: "a startWhen",
+  podsReady: "a startWhen",
+  noPendingPods: "a startWhen",
+  rebooted: "the doneWhen of a NodeMaintenance",
+};
+
 function describeUnknown(key: string, known: string[]): string {
   if ((key === "anyOf" || key === "not") && known.includes("conditions"))
     return `${key} cannot stand here; only a not inside an anyOf may be nested, so write the cases out`;
+  if (dig(HOMES_OF_CLAUSES, key) && known.includes("conditions"))
+    return `${key} cannot stand here; only ${dig(HOMES_OF_CLAUSES, key)} may have it`;
   const guess = nearest(key, known);
   return `unknown field; ${guess ? `did you mean ${guess}?` : `the fields here are ${known.join(", ")}`}`;
 }

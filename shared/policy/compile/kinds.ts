@@ -10,15 +10,16 @@ import { nodeGroupSpec } from "../schema/node-group.ts";
 import { faultAt } from "./check.ts";
 import { isDeckhouseGroup } from "./deckhouse.ts";
 
-const KINDS = ["NodeGroup", "NodeClass", "NodeSet"];
+const KINDS = ["NodeGroup", "NodeClass", "NodeSet", "NodeMaintenance"];
 
 /**
  * - `group`: a NodeGroup, or what may be one. A slip must make a group invalid, not delete it and undo its writes.
  * - `classOrSet`: a NodeClass or a NodeSet.
+ * - `request`: a NodeMaintenance. Other projects have a kind of that name too.
  * - `unknown`: in Drover's API group, but of no kind that it has, and no NodeGroup by its fields.
  * - `foreign`: none of Drover's business.
  */
-export type Category = "group" | "classOrSet" | "unknown" | "foreign";
+export type Category = "group" | "classOrSet" | "request" | "unknown" | "foreign";
 
 export function categorize(resource: Resource): Category {
   const { value } = resource;
@@ -26,6 +27,8 @@ export function categorize(resource: Resource): Category {
   if (isDeckhouseGroup(value)) return "group";
   if (value.kind === "NodeClass" || value.kind === "NodeSet")
     return apiGroup.startsWith(API_GROUP) ? "classOrSet" : "foreign";
+  if (value.kind === "NodeMaintenance") return resemblesApiGroup(apiGroup) ? "request" : "foreign";
+  if (apiGroup === API_GROUP && nearest(digText(value, "kind") ?? "", KINDS) === "NodeMaintenance") return "unknown";
   if (apiGroup === API_GROUP) return resemblesGroupKind(value) || hasGroupFields(value) ? "group" : "unknown";
   if (resemblesApiGroup(apiGroup)) return resemblesGroupKind(value) ? "group" : "foreign";
   if (value.kind === "NodeGroup" && !apiGroup.includes(".")) return "group";
@@ -56,7 +59,7 @@ export function checkType(resource: Resource): Fault[] {
   const faults: Fault[] = [];
   if (value.apiVersion !== API_VERSION) faults.push(faultAt(resource, ["apiVersion"], `write ${API_VERSION}`));
   if (!KINDS.includes(kind)) {
-    const meant = hasGroupFields(value) ? "NodeGroup" : nearest(kind, KINDS);
+    const meant = categorize(resource) === "group" && hasGroupFields(value) ? "NodeGroup" : nearest(kind, KINDS);
     faults.push(faultAt(resource, ["kind"], `write ${meant ?? `one of ${KINDS.join(", ")}`}`));
   }
   return faults;

@@ -8,7 +8,7 @@ import type { InvalidGroup } from "../policy.ts";
 import { type CloudAction, cloudAction, drainSchema } from "../schema/cordon.ts";
 import { excludeSchema } from "../schema/node-group.ts";
 import { limitSchema, qualifiedName } from "../schema/parts.ts";
-import { selectorSchema } from "../schema/predicate.ts";
+import { selectorSchema } from "../schema/selector.ts";
 import { dropNulls } from "./check.ts";
 import { isTooLarge } from "./size.ts";
 
@@ -56,6 +56,8 @@ function salvageCordon(cordon: unknown): InvalidGroup["cordon"] {
     maxUnavailable: limitSchema.safeParse(dig(cordon, "maxUnavailable")).data ?? DEFAULT_BUDGET,
     topologyKey: qualifiedName.safeParse(dig(cordon, "topologyKey")).data,
     drain: drainSchema.safeParse(dropNulls(dig(cordon, "drain"), false)).data,
+    waitsToStart:
+      [["startWhen"], ["drain", "startWhen"]].some((path) => dig(cordon, ...path) !== undefined) || undefined,
     cloudEvents: {
       interruption: choice("interruption"),
       rebalance: choice("rebalance"),

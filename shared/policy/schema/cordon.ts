@@ -16,7 +16,7 @@ import {
   unique,
 } from "./parts.ts";
 import { podSelectorSchema } from "./pods.ts";
-import { predicateSchema, windowSchema } from "./predicate.ts";
+import { predicateSchema, startWhenSchema, windowSchema } from "./predicate.ts";
 import { markSchema } from "./template.ts";
 
 const cordonRule = z.lazy(() =>
@@ -76,9 +76,10 @@ export const drainSchema = z.lazy(() =>
   z.strictObject({
     timeout: optional("How long a drain may go without an eviction before onTimeout applies. Default: 15m.", duration),
     onTimeout: optional(
-      "Wait (the default) goes on evicting; Delete deletes the pods that a PodDisruptionBudget holds.",
-      z.enum(["Wait", "Delete"]),
+      "Wait (the default) goes on evicting; Delete deletes the pods that a PodDisruptionBudget holds; Release returns the Node, which asks again later.",
+      z.enum(["Wait", "Delete", "Release"]),
     ),
+    startWhen: optional("A drain evicts its first pod only once this holds. Default: at once.", startWhenSchema),
     deleteEmptyDirData: optional(
       "Evict pods that have an emptyDir volume. Default: only in an interruption.",
       z.boolean(),
@@ -101,13 +102,14 @@ export type DrainOptions = DrainTerms &
 export const cordonSchema = z.lazy(() =>
   z.strictObject({
     maxUnavailable: optionalLimit(
-      "How many members may be cordoned or not Ready for a voluntary cordon to start: a number, or a percentage, rounded up. Default: 1.",
+      "How many members may be out of service or not Ready for a voluntary cordon to start: a number, or a percentage, rounded up. Default: 1.",
       cel(["type(self) != int || self >= 0", "must not be negative"]),
     ),
     topologyKey: optional(
       "A label, such as the zone's. Voluntary cordons share one value of it at a time.",
       qualifiedName,
     ),
+    startWhen: optional("A voluntary cordon starts only while this holds. Default: at any time.", startWhenSchema),
     uncordonWhen: optional("Drover lifts its cordon only once this holds. Default: at once.", predicateSchema),
     whileCordoned: optional(
       "Labels and annotations that a member has while it is cordoned for one of Drover's reasons.",

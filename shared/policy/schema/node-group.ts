@@ -6,8 +6,9 @@ import { MAX_KEY_LENGTH } from "../../api/syntax.ts";
 import { cordonSchema } from "./cordon.ts";
 import { conditionalTemplatesSchema, groupTemplateSchema } from "./group-template.ts";
 import { field, keyedBy, list, optional, qualifiedName, rule, segment, text, unique } from "./parts.ts";
-import { predicateSchema, selectorSchema, taintEffect } from "./predicate.ts";
+import { predicateSchema, taintEffect } from "./predicate.ts";
 import { rolloutSchema } from "./rollout.ts";
+import { selectorSchema } from "./selector.ts";
 import { taintFields } from "./template.ts";
 
 const startupTaint = z.strictObject({

@@ -12,7 +12,7 @@ import {
   text,
   VALID_KEYS,
 } from "./parts.ts";
-import { selectorClauses } from "./predicate.ts";
+import { selectorClauses } from "./selector.ts";
 
 export const podSelectorSchema = z.lazy(() =>
   z.strictObject({

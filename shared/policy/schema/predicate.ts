@@ -1,25 +1,25 @@
-/** Selectors, and the one predicate type that `until` and `when` share. */
+/** The one predicate type that `when`, `until` and their like share. */
+
 import * as z from "zod/mini";
 import { OWN_PREFIX } from "../../api/keys.ts";
 import { parseQuantity } from "../../api/quantity.ts";
 import {
   isAnnotationKey,
   MAX_KEY_LENGTH,
-  MAX_NAME_LENGTH,
   NAME_SEGMENT,
   NAMESPACED_NAME,
   TAINT_EFFECTS,
   WEEKDAYS,
 } from "../../api/syntax.ts";
+import { once } from "../../base/once.ts";
 import { isTimeZone } from "../time-zone.ts";
+import { clusterClauses } from "./cluster-clauses.ts";
 import {
   AS_QUANTITY,
-  cel,
   duration,
   field,
   KEY_ADVICE,
   labelValue,
-  list,
   MAX_MAP_KEYS,
   mapOf,
   nonEmptyList,
@@ -27,59 +27,9 @@ import {
   qualifiedName,
   quantity,
   rule,
-  segment,
   text,
-  VALID_KEYS,
 } from "./parts.ts";
-
-const expression = z
-  .strictObject({
-    key: field("The label's key.", qualifiedName),
-    operator: field("How the label relates to the values.", z.enum(["In", "NotIn", "Exists", "DoesNotExist"])),
-    values: optional("Required for In and NotIn; not allowed otherwise.", list(labelValue, 1024)),
-  })
-  .check(
-    rule(({ operator, values }, report) => {
-      const takesValues = operator === "In" || operator === "NotIn";
-      if (takesValues && !values?.length) report(["values"], `${operator} needs at least one value; add one`);
-      if (!takesValues && values?.length) report(["values"], `${operator} takes no values; remove them, or use In`);
-    }),
-  );
-
-const nameGlob = text(
-  /^[-a-z0-9.*?]+$/,
-  MAX_NAME_LENGTH,
-  "can match no Node's name; use lower-case letters, digits, '-' and '.', with '*' for any run and '?' for any one",
-);
-
-export const selectorClauses = {
-  matchLabels: optional("Labels that the Node has, with these values.", mapOf(qualifiedName, labelValue), {
-    maxProperties: MAX_MAP_KEYS,
-    ...cel(VALID_KEYS),
-  }),
-  matchExpressions: optional(
-    "Requirements on the Node's labels, all of which hold.",
-    list(
-      field(
-        "One requirement on a label.",
-        expression,
-        cel([
-          "(self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)",
-          "In and NotIn need values; Exists and DoesNotExist take none",
-        ]),
-      ),
-      64,
-    ),
-  ),
-  names: optional("Globs, one of which matches the Node's name.", nonEmptyList(nameGlob, 5000)),
-  roles: optional(
-    "Roles, one of which the Node has, by node-role.kubernetes.io/<role> or kubernetes.io/role.",
-    nonEmptyList(segment, 64),
-  ),
-};
-
-export const selectorSchema = z.strictObject(selectorClauses);
-export type Selector = z.infer<typeof selectorSchema>;
+import { selectorClauses } from "./selector.ts";
 
 const CLOCK_ADVICE = 'is not a time of day; write "HH:MM" on the 24-hour clock, such as "04:00"';
 const ZONE_ADVICE = "is not a known time zone; use an IANA name, such as Europe/Berlin or UTC";
@@ -103,8 +53,8 @@ export type Window = z.infer<typeof windowSchema>;
 
 export const taintEffect = z.enum(TAINT_EFFECTS);
 
-/** Built when a group first uses one, since most of a cold start goes into schemas. */
-export const predicateSchema = z.lazy(() => {
+/** The clauses that read the Node, and the clock. */
+function nodeClauses() {
   const condition = z.strictObject({
     type: field("The condition's type, such as Ready or KernelDeadlock.", qualifiedName),
     status: optional("Its status. Default: True.", z.enum(["True", "False", "Unknown"])),
@@ -112,7 +62,9 @@ export const predicateSchema = z.lazy(() => {
       "A glob that its reason matches. Default: any.",
       text(/^\S+$/, 256, "can match no reason; write one word, with '*' for any run"),
     ),
+    message: optional("A glob that its whole message matches. Default: any.", z.string().check(z.maxLength(256))),
     for: optional("How long it has had that status, at least.", duration),
+    heartbeatWithin: optional("Its lastHeartbeatTime is at most this old.", duration),
   });
 
   const taintClause = z.strictObject({
@@ -150,7 +102,7 @@ export const predicateSchema = z.lazy(() => {
       }),
     );
 
-  const clauses = {
+  return {
     ...selectorClauses,
     conditions: optional("Conditions that the Node has. One that is absent is false.", nonEmptyList(condition, 32)),
     taints: optional("Taints that the Node has.", nonEmptyList(taintClause, 32)),
@@ -168,7 +120,9 @@ export const predicateSchema = z.lazy(() => {
     olderThan: optional("The Node's least age.", duration),
     window: optional("A span of wall-clock time that is open now.", windowSchema),
   };
+}
 
+function predicateOver<Clauses extends z.core.$ZodLooseShape>(clauses: Clauses) {
   // An empty set of clauses always holds, which inside these two is never what was meant.
   const filled = rule<object>((value, report, hasFaults) => {
     if (!hasFaults && Object.keys(value).length === 0) report([], "has no clause; add one, or remove it");
@@ -188,5 +142,21 @@ export const predicateSchema = z.lazy(() => {
     anyOf: optional("Sets of clauses, one of which holds. Each may have a not.", nonEmptyList(alternative, 16)),
     not,
   });
-});
-export type Predicate = z.infer<typeof predicateSchema>;
+}
+
+const sharedClauses = once(nodeClauses);
+
+/** Each is built when a policy first uses it, since most of a cold start goes into schemas. */
+export const predicateSchema = z.lazy(() => predicateOver(sharedClauses()));
+
+export const startWhenSchema = z.lazy(() => predicateOver({ ...sharedClauses(), ...clusterClauses() }));
+
+export const doneWhenSchema = z.lazy(() =>
+  predicateOver({
+    ...sharedClauses(),
+    rebooted: optional("Whether the Node's bootID has changed since it was drained.", z.boolean()),
+  }),
+);
+
+/** Any of the three. */
+export type Predicate = z.infer<typeof startWhenSchema> & z.infer<typeof doneWhenSchema>;

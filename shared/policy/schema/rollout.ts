@@ -3,7 +3,7 @@
 import * as z from "zod/mini";
 import { duration, list, optional, optionalLimit, qualifiedName } from "./parts.ts";
 import { podSelectorSchema } from "./pods.ts";
-import { predicateSchema } from "./predicate.ts";
+import { predicateSchema, startWhenSchema } from "./predicate.ts";
 
 export const rolloutSchema = z.lazy(() =>
   z.strictObject({
@@ -15,6 +15,7 @@ export const rolloutSchema = z.lazy(() =>
       "A Node stays in flight until this holds, and has failed whenever it does not. Default: it is Ready.",
       predicateSchema,
     ),
+    startWhen: optional("A Node is given its turn only while this holds. Default: at any time.", startWhenSchema),
     topologyKey: optional(
       "A label, such as the zone's. One value of it is finished before the next begins.",
       qualifiedName,

@@ -60,7 +60,7 @@ export async function previewDrain(
     doubts: [`the drain's pods are not shown: ${messageOf(error)}`],
   }));
   const { budgets, failures } = await readDisruptionBudgets(context.kube, budgetedPods(pods));
-  const preview = forecastDrain(pods, budgets);
+  const preview = forecastDrain(pods, budgets, currentTime(context));
   const homeless = homes ? await findHomeless(context, pods, homes) : [];
   return { ...preview, warnings: [...preview.warnings, ...homeless, ...doubts, ...failures] };
 }

@@ -3,7 +3,8 @@
 import { isCordoned, type Node, nameOf } from "../../api/node.ts";
 import type { Pod } from "../../api/pod.ts";
 import { backoff, mapLimited, withTimeout } from "../../base/async.ts";
-import { type Evacuation, type EvacuationStep, isStuck, overrulesBudgets } from "../../engine/index.ts";
+import type { SortedPod } from "../../engine/index.ts";
+import { type Evacuation, type EvacuationStep, isStuck, podsToDelete, podsToEvict } from "../../engine/index.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { currentTime, type ReconcileContext } from "../context.ts";
 import { withPause } from "../facts/pause.ts";
@@ -31,15 +32,15 @@ export async function removePods(
   context: ReconcileContext,
   result: NodeResult,
   order: Evacuation,
-  pods: readonly Pod[],
+  before: readonly SortedPod[],
 ): Promise<Removal> {
+  const pods = podsToEvict(order, before, currentTime(context));
   // A stuck drain starts anywhere, so that the pods which are held cannot use up every call's time.
   const first = await inTurn(context, result, order, isStuck(order.progress) ? fromAnywhere(pods) : pods, evictPod);
-  const held = first.refusals.filter(({ byBudget }) => byBudget).map(({ pod }) => pod);
-  const overrules = first.evicted.length === 0 && overrulesBudgets(order, currentTime(context));
-  if (!overrules || held.length === 0) return { ...first, deleted: [] };
+  const held = podsToDelete(order, { ...first, before }, currentTime(context));
+  if (held.length === 0) return { ...first, deleted: [] };
   const second = await inTurn(context, result, order, held, deletePod);
-  const refusals = [...first.refusals.filter(({ byBudget }) => !byBudget), ...second.refusals];
+  const refusals = [...first.refusals.filter(({ pod }) => !held.includes(pod)), ...second.refusals];
   return { node: second.node, evicted: [], deleted: second.evicted, gone: [...first.gone, ...second.gone], refusals };
 }
 

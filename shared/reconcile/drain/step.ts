@@ -8,9 +8,9 @@ import {
   type DrainProgress,
   type Evacuation,
   holdsDrain,
-  podsToEvict,
   podsWith,
   type SortedPod,
+  toleratesCordon,
   withRosters,
 } from "../../engine/index.ts";
 import type { Policy } from "../../policy/policy.ts";
@@ -46,13 +46,22 @@ export async function advanceDrains(
   return updated(results, stepped);
 }
 
-/** Pods that tolerate the cordon may have come since the drain finished. */
-export async function reopenIfOccupied(context: ReconcileContext, result: NodeResult): Promise<NodeResult> {
+/**
+ * Pods may have come since the drain finished. For someone who asks for an empty Node, any of them counts. Otherwise
+ * only one that slipped in while the Node was uncordoned does, since a later one may be doing the Node's maintenance.
+ */
+export async function reopenIfOccupied(
+  context: ReconcileContext,
+  result: NodeResult,
+  isAsked: boolean,
+): Promise<NodeResult> {
   const order = result.plan?.drain;
   if (order?.progress.state !== "Drained" || result.error) return result;
   try {
     const { pods } = await readPodsOn(context, result.node, order);
-    if (!pods.some(holdsDrain)) return result;
+    const hasSlippedIn = ({ pod }: SortedPod): boolean =>
+      !toleratesCordon(pod) && Date.parse(pod.metadata.creationTimestamp ?? "") <= (order.cordonedAgainAt ?? 0);
+    if (!pods.some((sorted) => holdsDrain(sorted) && (isAsked || hasSlippedIn(sorted)))) return result;
     const progress: DrainProgress = { ...order.progress, state: "Draining" };
     return await updateNode(context, result, await context.readPolicy(), { intent: { type: "progress", progress } });
   } catch (error) {
@@ -70,7 +79,7 @@ async function drainStep(
   const order = result.plan?.[kind] as Evacuation;
   const { pods: before, doubts } = await readPodsOn(context, result.node, order);
   for (const doubt of doubts) context.log("warn", doubt, { node: nameOf(result.node) });
-  const removal = await removePods(context, result, order, podsToEvict(order, before, currentTime(context)));
+  const removal = await removePods(context, result, order, before);
   const { node, evicted, deleted } = removal;
   if (!node) return asGone(result);
 

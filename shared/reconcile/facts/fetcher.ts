@@ -2,6 +2,7 @@
 
 import type { DaemonSet, Pod, Toleration } from "../../api/pod.ts";
 import type { Clock } from "../../base/clock.ts";
+import type { Verdict } from "../../engine/index.ts";
 import {
   claimsOf,
   type Facts,
@@ -18,6 +19,7 @@ export interface KnownFacts extends Facts {
   readyPods: Map<string, ReadyNodes>;
   missingDaemonSets: Set<string>;
   occupied: Map<string, boolean>;
+  answers: Map<string, Verdict>;
   pods: PodFacts & { tolerations: Map<string, Toleration[][]> };
 }
 

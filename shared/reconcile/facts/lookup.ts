@@ -10,6 +10,7 @@ import { listPages } from "../../kube/list.ts";
 import { PATHS } from "../../kube/paths.ts";
 import { getDaemonSet } from "../../kube/pods.ts";
 import type { Policy } from "../../policy/policy.ts";
+import { fetchAnswer } from "./answers.ts";
 import type { FactSources, Fetcher } from "./fetcher.ts";
 import { fetchOccupancy } from "./occupancy.ts";
 import { fetchPendingPods } from "./pending-pods.ts";
@@ -22,6 +23,8 @@ export interface FactLookup extends FactSources {
   fleet(): FactLookup;
   /** A lookup that lists only this Node's pods. */
   forNode(name: string): FactLookup;
+  /** Forgets what `startWhen` was told of the cluster, so that the next plan asks afresh. Says whether there was anything. */
+  forgetAnswers(): boolean;
   /** Plans until nothing more can be learnt. What cannot be read stays unknown, and holds only what depends on it. */
   planWith<T extends Pick<NodePlan, "needs">>(
     plan: () => T[] | Promise<T[]>,
@@ -38,10 +41,17 @@ const FETCHERS: { [Kind in LookedUp["kind"]]: Fetcher<Extract<Need, { kind: Kind
   podCheck: fetchPodCheck,
   pendingPods: fetchPendingPods,
   tolerations: fetchTolerations,
+  object: fetchAnswer,
+  podsReady: fetchAnswer,
+  noPendingPods: fetchAnswer,
 };
 
 export function isLookedUp(need: Need): need is LookedUp {
   return need.kind in FETCHERS;
+}
+
+export function isQuestion(need: Need): boolean {
+  return isLookedUp(need) && FETCHERS[need.kind] === fetchAnswer;
 }
 
 export function createFactLookup({ kube, clock, checks }: Pick<FactSources, "kube" | "clock" | "checks">): FactLookup {
@@ -53,6 +63,7 @@ export function createFactLookup({ kube, clock, checks }: Pick<FactSources, "kub
       readyPods: new Map(),
       missingDaemonSets: new Set(),
       occupied: new Map(),
+      answers: new Map(),
       pods: { tolerations: new Map() },
     },
     daemonSet: oncePerKey((id) => getDaemonSet(kube, id)),
@@ -62,11 +73,15 @@ export function createFactLookup({ kube, clock, checks }: Pick<FactSources, "kub
   return fleet;
 }
 
-function lookupOver(fleet: () => FactLookup, sources: FactSources): FactLookup {
-  const answers = new Map<string, Promise<string | undefined>>();
+type Fetches = Map<string, Promise<string | undefined>>;
+
+/** `forStart` has the fetches for `startWhen`, whose answers hold for every Node and are forgotten together. */
+function lookupOver(fleet: () => FactLookup, sources: FactSources, forStart: Fetches = new Map()): FactLookup {
+  const lasting: Fetches = new Map();
   /** Resolves to why the answer could not be had, if it could not. */
   function ask(question: string, need: LookedUp, policy: Policy): Promise<string | undefined> {
     const fetch = FETCHERS[need.kind] as Fetcher<LookedUp>;
+    const answers = isQuestion(need) ? forStart : lasting;
     if (!answers.has(question))
       answers.set(
         question,
@@ -78,11 +93,21 @@ function lookupOver(fleet: () => FactLookup, sources: FactSources): FactLookup {
     ...sources,
     fleet,
     forNode: (onlyNode) =>
-      lookupOver(fleet, {
-        ...sources,
-        onlyNode,
-        facts: { ...sources.facts, readyPods: new Map(), occupied: new Map() },
-      }),
+      lookupOver(
+        fleet,
+        {
+          ...sources,
+          onlyNode,
+          facts: { ...sources.facts, readyPods: new Map(), occupied: new Map() },
+        },
+        forStart,
+      ),
+    forgetAnswers() {
+      const hadAny = forStart.size > 0;
+      forStart.clear();
+      sources.facts.answers.clear();
+      return hadAny;
+    },
     async planWith(plan, policy) {
       const asked = new Set<string>();
       for (;;) {

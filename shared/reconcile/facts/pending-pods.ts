@@ -11,7 +11,7 @@ export async function fetchPendingPods(_: unknown, sources: FactSources): Promis
   sources.facts.pods.pending = await listPending(sources).catch((error) => ({ unreadable: messageOf(error) }));
 }
 
-async function listPending(sources: FactSources): Promise<PendingPod[]> {
+export async function listPending(sources: FactSources): Promise<PendingPod[]> {
   const pending: PendingPod[] = [];
   const query = { fieldSelector: "spec.nodeName=,status.phase=Pending" };
   for await (const { items } of listPages<Pod>(sources.kube, PATHS.pods, { query })) {

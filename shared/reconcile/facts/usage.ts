@@ -1,14 +1,7 @@
 /** The whole, fresh count of the budgets, which alone may give a Node its turn. */
 
 import { mapInSlices } from "../../base/slices.ts";
-import {
-  comparesNodes,
-  contenderOf,
-  countUsage,
-  type FleetInput,
-  type KeptNode,
-  type TurnInput,
-} from "../../engine/index.ts";
+import { comparesNodes, contenderOf, countUsage, type KeptNode, type TurnInput } from "../../engine/index.ts";
 import type { FactLookup } from "./lookup.ts";
 
 /**
@@ -16,7 +9,7 @@ import type { FactLookup } from "./lookup.ts";
  * holds for a Node. It must have been read before the Nodes.
  */
 export async function fetchUsage(
-  { nodes, policy, now }: Pick<FleetInput, "policy" | "now"> & { nodes: readonly KeptNode[] },
+  { nodes, policy, now, unwritable }: Pick<TurnInput, "policy" | "now" | "unwritable"> & { nodes: readonly KeptNode[] },
   reserved: (node: string) => readonly string[],
   lookup: FactLookup,
 ): Promise<TurnInput> {
@@ -26,5 +19,8 @@ export async function fetchUsage(
     () => mapInSlices(nodes, ({ name, read }) => ({ ...contenderOf(read(), shared, reserved(name)), read })),
     policy,
   );
-  return { ...shared, fleet, usage: countUsage(fleet) };
+  // A Node that cannot be written to must not keep the domains after its own waiting.
+  for (const { name, places } of fleet)
+    for (const { topology } of unwritable?.has(name) ? places : []) delete topology?.queues;
+  return { ...shared, fleet, usage: countUsage(fleet), unwritable };
 }

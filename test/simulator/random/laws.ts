@@ -222,13 +222,20 @@ function* onlyANodeThatWasDownOrLeavingIsExcused(run) {
   }
 }
 
+function isEmptiedForTaint(node) {
+  const { eviction } = storedRecordOf(node);
+  return !!eviction && !eviction.progress.awaitsStart;
+}
+
 function* theCordonBudgetHolds(run) {
   for (const event of ofType(run, "cordoned").filter(byDrover)) {
     const { policy, after } = event.moment;
     const node = after.get(event.node);
     for (const { name, spec } of policy.groups.filter(({ spec }) => spec.cordon && selects(spec, node))) {
       const members = [...after.values()].filter((member) => selects(spec, member));
-      const out = members.filter((member) => isCordoned(member) || (isReady(node) && !isReady(member)));
+      const out = members.filter(
+        (member) => isCordoned(member) || isEmptiedForTaint(member) || (isReady(node) && !isReady(member)),
+      );
       if (out.length > limitOf(spec.cordon.maxUnavailable, members.length))
         yield breach(event, `${namesOf(out)} are out of service, over the budget of ${name}`);
       const voluntary = members.filter((member) => isCordoned(member) && hasActiveReason(member));

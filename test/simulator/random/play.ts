@@ -137,11 +137,21 @@ export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups
   }
   const hasPendingPods = () => !hasPods && sim.podsOn("").length > 0;
 
+  /** An eviction needs room in the cordon budget, so in the end people lift the cordons that use it up. */
+  function makeRoom() {
+    const nodes = [...sim.fleet.values()];
+    if (!nodes.some((node) => storedRecordOf(node).eviction?.progress.awaitsStart)) return;
+    for (const node of nodes)
+      if (node.spec.unschedulable && !storedRecordOf(node).cordon)
+        sim.edit(node.metadata.name, { unschedulable: false });
+  }
+
   function pass(minutes) {
     for (let minute = 0; minute < minutes; minute++) {
       sim.wait("1m");
       if (harm && !isCalm) everywhere(spreadHarm);
       for (const [group, state] of sim.policy.rollouts.states) if (needsHelp(state)) sim.continue(group);
+      if (isCalm) makeRoom();
     }
   }
 

@@ -118,12 +118,16 @@ it("no history passes a budget or a pause, and each ends where the policy says",
     for (const [kind, number] of history) steps[kind](number);
     settle();
     const having = (key) => Math.min(1, nodes.filter(({ metadata }) => metadata.labels[key]).length);
+    expect(cordoned(nodes).length > 0).toBe(having("bad") > 0);
+
+    // An eviction before a taint needs the place that a cordon may hold.
+    nodes.splice(0, 4, ...nodes.map((node) => relabel(node, { bad: undefined })));
+    settle();
     expect([nodes.map(({ metadata }) => metadata.labels.team), inFlight(nodes), hot(nodes).length]).toEqual([
       Array(4).fill(`v${state.version}`),
       [],
       having("hot"),
     ]);
-    expect(cordoned(nodes).length > 0).toBe(having("bad") > 0);
 
     nodes.splice(0, 4, ...nodes.map((node) => relabel(node, { bad: undefined, hot: undefined })));
     settle();

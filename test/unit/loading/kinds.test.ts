@@ -32,7 +32,7 @@ it.each([
 it.each([
   ["Nodeset", SET, "write NodeSet"],
   ["NodeClas", { template: { labels: { a: "b" } } }, "write NodeClass"],
-  ["Widget", { size: 1 }, "write one of NodeGroup, NodeClass, NodeSet"],
+  ["Widget", { size: 1 }, "write one of NodeGroup, NodeClass, NodeSet, NodeMaintenance"],
 ])("reports the kind %s, and lets Nodes join", (kind, spec, remedy) => {
   expect(outcome(beside("drover.dev/v1", kind, spec))).toEqual({ held: false, faults: [`p.json:1: kind: ${remedy}`] });
 });

@@ -16,9 +16,11 @@ import type {
   Waiting,
 } from "../../model/index.ts";
 import type { CordonProposal } from "../../propose/cordon/propose.ts";
+import { withDrainedAt } from "../../propose/cordon/requests.ts";
 import { isOccupied } from "../../propose/cordon/review.ts";
 import { drainNode } from "../drain.ts";
 import { describeCordon, describeOverride } from "./describe.ts";
+import { afterTimeOut } from "./give-up.ts";
 import { ownership } from "./ownership.ts";
 import { type Delay, delayUncordon } from "./return.ts";
 
@@ -35,22 +37,27 @@ export interface Cordon {
 }
 
 export function applyCordons(proposal: CordonProposal, { admitted, waiting }: Admission<CordonAction>): Cordon {
-  const { view, rules, cordoned, review, noted } = proposal;
+  const { view, rules, requests, cordoned, review, noted } = proposal;
   const isHandedOver = releasesAll(view.intent);
   const holding = withReasons(
-    noted,
+    afterTimeOut(noted, view),
     admitted.map(({ cordon }) => started(cordon, view)),
   );
   const { ours, via } = cordoned ? ownership(view, proposal.isUncordonRefused) : { ours: false };
   const delay = ours && !holding.some(isActive) && !isHandedOver ? delayUncordon(proposal, waiting) : undefined;
-  const reasons = withReasons(delay?.reasons ?? [], holding);
-  const active = reasons.filter(isActive);
+  const lasting = withReasons(delay?.reasons ?? [], holding);
+  const active = lasting.filter(isActive);
   const unschedulable = active.length > 0 || (cordoned && !ours);
   // A person's `drover cordon` and a dying machine outlast Drover. The cordon stays, as a plain one.
-  const isRecorded = reasons.length > 0 && !isHandedOver;
+  const isRecorded = lasting.length > 0 && !isHandedOver;
   const drain = drainNode(proposal, isRecorded ? active : []);
+  const reasons = withDrainedAt(lasting, drain.progress?.state === "Drained", proposal);
   const owned = active.length > 0 && (ours || !cordoned);
-  const needs = needsOf([...rules.map(({ verdict }) => verdict), delay ?? {}]);
+  const needs = needsOf([
+    ...rules.map(({ verdict }) => verdict),
+    ...requests.map(({ verdict = {} }) => verdict),
+    delay ?? {},
+  ]);
   if (active.some(({ provisional }) => provisional) && isOccupied(view) === undefined)
     needs.push({ kind: "occupancy", node: nameOf(view.node) });
   return {

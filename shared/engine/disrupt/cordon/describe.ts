@@ -28,9 +28,10 @@ export function describeCordon({ node, record }: View, { reasons, ended, unsched
   });
   if (unschedulable === isCordoned(node)) return changes;
 
+  const isGivenUp = reasons.some(({ retryAt }) => retryAt);
   const causes: Cause[] = unschedulable
     ? reasons.filter(isActive).map((reason) => ({ group: reason.group, reason: attributeReason(reason) }))
-    : changes.filter(({ to }) => !to);
+    : changes.filter(({ to }) => !to || (to === "waiting" && isGivenUp));
   const reason = causes.map((cause) => cause.reason).join("; ") || "no reason holds";
   // The cordon itself tells of the reasons that began or ended with it.
   return [
@@ -55,13 +56,15 @@ export function describeOverride(reason: CordonReason): string {
 }
 
 function stateOf(reason: CordonReason | undefined): string | undefined {
+  if (reason?.source === "maintenance" && reason.done) return "done";
   return reason && (reason.state ?? (reason.drain ? "drains" : "holds"));
 }
 
 function reasonChange(reason: CordonReason, from?: string, to?: string, ending?: string): Change {
   const { group, name } = reason;
   const title = describeReason(reason);
-  const why = to === "yielded" ? describeOverride(reason) : attributeReason(reason);
+  const givenUp = reason.retryAt ? `; its drain timed out, so it is given up until ${reason.retryAt}` : "";
+  const why = to === "yielded" ? describeOverride(reason) : attributeReason(reason) + givenUp;
   return {
     kind: "reason",
     key: group ? `${group}/${name}` : name,

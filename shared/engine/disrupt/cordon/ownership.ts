@@ -3,12 +3,12 @@
  * Drover's.
  */
 
-import { FIELD_MANAGER, STATE_ANNOTATION } from "../../../api/keys.ts";
-import { isCordoned, type ObjectMeta } from "../../../api/node.ts";
+import { STATE_ANNOTATION } from "../../../api/keys.ts";
+import { isCordoned } from "../../../api/node.ts";
 import { dig } from "../../../base/json.ts";
+import type { FieldManager } from "../../inspect/cordoners.ts";
+import { otherCordoners } from "../../inspect/cordoners.ts";
 import type { View } from "../../model/index.ts";
-
-type FieldManager = NonNullable<ObjectMeta["managedFields"]>[number];
 
 /** An uncordon that is refused never takes effect, so it does not make a person's cordon Drover's. */
 export function ownership(
@@ -17,9 +17,7 @@ export function ownership(
 ): { ours: boolean; via?: string } {
   const { cordon } = record;
   if (!cordon?.owned || (previous && !isCordoned(previous))) return { ours: false };
-  const others = ((uncordonIsRefused && previous ? previous : node).metadata.managedFields ?? []).filter(
-    ({ manager, fieldsV1 }) => manager !== FIELD_MANAGER && dig(fieldsV1, "f:spec", "f:unschedulable") !== undefined,
-  );
+  const others = otherCordoners(uncordonIsRefused && previous ? previous : node);
   const ours = others.every((entry) => carriedRecord(entry) || identify(entry) === cordon.via);
   return { ours, via: ours && others[0] ? identify(others[0]) : cordon.via };
 }

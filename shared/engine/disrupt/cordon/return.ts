@@ -20,13 +20,13 @@ export function delayUncordon(proposal: CordonProposal, waiting: readonly Waitin
   const withoutDrain = (reason: CordonReason): CordonReason => ({ ...reason, drain: undefined });
 
   // A Node that goes from one fault to the next must not take pods in between.
-  const undecided = waiting.find(({ rule, needs }) => rule && needs.length > 0);
+  const undecided = waiting.find(
+    ({ rule, cordon, needs }) => (rule || cordon?.source === "maintenance") && needs.length > 0,
+  );
   if (undecided) return { reasons: last, why: `${undecided.reason} may be about to start` };
   const pending = rules.find(
-    ({ membership: { name: group }, rule: { name, when }, verdict }) =>
-      verdict.is === "no" &&
-      !findReason(review.kept, { source: "rule", group, name }) &&
-      evaluate(when, { ...evidence, ignoreFor: true }).is === "yes",
+    ({ membership: { name: group }, rule: { name }, verdict, isMatching }) =>
+      verdict.is === "no" && isMatching && !findReason(review.kept, { source: "rule", group, name }),
   );
   if (pending) {
     const goesOn = (reason: CordonReason): boolean => !!pending.rule.drain && !!findRule(rules, reason)?.rule.drain;

@@ -19,7 +19,11 @@ export function budgetedPods(pods: readonly SortedPod[]): Pod[] {
   return podsWith(pods, "evict").filter((pod) => !isFinished(pod) && pod.status?.phase !== "Pending");
 }
 
-export function forecastDrain(unordered: readonly SortedPod[], budgets: readonly DisruptionBudget[]): DrainPreview {
+export function forecastDrain(
+  unordered: readonly SortedPod[],
+  budgets: readonly DisruptionBudget[],
+  now: Date,
+): DrainPreview {
   const all = unordered.filter(holdsDrain).sort((a, b) => a.tier - b.tier);
   const held = heldByBudgets(budgetedPods(all), budgets);
   const pods = all.filter(({ pod }) => !held.has(pod));
@@ -29,7 +33,7 @@ export function forecastDrain(unordered: readonly SortedPod[], budgets: readonly
     return { order: order === LAST_TIER ? undefined : order, evict, wait };
   });
   const warnings = podsWith(pods, "evict").flatMap((pod) => {
-    const annotation = !isFinished(pod) && asksToBeSpared(pod);
+    const annotation = !isFinished(pod) && asksToBeSpared(pod, now);
     return annotation
       ? `${keyOf(pod)} asks not to be evicted (${annotation}), but would be; set drain.doNotEvict: Wait`
       : [];

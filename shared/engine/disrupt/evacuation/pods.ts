@@ -6,16 +6,29 @@
 import { SERVICE_ACCOUNT } from "../../../api/keys.ts";
 import { isReady, keyOf, type Node } from "../../../api/node.ts";
 import { controllerOf, isFinished, isMirror, isOwnedBy, type Pod, toleratesForGood } from "../../../api/pod.ts";
+import { DURATION, durationMs } from "../../../api/syntax.ts";
+import { digText } from "../../../base/json.ts";
 import type { PodRule } from "../../../policy/schema/cordon.ts";
 import { daemonSetOf, isCritical, matchesPod } from "../../fit/pods.ts";
 import { ALLOWANCES } from "../../inspect/record/reasons.ts";
-import type { DrainAllowance, Evacuation, EvictionTerms, Fate, SortedPod } from "../../model/index.ts";
+import { ageOf } from "../../inspect/time.ts";
+import type {
+  DrainAllowance,
+  DrainProgress,
+  Evacuation,
+  EvacuationStep,
+  EvictionTerms,
+  Fate,
+  SortedPod,
+} from "../../model/index.ts";
 import { hasComeBack } from "./rosters.ts";
-import { isHurried } from "./timing.ts";
+import { isHurried, overrulesBudgets } from "./timing.ts";
 
 /** Above any `order` that a group can write. */
 export const LAST_TIER = 2 ** 31;
-const SPARE_ME = { "karpenter.sh/do-not-disrupt": "true", "cluster-autoscaler.kubernetes.io/safe-to-evict": "false" };
+const DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
+const SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+const ALLOW_IT = "allow it with drain.";
 
 export interface SortingFacts {
   node: Node;
@@ -35,17 +48,17 @@ export function sortPods(pods: readonly Pod[], order: Evacuation, facts: Sorting
   return pods.map((pod) => {
     const rule = order.options.pods?.find((candidate) => matchesPod(candidate, pod));
     const tier = rule?.order ?? (isCritical(pod) ? LAST_TIER : 0);
-    const fate = fateOf(pod, actionFor(pod, order), order, facts);
+    const fate = fateOf(pod, actionFor(pod, order, facts.now), order, facts);
     const needs = fate === "evict" ? allowancesFor(pod).find((allowance) => !order.options[allowance]) : undefined;
     return needs ? { pod, fate: "protected", tier, needs } : { pod, fate, tier };
   });
 }
 
 /** Where groups differ, the one that does most for the pod decides. */
-function actionFor(pod: Pod, { options, otherTerms }: EvictionTerms): PodRule["action"] {
+function actionFor(pod: Pod, { options, otherTerms }: EvictionTerms, now: Date): PodRule["action"] {
   const actions = [options, ...otherTerms].map(
     ({ pods, doNotEvict }) =>
-      pods?.find((rule) => matchesPod(rule, pod))?.action ?? (asksToBeSpared(pod) ? doNotEvict : undefined),
+      pods?.find((rule) => matchesPod(rule, pod))?.action ?? (asksToBeSpared(pod, now) ? doNotEvict : undefined),
   );
   return (["Wait", "Skip"] as const).find((action) => actions.includes(action)) ?? "Evict";
 }
@@ -80,9 +93,12 @@ function isOwnPod({ metadata, spec }: Pod, home: string): boolean {
   return metadata.namespace === home && isNamed;
 }
 
-/** The annotation by which the pod asks an autoscaler not to evict it. */
-export function asksToBeSpared({ metadata }: Pod): string | undefined {
-  return Object.entries(SPARE_ME).find(([key, value]) => metadata.annotations?.[key] === value)?.[0];
+/** The annotation by which the pod asks an autoscaler not to evict it. A duration counts from the pod's start. */
+export function asksToBeSpared({ metadata, status }: Pod, now: Date): string | undefined {
+  if (["false", "on-completion"].includes(digText(metadata.annotations, SAFE_TO_EVICT) ?? "")) return SAFE_TO_EVICT;
+  const value = digText(metadata.annotations, DO_NOT_DISRUPT) ?? "";
+  const isYoung = DURATION.test(value) && ageOf(digText(status, "startTime"), now) < durationMs(value);
+  return value === "true" || isYoung ? DO_NOT_DISRUPT : undefined;
 }
 
 function allowancesFor(pod: Pod): DrainAllowance[] {
@@ -95,7 +111,12 @@ function allowancesFor(pod: Pod): DrainAllowance[] {
 }
 
 export function describeProtected({ pod, needs }: SortedPod): string {
-  return `${keyOf(pod)} has ${needs === "force" ? "no controller" : "an emptyDir volume"} (allow it with drain.${needs})`;
+  return `${keyOf(pod)} has ${needs === "force" ? "no controller" : "an emptyDir volume"} (${ALLOW_IT}${needs})`;
+}
+
+/** Whether the drain has timed out, or stands at a pod that only a change of its terms would let go. */
+export function needsHelp({ state, detail = "" }: DrainProgress): boolean {
+  return state === "TimedOut" || (state === "Blocked" && detail.includes(ALLOW_IT));
 }
 
 export function holdsDrain({ fate }: SortedPod): boolean {
@@ -112,7 +133,27 @@ export function podsWith(pods: readonly SortedPod[], wanted: Fate): Pod[] {
  */
 export function podsToEvict(order: Evacuation, pods: readonly SortedPod[], now: Date): Pod[] {
   if (now.getTime() < order.startsAt || (!order.urgent && pods.some(({ needs }) => needs))) return [];
-  return podsWith(isHurried(order, now) ? pods.toSorted((a, b) => a.tier - b.tier) : lowestTier(pods), "evict");
+  if (isHurried(order, now))
+    return podsWith(
+      pods.toSorted((a, b) => a.tier - b.tier),
+      "evict",
+    );
+  const lowest = lowestTier(pods);
+  // A budget may be holding a pod for the sake of a critical one. Nobody chose that order, so it gives way first.
+  const givesWay =
+    overrulesBudgets(order, now) && lowest.some(({ fate, tier }) => fate === "evict" && tier < LAST_TIER);
+  return podsWith([...lowest, ...(givesWay ? pods.filter(({ tier }) => tier === LAST_TIER) : [])], "evict");
+}
+
+/** The pods that are deleted past their PodDisruptionBudgets, after a round of evictions in which none went. */
+export function podsToDelete(
+  order: Evacuation,
+  { before, evicted, refusals }: Pick<EvacuationStep, "before" | "evicted" | "refusals">,
+  now: Date,
+): Pod[] {
+  if (evicted.length > 0 || !overrulesBudgets(order, now)) return [];
+  const due = podsWith(isHurried(order, now) ? before : lowestTier(before), "evict");
+  return refusals.filter(({ pod, byBudget }) => byBudget && due.includes(pod)).map(({ pod }) => pod);
 }
 
 export function lowestTier(pods: readonly SortedPod[]): SortedPod[] {

@@ -20,10 +20,11 @@ export function assessDrain(order: Evacuation, node: Node, step: EvacuationStep,
   const removed = [...step.evicted, ...step.deleted];
   const isQueued = (pods: readonly SortedPod[]): boolean =>
     podsWith(pods, "evict").length > 0 && podsWith(lowestTier(pods), "evict").length === 0;
-  const hasMoved = removed.length > 0 || (progress.queued && !isQueued(step.before));
+  const isDelayed = progress.state !== "Drained" && now.getTime() < order.startsAt;
+  const hasMoved = removed.length > 0 || (progress.queued && !isDelayed && !isQueued(step.before));
   const movedAt = hasMoved ? timestamp(now) : progress.movedAt;
   const known = { since: progress.since, movedAt, rosters: withRosters(order, step.before, removed) };
-  if (progress.state !== "Drained" && now.getTime() < order.startsAt)
+  if (isDelayed)
     return { ...known, state: "Draining", detail: `the first eviction waits until ${timestamp(order.startsAt)}` };
 
   const left = step.after.filter(holdsDrain);

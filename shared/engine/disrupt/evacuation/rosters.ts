@@ -11,6 +11,10 @@ const CORDON_TAINT = { key: "node.kubernetes.io/unschedulable", effect: "NoSched
 /** Enough of a uid to tell the pods of one Node apart. */
 const UID_LENGTH = 8;
 
+export function toleratesCordon(pod: Pod): boolean {
+  return tolerationsOf(pod, CORDON_TAINT).length > 0;
+}
+
 export function hasComeBack(pod: Pod, rosters: Rosters | undefined): boolean {
   const roster = dig(rosters, ownerOf(pod) ?? "") as string[] | undefined;
   return roster !== undefined && !roster.includes(shorten(pod.metadata.uid));
@@ -22,10 +26,11 @@ export function withRosters(
   removed: readonly Pod[],
 ): Rosters | undefined {
   const barriers = taints?.map((taint) => ({ ...taint, effect: "NoSchedule" })) ?? [CORDON_TAINT];
-  // A pod that arrived during the drain got past the cordon somehow, as by a `nodeName` in its template.
+  // A pod that arrived during the drain got past the cordon somehow, as by a `nodeName` in its template. Both times have
+  // whole seconds, so one from the drain's first second may be such a pod.
   const mayComeBack = (pod: Pod): boolean =>
     barriers.every((barrier) => tolerationsOf(pod, barrier).length > 0) ||
-    Date.parse(pod.metadata.creationTimestamp ?? "") > Date.parse(since);
+    Date.parse(pod.metadata.creationTimestamp ?? "") >= Date.parse(since);
   const owners = new Set(removed.filter(mayComeBack).flatMap((pod) => ownerOf(pod) ?? []));
   if (owners.size === 0) return rosters;
   const podsOf = (owner: string): string[] =>

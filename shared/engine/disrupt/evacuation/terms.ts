@@ -69,13 +69,16 @@ function combine(
   return { options, otherTerms: [...all].filter(addsSomething) };
 }
 
+/** A Node is given up only if no group waits for it, and a pod is deleted only if all agree. */
+const ON_TIMEOUT = ["Wait", "Release", "Delete"] as const;
+
 function gentlerOf(higher: DrainOptions, lower: DrainOptions): DrainOptions {
   const patienceOf = ({ timeout }: DrainOptions): number => durationMs(timeout) || Infinity;
   return {
     ...higher,
     force: higher.force && lower.force,
     deleteEmptyDirData: higher.deleteEmptyDirData && lower.deleteEmptyDirData,
-    onTimeout: lower.onTimeout === "Delete" ? higher.onTimeout : lower.onTimeout,
+    onTimeout: ON_TIMEOUT.find((choice) => [higher.onTimeout, lower.onTimeout].includes(choice)) ?? "Wait",
     timeout: (patienceOf(lower) > patienceOf(higher) ? lower : higher).timeout,
     delay: (durationMs(lower.delay ?? "0") > durationMs(higher.delay ?? "0") ? lower : higher).delay,
   };

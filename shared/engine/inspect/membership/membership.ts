@@ -69,8 +69,8 @@ export function undecidedMembership({ name, priority, spec, namedTaints }: Group
 
 function limitsOf({ spec: { cordon } }: Group, drain: DrainTerms | undefined): CordonLimits | undefined {
   if (!cordon) return undefined;
-  const { maxUnavailable = DEFAULT_BUDGET, topologyKey, windows, cloudEvents } = cordon;
-  return { maxUnavailable, topologyKey, windows, cloudEvents, drain };
+  const { maxUnavailable = DEFAULT_BUDGET, topologyKey, windows, startWhen, cloudEvents } = cordon;
+  return { maxUnavailable, topologyKey, windows, startWhen, cloudEvents, drain };
 }
 
 /** The terms without those that let more pods go than the defaults do. */

@@ -3,7 +3,7 @@
 import type { NodeFields } from "../../../api/fields.ts";
 import { roleOf } from "../../../api/keys.ts";
 import type { Group, Policy } from "../../../policy/policy.ts";
-import type { Selector } from "../../../policy/schema/predicate.ts";
+import type { Selector } from "../../../policy/schema/selector.ts";
 import type { NodeRecord, Selection, Verdict } from "../../model/index.ts";
 import { ownerState } from "../owners.ts";
 import { describePredicate } from "../predicate/describe.ts";

@@ -1,8 +1,9 @@
 /** A predicate in words. */
 
 import type { Node } from "../../../api/node.ts";
-import { clip, sample } from "../../../base/text.ts";
-import type { Predicate, Selector } from "../../../policy/schema/predicate.ts";
+import { clip, quote, sample } from "../../../base/text.ts";
+import type { Predicate } from "../../../policy/schema/predicate.ts";
+import type { Selector } from "../../../policy/schema/selector.ts";
 import { describeWindow } from "../../../policy/window.ts";
 import { quoteConditions } from "./conditions.ts";
 
@@ -23,10 +24,7 @@ export function describePredicate(predicate: Predicate): string {
     ...matchExpressions.map(describeExpression),
     names && `its name matches ${sample(names, names.length)}`,
     roles && `it has the role ${roles.join(" or ")}`,
-    ...conditions.map(
-      ({ type, status = "True", reason, for: span }) =>
-        `${type} is ${status}${reason ? ` with the reason ${reason}` : ""}${span ? ` for ${span}` : ""}`,
-    ),
+    ...conditions.map(describeCondition),
     ...taints.map(({ key, value, effect }) => `it has the taint ${pair(key, value)}${effect ? `:${effect}` : ""}`),
     ...annotations.map(({ key, value }) => `it has the annotation ${pair(key, value && clip(value, 60))}`),
     ...allocatable.map((name) => `it offers ${name}`),
@@ -35,6 +33,7 @@ export function describePredicate(predicate: Predicate): string {
       return `its ${name} is ${bounds.filter(Boolean).join(" and ")}`;
     }),
     ...daemonSets.map((id) => `${id} has a Ready pod on it`),
+    predicate.rebooted !== undefined && `it has ${predicate.rebooted ? "" : "not "}rebooted`,
     olderThan && `it is ${olderThan} old`,
     window && `the window ${describeWindow(window)} is open`,
     anyOf && `(${anyOf.map(describePredicate).join(", or ")})`,
@@ -42,6 +41,18 @@ export function describePredicate(predicate: Predicate): string {
   ];
   // Sorted, so that the order of a file's keys never shows.
   return clauses.filter(Boolean).sort().join(" and ") || "it is any Node";
+}
+
+function describeCondition(clause: NonNullable<Predicate["conditions"]>[number]): string {
+  const { type, status = "True", reason, message, heartbeatWithin, for: span } = clause;
+  const parts = [
+    `${type} is ${status}`,
+    reason && `with the reason ${reason}`,
+    message !== undefined && `with the message ${quote(message)}`,
+    heartbeatWithin && `with a heartbeat within ${heartbeatWithin}`,
+    span && `for ${span}`,
+  ];
+  return parts.filter(Boolean).join(" ");
 }
 
 function describeExpression({ key, operator, values = [] }: NonNullable<Selector["matchExpressions"]>[number]): string {

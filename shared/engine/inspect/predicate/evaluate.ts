@@ -1,7 +1,7 @@
 /** Evaluates a predicate, clause by clause. */
 
 import { matchesTaint } from "../../../api/keys.ts";
-import { nameOf } from "../../../api/node.ts";
+import { bootIDOf, nameOf } from "../../../api/node.ts";
 import { parseQuantity } from "../../../api/quantity.ts";
 import { durationMs, roughDuration } from "../../../api/syntax.ts";
 import { dig } from "../../../base/json.ts";
@@ -11,6 +11,7 @@ import { describeWindow, isOpen } from "../../../policy/window.ts";
 import type { Verdict } from "../../model/index.ts";
 import { ageOf } from "../time.ts";
 import { allOf, needsOf, no, unknown, YES } from "../verdict.ts";
+import { cluster } from "./cluster.ts";
 import { conditions } from "./conditions.ts";
 import { daemonSets } from "./daemon-pods.ts";
 import type { Evidence } from "./evidence.ts";
@@ -28,6 +29,8 @@ const CLAUSES: readonly Clause[] = [
   olderThan,
   window,
   daemonSets,
+  rebooted,
+  cluster,
   anyOf,
   not,
 ];
@@ -96,6 +99,14 @@ function olderThan({ olderThan }: Predicate, { node, now }: Evidence): Verdict {
   const age = ageOf(node.metadata.creationTimestamp, now);
   if (age >= durationMs(olderThan)) return YES;
   return no(`olderThan wants ${olderThan}, but the Node is ${roughDuration(age)} old`);
+}
+
+function rebooted({ rebooted }: Predicate, { node, drainedBootID = "" }: Evidence): Verdict {
+  if (rebooted === undefined) return YES;
+  const bootID = bootIDOf(node);
+  if (!bootID) return unknown("rebooted: the Node reports no bootID");
+  if ((bootID !== drainedBootID) === rebooted) return YES;
+  return no(`rebooted: the Node has ${rebooted ? "not " : ""}rebooted since it was drained`);
 }
 
 function window({ window }: Predicate, { now }: Evidence): Verdict {

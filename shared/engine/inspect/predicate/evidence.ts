@@ -3,7 +3,7 @@
  * feed itself. What judges the Node sees it with its templates, conditional ones too. Neither sees hand-over keys.
  */
 
-import { editFields, type NodeFields } from "../../../api/fields.ts";
+import { editFields, FIELDS, type NodeFields } from "../../../api/fields.ts";
 import { conditionOf, type Node } from "../../../api/node.ts";
 import type { Draft, Facts, View } from "../../model/index.ts";
 import { ageOf } from "../time.ts";
@@ -24,6 +24,10 @@ export interface Evidence {
   isStarting?: boolean;
   /** Asks whether the predicate will hold once each `for` has been waited out. */
   ignoreFor?: boolean;
+  /** For a `startWhen`, the group that has it. */
+  group?: string;
+  /** For a `doneWhen`, the Node's bootID when it was drained. */
+  drainedBootID?: string;
 }
 
 export function baseEvidence({ stored, base, now, facts }: View): Evidence {
@@ -36,6 +40,16 @@ export function shapedEvidence({ fields, deferred }: Draft, { stored, now, facts
     kind === "label" ? ({ field: "labels", key, value: to } as const) : [],
   );
   return { node: stored, fields: editFields(fields, labels), now, facts };
+}
+
+/** The Node with the templates that it has now, for a gate, which comes before any change. */
+export function storedEvidence({ stored, live, record, now, facts }: View): Evidence {
+  const handOver = FIELDS.flatMap((field) =>
+    [...record.keys[field]]
+      .filter(([key, { mark, value }]) => (mark === "cordoned" || mark === "drained") && live[field].get(key) === value)
+      .map(([key, { under, was }]) => ({ field, key, value: under?.value ?? was })),
+  );
+  return { node: stored, fields: editFields(live, handOver), now, facts };
 }
 
 /** For a predicate that looks for a fault, which must not take a healthy start for one. */

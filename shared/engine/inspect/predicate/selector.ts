@@ -4,7 +4,7 @@ import { LEGACY_ROLE_LABEL, ROLE_PREFIX } from "../../../api/keys.ts";
 import { isGlob, matchesGlob } from "../../../api/syntax.ts";
 import { oncePer } from "../../../base/once.ts";
 import { sample } from "../../../base/text.ts";
-import type { Selector } from "../../../policy/schema/predicate.ts";
+import type { Selector } from "../../../policy/schema/selector.ts";
 import type { Verdict } from "../../model/index.ts";
 import { no, unknown, YES } from "../verdict.ts";
 

@@ -14,15 +14,16 @@ export function readDrain(json: unknown): Section<DrainProgress | undefined> {
   const isWhole =
     isOneOf(state, DRAIN_STATES) &&
     isOptionalText(detail) &&
-    isFlag(queued) &&
+    [queued, json.awaitsStart].every(isFlag) &&
     [movedAt, emptyAt].every(isOptionalTime) &&
     isObject(rosters) &&
     Object.values(rosters).every((uids) => readNames(uids).isWhole);
   return { value: isWhole ? (json as unknown as DrainProgress) : { since: json.since, state: "Draining" }, isWhole };
 }
 
-export function formatDrain({ since, state, detail, movedAt, emptyAt, rosters, queued }: DrainProgress): JsonObject {
-  return { since, state, detail, movedAt, emptyAt, rosters, queued };
+export function formatDrain(progress: DrainProgress): JsonObject {
+  const { since, state, detail, movedAt, emptyAt, rosters, queued, awaitsStart } = progress;
+  return { since, state, detail, movedAt, emptyAt, rosters, queued, awaitsStart };
 }
 
 export function readEviction(json: unknown): Section<Eviction | undefined> {

@@ -4,7 +4,7 @@ import { FIELDS, type Field } from "../../../api/fields.ts";
 import { isLabelValue } from "../../../api/syntax.ts";
 import { isObject, type JsonObject, tryParseJson } from "../../../base/json.ts";
 import type { CordonReason, CordonState, NodeRecord, Owned, StoredReason } from "../../model/index.ts";
-import { isOneOf, isOptionalText, isOptionalTime, isText, isTime, readNames, type Section } from "./checks.ts";
+import { isFlag, isOneOf, isOptionalText, isOptionalTime, isText, isTime, readNames, type Section } from "./checks.ts";
 import { readGroups } from "./groups.ts";
 import { readDrain, readEviction } from "./progress.ts";
 import { ALLOWANCES, BY_HAND } from "./reasons.ts";
@@ -104,12 +104,13 @@ function readReason(json: unknown): CordonReason {
 function isStoredReason(reason: unknown): reason is StoredReason {
   return (
     isObject(reason) &&
-    isOneOf(reason.source, ["rule", "cloud", "manual"]) &&
+    isOneOf(reason.source, ["rule", "cloud", "manual", "maintenance"]) &&
     isText(reason.name) &&
     (reason.source === "rule" ? isText(reason.group) : reason.group === undefined) &&
     isTime(reason.since) &&
-    [reason.until, reason.deadline, reason.notBefore].every(isOptionalTime) &&
-    [reason.note, reason.user, reason.overriddenBy].every(isOptionalText) &&
+    [reason.until, reason.deadline, reason.notBefore, reason.retryAt, reason.drainedAt].every(isOptionalTime) &&
+    [reason.note, reason.user, reason.overriddenBy, reason.uid, reason.bootID].every(isOptionalText) &&
+    isFlag(reason.done) &&
     [reason.drain, reason.provisional, reason.restored].every((flag) => isOneOf(flag, [undefined, true, false])) &&
     (reason.allow === undefined ||
       (Array.isArray(reason.allow) && reason.allow.every((item) => isOneOf(item, ALLOWANCES)))) &&

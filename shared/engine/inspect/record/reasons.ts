@@ -1,7 +1,7 @@
 /** Telling cordon reasons apart, and putting them in words. */
 
 import { clip } from "../../../base/text.ts";
-import type { CordonReason, DrainAllowance } from "../../model/index.ts";
+import type { CordonReason, DrainAllowance, RequestReason } from "../../model/index.ts";
 
 /** The name of a person's reason. */
 export const BY_HAND = "manual";
@@ -39,9 +39,21 @@ function titleOf({ source, name, group }: CordonReason): string {
       return "drover cordon";
     case "controller":
       return name;
+    case "maintenance":
+      return `NodeMaintenance ${name}`;
     case "unknown":
       return `a reason that this release cannot read (${clip(name, 100)})`;
   }
+}
+
+/** The Node's reason for this very request, and not for an earlier one of its name. */
+export function reasonFor(
+  reasons: readonly CordonReason[] | undefined,
+  { name, uid }: { name: string; uid?: string },
+): RequestReason | undefined {
+  return reasons?.find(
+    (reason): reason is RequestReason => reason.source === "maintenance" && reason.name === name && reason.uid === uid,
+  );
 }
 
 /** Replaces each reason by the later one with its id, and adds the others. */

@@ -13,6 +13,7 @@ import {
 } from "../../../api/keys.ts";
 import type { Node } from "../../../api/node.ts";
 import { dig } from "../../../base/json.ts";
+import { requestBehind } from "../../../policy/requests.ts";
 import type {
   Cause,
   ConditionalState,
@@ -75,7 +76,8 @@ export function ownersIn({ keys, cordon }: Pick<NodeRecord, "keys" | "cordon">):
   const groups = new Set<string>();
   for (const field of FIELDS) {
     for (const top of keys[field].values())
-      for (let entry: Owned | undefined = top; entry; entry = entry.under) groups.add(entry.group);
+      for (let entry: Owned | undefined = top; entry; entry = entry.under)
+        if (!requestBehind(entry.group)) groups.add(entry.group);
   }
   for (const { group } of cordon?.reasons ?? []) if (group) groups.add(group);
   return groups;
@@ -95,7 +97,18 @@ export function marksIn(keys: FieldMaps<Owned>): Mark[] {
 
 /** The part of a group that a key comes from, such as `conditional template sick of group gpu`. */
 export function describeOwner({ mark, part, group }: Owned): string {
-  return `${mark ? MARK_TITLES[mark] : "template"}${part ? ` ${part}` : ""} of group ${group}`;
+  return `${mark ? MARK_TITLES[mark] : "template"}${part ? ` ${part}` : ""} of ${titleOfOwner(group)}`;
+}
+
+/** Such as `group gpu` or `NodeMaintenance bios`. */
+export function titleOfOwner(owner: string): string {
+  const request = requestBehind(owner);
+  return request ? `NodeMaintenance ${request}` : `group ${owner}`;
+}
+
+/** Whether Drover has begun to evict the Node's pods for a taint. */
+export function isEvictingForTaint({ eviction }: NodeRecord): boolean {
+  return !!eviction && !eviction.progress.awaitsStart;
 }
 
 export function conditionalStateIn(entry: GroupRecord | undefined, name: string): ConditionalState {

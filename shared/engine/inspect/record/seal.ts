@@ -8,8 +8,16 @@ import { isPrivilegedLabel, isReservedAnnotation } from "../../../api/keys.ts";
 import { isCordoned, type Node, nameOf } from "../../../api/node.ts";
 import { keysOf, type Policy } from "../../../policy/policy.ts";
 import { conditionalRevisionOf, pacedRevisionOf } from "../../../policy/revision.ts";
-import type { Selector } from "../../../policy/schema/predicate.ts";
-import type { ConditionalState, CordonState, GroupRecord, Layer, NodeRecord, Owned } from "../../model/index.ts";
+import type { Selector } from "../../../policy/schema/selector.ts";
+import type {
+  ConditionalState,
+  CordonReason,
+  CordonState,
+  GroupRecord,
+  Layer,
+  NodeRecord,
+  Owned,
+} from "../../model/index.ts";
 import { matchSelector } from "../predicate/selector.ts";
 import { firstWriter } from "../rank.ts";
 import { isActive } from "./reasons.ts";
@@ -128,8 +136,10 @@ function isConditionalTaint(
 /** A claim to have been overridden or drained would excuse the Node from its rules. */
 function sealCordon({ cordon }: NodeRecord, node: Node): CordonState | undefined {
   if (!cordon || !isCordoned(node)) return undefined;
-  const reasons = cordon.reasons.filter((reason) => isActive(reason) && reason.source !== "unknown");
-  const owned = cordon.owned && cordon.reasons.every(({ source }) => source !== "unknown");
+  // A request's reason says when the Node's work is done, and no request takes a Node as it is created.
+  const isBelieved = ({ source }: CordonReason): boolean => source !== "unknown" && source !== "maintenance";
+  const reasons = cordon.reasons.filter((reason) => isActive(reason) && isBelieved(reason));
+  const owned = cordon.owned && cordon.reasons.every(isBelieved);
   return reasons.length > 0 ? { owned, via: cordon.via, reasons } : undefined;
 }
 

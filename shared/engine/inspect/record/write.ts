@@ -17,7 +17,10 @@ export const OPEN_VERSION = 2;
 export function formatRecord(record: NodeRecord): string | undefined {
   const { uid, keys, joined, held, cordon, groups, eviction, unknown } = record;
   const needsOpenVersion =
-    unknown || eviction || groups.size > 0 || cordon?.reasons.some(({ source }) => source === "unknown");
+    unknown ||
+    eviction ||
+    groups.size > 0 ||
+    cordon?.reasons.some(({ source }) => source === "unknown" || source === "maintenance");
   const ownsNothing = FIELDS.every((field) => keys[field].size === 0);
   if (ownsNothing && !cordon && !held && joined.length === 0 && !needsOpenVersion) return undefined;
   return JSON.stringify({
@@ -60,7 +63,7 @@ function formatCordon({ owned, via, reasons, drain }: CordonState): JsonObject {
 
 function toStoredReason(reason: CordonReason): StoredReason {
   const { source } = reason;
-  return { ...reason, source: source === "rule" || source === "cloud" ? source : "manual" };
+  return { ...reason, source: source === "controller" || source === "unknown" ? "manual" : source };
 }
 
 function formatReason(reason: StoredReason): JsonObject {
@@ -83,5 +86,10 @@ function formatReason(reason: StoredReason): JsonObject {
     provisional,
     notBefore,
     restored,
+    retryAt: reason.retryAt,
+    uid: reason.uid,
+    drainedAt: reason.drainedAt,
+    bootID: reason.bootID,
+    done: reason.done,
   };
 }

@@ -1,22 +1,31 @@
-/** The reasons that want to begin: from the caller's intent, from notices that wait, and from rules. */
+/** The reasons that want to begin: from the caller's intent, from notices that wait, from rules and from requests. */
 
-import { isCordoned } from "../../../api/node.ts";
 import { durationMs } from "../../../api/syntax.ts";
 import { timestamp } from "../../../base/text.ts";
-import { cordonPlaces, matchPlace, tookRoom } from "../../budget/places.ts";
+import { cordonPlaces, holdsRoom, matchPlace, requestPlace } from "../../budget/places.ts";
 import { decideNotice } from "../../inspect/membership/notices.ts";
-import { BY_HAND, describeReason, findReason, isActive, isInterruption } from "../../inspect/record/reasons.ts";
+import {
+  BY_HAND,
+  describeReason,
+  findReason,
+  isActive,
+  isInterruption,
+  reasonFor,
+} from "../../inspect/record/reasons.ts";
 import type { Action, BudgetPlace, CloudReason, CordonAction, CordonReason, View } from "../../model/index.ts";
+import type { RequestState } from "./requests.ts";
 import type { CordonScope, RuleState } from "./rules.ts";
 
 /** A message comes back every 30 s. Its reason is prolonged only by this much or more, which spares the Node a write. */
 const LEAST_EXTENSION_MS = 30 * 60_000;
 
 /** A reason that is due, with what its source says about the gates. */
-interface Candidate extends Pick<Action, "windows" | "doubt" | "priority"> {
+interface Candidate extends Pick<Action, "windows" | "period" | "doubt" | "priority" | "dueSince"> {
   reason: CordonReason;
   /** The rule's `maxMatching`. It does not hold a reason that is only taken up again after an override. */
   matches?: BudgetPlace[];
+  /** The request's `maxNodes`. */
+  own?: BudgetPlace[];
 }
 
 /** What goes into the record at once: a person's cordon, which needs no room, and a notice, which waits there. */
@@ -39,14 +48,20 @@ export function reasonsFromIntent({ intent, now, memberships }: View, kept: read
     : [];
 }
 
-export function cordonActions({ view, rules }: CordonScope, reasons: readonly CordonReason[]): CordonAction[] {
+export function cordonActions(
+  { view, rules, requests }: CordonScope,
+  reasons: readonly CordonReason[],
+): CordonAction[] {
   const candidates = [
     ...proposeDrain(view, reasons),
     ...reasons.flatMap((reason) => (reason.source === "cloud" ? proposeNotice(view, reason) : [])),
     ...rules.flatMap((rule) => proposeRule(view, rule, reasons)),
-  ];
-  const room = needsRoom(view, candidates) ? cordonPlaces(view, view.node, view.record) : [];
-  return candidates.map(({ reason, windows, doubt, priority = 0, matches = [] }) => {
+    ...requests.flatMap((request) => proposeRequest(view, request, reasons)),
+  ].map((candidate) => afterGivingUp(candidate, view));
+  // A Node takes no more room if it has a place already, or is about to go whatever the budgets say.
+  const isStart = candidates.length > 0 && !holdsRoom(view) && !candidates.some(({ reason }) => isInterruption(reason));
+  const room = isStart ? cordonPlaces(view, view.node, view.record) : [];
+  return candidates.map(({ reason, windows, period, doubt, priority = 0, dueSince, matches = [], own = [] }) => {
     const isRule = reason.source === "rule";
     // A Node that is being created is most likely new and empty, so a rule keeps pods off it without waiting for a count.
     const isProvisional = view.creating && isRule && matches.length === 0;
@@ -55,21 +70,27 @@ export function cordonActions({ view, rules }: CordonScope, reasons: readonly Co
       reason: describeReason(reason),
       group: reason.group,
       rule: isRule ? reason.name : undefined,
-      places: [...matches, ...room],
+      places: [...matches, ...own, ...room],
       priority,
+      dueSince,
+      isStart: isStart && !isProvisional,
       isInterruption: isInterruption(reason),
       isProvisional,
       windows: isProvisional ? undefined : windows,
+      period,
       doubt,
       cordon: reason,
     };
   });
 }
 
-/** A Node takes no more room if it has a place already, or is about to go whatever the budgets say. */
-function needsRoom({ node, facts, record, creating }: View, candidates: readonly Candidate[]): boolean {
-  const holdsRoom = !creating && isCordoned(facts.previous ?? node) && record.cordon?.reasons.some(tookRoom);
-  return candidates.length > 0 && !holdsRoom && !candidates.some(({ reason }) => isInterruption(reason));
+/** A reason whose drain was given up rests, and then begins afresh. */
+function afterGivingUp(candidate: Candidate, { now }: View): Candidate {
+  const { retryAt, ...reason } = candidate.reason;
+  if (!retryAt) return candidate;
+  const rest = { notBefore: retryAt, setBy: "its drain timed out, and onTimeout: Release" };
+  const period = now.getTime() < Date.parse(retryAt) ? rest : candidate.period;
+  return { ...candidate, reason: { ...reason, since: timestamp(now) }, period, dueSince: retryAt };
 }
 
 function askedFor(
@@ -130,13 +151,14 @@ function proposeNotice({ memberships, enforced, now }: View, reason: CloudReason
 
 function proposeRule(
   { now, policy }: View,
-  { membership, rule, verdict, note }: RuleState,
+  { membership, rule, verdict, note, dueSince }: RuleState,
   reasons: readonly CordonReason[],
 ): Candidate[] {
   const terms = {
     windows: [membership.cordon?.windows],
     doubt: membership.doubt,
     priority: rule.priority,
+    dueSince,
     matches: matchPlace(membership.name, rule, verdict.is === "yes"),
   };
   const id = { source: "rule", group: membership.name, name: rule.name } as const;
@@ -147,6 +169,7 @@ function proposeRule(
     const lasting = leastMs > 0 && { notBefore: timestamp(now.getTime() + leastMs) };
     return [{ reason: { ...id, since: timestamp(now), note, drain: rule.drain, ...lasting }, ...terms }];
   }
+  if (current.retryAt) return [{ reason: { ...current, state: undefined, drain: rule.drain }, ...terms }];
   if (!isActive(current) && rule.onManualUncordon !== "Recordon") return [];
   if (current.provisional) return [{ reason: { ...current, provisional: undefined, drain: rule.drain }, ...terms }];
   const resumed = { ...current, state: undefined, overriddenBy: undefined };
@@ -155,5 +178,36 @@ function proposeRule(
     ...(isActive(current) ? [] : [{ reason: resumed, priority: rule.priority }]),
     // A drain that the rule has gained since then is a new start.
     ...(rule.drain && !current.drain ? [{ reason: { ...resumed, drain: true }, ...terms }] : []),
+  ];
+}
+
+/** A request has times of its own in the place of its groups' windows. A person's uncordon stands. */
+function proposeRequest(
+  { node, record, now }: View,
+  state: RequestState,
+  reasons: readonly CordonReason[],
+): Candidate[] {
+  const { request, isDone, drainedAt, bootID } = state;
+  const { name, uid, spec } = request;
+  const [current, drain] = [reasonFor(reasons, request), spec.drain ?? true];
+  const isUnderWay = current && isActive(current) && !current.restored && (current.drain || !drain);
+  if (isDone || isUnderWay || current?.state === "yielded") return [];
+  const fresh = {
+    source: "maintenance",
+    name,
+    uid,
+    since: timestamp(now),
+    note: spec.reason,
+    drainedAt,
+    bootID,
+  } as const;
+  return [
+    {
+      reason: { ...fresh, ...current, state: undefined, drain },
+      own: [requestPlace(state, node, record)],
+      // A Node that has registered anew in mid-work is no new start, and must not be left to take pods.
+      period: drainedAt ? undefined : { notBefore: spec.notBefore, notAfter: spec.notAfter, setBy: "the request" },
+      priority: drainedAt ? 1 : 0,
+    },
   ];
 }

@@ -1,10 +1,12 @@
 /** Reviews the reasons that a Node's record has for a cordon, and says which new ones are due. */
 
-import { isCordoned } from "../../../api/node.ts";
+import { isCordoned, nameOf } from "../../../api/node.ts";
+import { assignmentsOf } from "../../../policy/requests.ts";
 import { type Evidence, shapedEvidence, sparingStart } from "../../inspect/predicate/evidence.ts";
 import { withReasons } from "../../inspect/record/reasons.ts";
 import type { CordonAction, CordonReason, Draft, View, Waiting } from "../../model/index.ts";
 import { cordonActions, reasonsFromIntent } from "./actions.ts";
+import { evaluateRequests } from "./requests.ts";
 import { isUncordonRefused, type Review, reviewReasons } from "./review.ts";
 import { type CordonScope, evaluateRules } from "./rules.ts";
 
@@ -21,10 +23,12 @@ export interface CordonProposal extends CordonScope {
 /** `undefined` if nothing bears on the Node's cordon. `edits` are the edits that wait. */
 export function proposeCordons(shaped: Draft, edits: readonly Waiting[], view: View): CordonProposal | undefined {
   const { node, record, intent, enforced } = view;
-  if (!record.cordon && !intent && !enforced.some(({ spec }) => spec.cordon?.rules)) return undefined;
+  const isRequested = assignmentsOf(view.policy.requests, nameOf(node)).length > 0;
+  if (!record.cordon && !intent && !isRequested && !enforced.some(({ spec }) => spec.cordon?.rules)) return undefined;
   const evidence = sparingStart(shapedEvidence(shaped, view), view);
   const withdrawing = edits.flatMap(({ group = "" }) => (view.stateOf(group) === "withdrawn" ? group : []));
-  const scope = { view, rules: evaluateRules(view, evidence), cordoned: isCordoned(node), withdrawing };
+  const [rules, requests] = [evaluateRules(view, evidence), evaluateRequests(view, evidence)];
+  const scope = { view, rules, requests, cordoned: isCordoned(node), withdrawing };
   const isRefused = isUncordonRefused(scope);
   scope.cordoned ||= isRefused;
   const review = reviewReasons(scope);

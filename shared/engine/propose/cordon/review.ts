@@ -6,6 +6,7 @@ import { timestamp } from "../../../base/text.ts";
 import { decideNotice } from "../../inspect/membership/notices.ts";
 import { BY_HAND, findReason, isActive, isInterruption } from "../../inspect/record/reasons.ts";
 import type { CloudReason, CordonReason, RuleReason, View } from "../../model/index.ts";
+import { asItsRequestIsNow, whyRequestEnds } from "./requests.ts";
 import { type CordonScope, findRule, keepsCordons, type RuleState } from "./rules.ts";
 
 export interface Ending {
@@ -30,7 +31,7 @@ export function reviewReasons(scope: CordonScope): Review {
     if (reason !== prior && findReason([...recorded, ...review.kept], reason)) continue;
     const ending = findEnding(reason, scope);
     if (ending) review.ended.push({ reason, ...ending });
-    else review.kept.push(afterOverride(asItsRuleIsNow(reason, scope), scope));
+    else review.kept.push(afterOverride(asItsRequestIsNow(asItsRuleIsNow(reason, scope), scope.requests), scope));
   }
   return review;
 }
@@ -80,6 +81,10 @@ function findEnding(reason: CordonReason, scope: CordonScope): End | undefined {
     case "controller": {
       const isWithdrawn = intent?.type === "uncordon" && (intent.by ?? BY_HAND) === reason.name;
       return isWithdrawn ? { why: "it was withdrawn", atOnce: true } : (expired ?? uncordoned);
+    }
+    case "maintenance": {
+      const why = whyRequestEnds(reason, scope.view);
+      return why ? { why } : undefined;
     }
     case "unknown":
       return uncordoned;

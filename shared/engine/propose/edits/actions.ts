@@ -1,5 +1,6 @@
 /** One action for each group that takes part in an edit. */
 
+import { revisionOf } from "../../../policy/revision.ts";
 import { isProven } from "../../../policy/rollout-state.ts";
 import type { Rollout } from "../../../policy/schema/rollout.ts";
 import { rolloutPlace } from "../../budget/places.ts";
@@ -9,7 +10,7 @@ import { groupsIn } from "../../inspect/record/record.ts";
 import { ageOf } from "../../inspect/time.ts";
 import type { Action, Draft, Edit, Turn, View } from "../../model/index.ts";
 import { FIRST_SWEEP_MS } from "../exemptions.ts";
-import { cameAfter, healthOf } from "../health.ts";
+import { cameAfter, healthOf, isReturn } from "../health.ts";
 
 /** A Node that has failed takes the next edit first, and one that came after the rollout began takes it last. */
 const PRIORITY = { failed: 1, ordinary: 0, late: -1 };
@@ -34,6 +35,7 @@ export function proposeEdits(
       group,
       places: pace && priority !== undefined ? [rolloutPlace(view, group, pace, false, priority)] : [],
       priority,
+      isStart: !!pace?.startWhen && priority !== undefined && priority !== PRIORITY.failed && !goesBack(group, view),
       doubt: hasFrozenPace(view, group)
         ? `group ${group} is paced, and frozen while it is invalid or in Observe`
         : undefined,
@@ -52,6 +54,12 @@ export function takesEveryEditInTurn(view: View, group: string): boolean {
   const isOpenToJoins = state?.passed && !state.halted && !isProven(state);
   const isNew = cameAfter(state, view) && ageOf(view.stored.metadata.creationTimestamp, view.now) < FIRST_SWEEP_MS;
   return !!paceOf(view, group) && !(isOpenToJoins && isNew && !groupsIn(view.record).has(group));
+}
+
+/** A bad edit may be the very cause that `startWhen` does not hold, so that never holds the way back. */
+function goesBack(group: string, view: View): boolean {
+  const revision = revisionOf(view.policy.group(group));
+  return !!revision && !!view.record.groups.get(group)?.revision && isReturn(group, revision, view);
 }
 
 function priorityOf(group: string, pace: Rollout, current: Draft, view: View): number {

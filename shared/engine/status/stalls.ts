@@ -1,0 +1,31 @@
+/** What holds a group's cordons or turns up for good, apart from the failures and holds of a rollout. */
+
+import { nameOf } from "../../api/node.ts";
+import { needsHelp } from "../disrupt/evacuation/pods.ts";
+import { waitsInVain } from "../gates/start-when.ts";
+import type { NodePlan } from "../model/index.ts";
+
+export interface Stall {
+  reason: "DrainStuck" | "UpdateRefused" | "CannotCheck";
+  message: string;
+}
+
+/** `refusal` is what the API server answered when the Node was last written to, if it would not take that. */
+export function stallOf(plan: NodePlan, group: string, refusal: string | undefined): Stall | undefined {
+  const { node, changes, waiting, places, record } = plan;
+  const name = nameOf(node);
+  if (refusal) {
+    const concerned = [...changes, ...waiting].flatMap((entry) => entry.group ?? []);
+    if (concerned.length === 0 || concerned.includes(group))
+      return { reason: "UpdateRefused", message: `${name} cannot be updated: ${refusal}` };
+  }
+  const usesBudget = places.some(({ budget }) => budget.kind === "cordon" && budget.group === group);
+  const drain = record.cordon?.drain;
+  if (usesBudget && drain && needsHelp(drain)) {
+    const state = drain.state === "TimedOut" ? "has timed out" : "is blocked";
+    const remedy = "Move the pod or change the drain's terms; onTimeout: Release would free its place in the budget";
+    return { reason: "DrainStuck", message: `the drain of ${name} ${state}: ${drain.detail}. ${remedy}` };
+  }
+  const hold = waiting.find((entry) => waitsInVain(entry) && (entry.group ?? (usesBudget && group)) === group);
+  return hold && { reason: "CannotCheck", message: `${name} waits, since ${hold.why}` };
+}

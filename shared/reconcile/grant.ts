@@ -1,0 +1,203 @@
+/** One grant: a fresh count under the ledger, a reservation, and the writes that give the turns. */
+
+import { mapLimited } from "../base/async.ts";
+import { mapInSlices, yieldIfDue } from "../base/slices.ts";
+import {
+  type Intent,
+  type KeptNode,
+  type NodePlan,
+  needsFact,
+  type PlanInput,
+  planIfRefused,
+  planInTurn,
+  planNode,
+  type Waiting,
+} from "../engine/index.ts";
+import { hasStatus } from "../kube/api-error.ts";
+import type { KubeClient } from "../kube/client.ts";
+import { listNodePages, patchNode } from "../kube/nodes.ts";
+import type { Policy } from "../policy/policy.ts";
+import { CONCURRENCY, currentTime, endOfShare, type ReconcileContext } from "./context.ts";
+import { isQuestion } from "./facts/lookup.ts";
+import { fetchUsage } from "./facts/usage.ts";
+import type { OpenLedger, Reservation } from "./ledger.ts";
+import {
+  MOST_NODES_IN_GRANT,
+  openLedger,
+  releaseReservations,
+  reservationFor,
+  reserve,
+  reservedKinds,
+  WRITE_WINDOW_MS,
+} from "./ledger.ts";
+import { type Applicant, type PackedNode, packNode, type Queue, resultOf } from "./queue.ts";
+import { asFailed, asGone, type NodeResult, needsUsage } from "./result.ts";
+import { noteWrite } from "./update.ts";
+
+/** After this, a Node whose turn could not be written no longer goes last, in case the cause has gone. */
+const RETRY_UNWRITABLE_MS = 5 * 60_000;
+
+/** Gives the reason to each of these applicants for which the count leaves no room. */
+export async function turnAway(queue: Queue, applicants: Applicant[], shared: Omit<PlanInput, "node">): Promise<void> {
+  await mapInSlices(applicants, ({ node: { read }, rest }) => {
+    const node = read();
+    const plan = planIfRefused({ ...shared, node });
+    if (plan && (plan.patch.length === 0 || rest.contested?.length)) queue.put({ ...rest, node, plan });
+  });
+}
+
+/**
+ * The order matters. A rival's turn shows in the ledger until it has been written, and on its Node from then on, so
+ * reading the ledger first and the Nodes second sees it in one or the other; and the swap fails if anyone came between.
+ * Applicants for which the ledger has no room, or the write window no time, stay in the queue, and apply again.
+ */
+export async function grantOnce(
+  context: ReconcileContext,
+  queue: Queue,
+  { intent, isLate }: { intent?: Intent; isLate(): boolean },
+): Promise<void> {
+  const ledger = await openLedger(context);
+  if ("closed" in ledger) {
+    await mapInSlices(queue.applicants(), (applicant) => queue.put(keepWaiting(resultOf(applicant), ledger.closed)));
+    return;
+  }
+  const nodes = await context.kube.share("nodes", listPackedNodes);
+  const policy = await context.readPolicy();
+
+  const byUid = new Map(nodes.map((node) => [node.uid, node]));
+  for (const applicant of queue.applicants()) {
+    const fresh = byUid.get(applicant.node.uid);
+    if (fresh) applicant.node = fresh;
+    else queue.put(asGone(resultOf(applicant)));
+  }
+  const applicants = queue.applicants();
+  const now = currentTime(context);
+  const unwritable = unwritableAmong(applicants, ledger, now, queue);
+  const count = await fetchUsage(
+    { nodes, policy, now, unwritable },
+    (node) => reservedKinds(ledger.reservations, node),
+    context.lookup,
+  );
+  await askStartWhenAfresh(context, applicants, { policy, now, facts: count.facts, intent });
+  const waiting: string[] = [];
+  const { plans, refused } = await decide(
+    planInTurn(
+      applicants.map(({ node }) => node),
+      { ...count, intent, queue: ledger.queue, nextQueue: waiting },
+    ),
+  );
+
+  const holder = crypto.randomUUID();
+  const deadline = context.clock.now() + WRITE_WINDOW_MS;
+  const writer = { ...context, kube: context.kube.until(deadline) };
+  const lastPatch = endOfShare({ deadline, clock: context.clock }, "turns");
+  const mine = [...plans].flatMap(([node, { turns }]) =>
+    [...new Set(turns.map(({ kind }) => kind))].map((kind) => reservationFor(context, { node, holder, kind })),
+  );
+  const held = count.fleet.flatMap(({ name, places }) =>
+    (plans.get(name)?.places ?? places).filter(({ taken }) => taken).map(({ budget }) => ({ name, budget })),
+  );
+  const isReserved = mine.length === 0 || (await reserve(writer, ledger, { more: mine, held, waiting }));
+  const planned = isReserved ? applicants.filter(({ node }) => plans.has(node.name)) : [];
+  const stop = (): boolean => isLate() || context.clock.now() > lastPatch;
+  // A patch that was neither taken nor refused may yet land, so its reservation stays until it expires.
+  const [inDoubt, written, failures] = [new Set<string>(), new Set<string>(), new Map<string, string>()];
+  await mapLimited(planned, { limit: CONCURRENCY, stop }, async (applicant) => {
+    const { name } = applicant.node;
+    const result = await writeTurn(writer, resultOf(applicant), plans.get(name) as NodePlan, policy);
+    plans.delete(name);
+    if (result.error && result.error !== result.refusal) inDoubt.add(name);
+    if (result.error) failures.set(name, result.error);
+    else if (!needsUsage(result)) written.add(name);
+    queue.put(result);
+  });
+  // Also after a swap that seemed to fail: it may have been a repeat of one whose answer was lost.
+  const isDone = (entry: Reservation): boolean => entry.holder === holder && !inDoubt.has(entry.node);
+  if (mine.length > 0) await releaseReservations(context, { isDone, written, failures });
+  // The place of a Node that has just been refused is free again, so those behind it apply once more.
+  const isPlaceFreed = [...failures.keys()].some((name) => !unwritable.has(name) && !inDoubt.has(name));
+  if (!isReserved || isPlaceFreed) return;
+  const facts = { ...count.facts, usage: count.usage };
+  await turnAway(
+    queue,
+    applicants.filter(({ node }) => refused.has(node.name)),
+    { policy, now: count.now, facts, intent },
+  );
+}
+
+/** Only the applicant that has rested longest is tried again, since there may be thousands. */
+function unwritableAmong(applicants: readonly Applicant[], ledger: OpenLedger, now: Date, queue: Queue): Set<string> {
+  const { unwritable = [] } = ledger;
+  const names = new Set(unwritable.length > 0 ? applicants.map(({ node }) => node.name) : []);
+  const retried = unwritable.find(
+    ({ node, at }) => names.has(node) && now.getTime() - Date.parse(at) > RETRY_UNWRITABLE_MS,
+  );
+  return new Set([...unwritable.filter((entry) => entry !== retried).map(({ node }) => node), ...queue.failed]);
+}
+
+/** What was read on the way through the fleet may be minutes old, and a Node that has just returned may have changed it. */
+async function askStartWhenAfresh(
+  { lookup }: ReconcileContext,
+  applicants: readonly Applicant[],
+  shared: Omit<PlanInput, "node">,
+): Promise<void> {
+  if (!lookup.forgetAnswers()) return;
+  const planAll = (): Promise<Pick<NodePlan, "needs">[]> =>
+    mapInSlices(applicants, ({ node }) => ({
+      needs: planNode({ ...shared, node: node.read() }).needs.filter(isQuestion),
+    }));
+  await lookup.planWith(planAll, shared.policy);
+}
+
+async function listPackedNodes(kube: KubeClient): Promise<PackedNode[]> {
+  const nodes: PackedNode[] = [];
+  for await (const { items } of listNodePages(kube, {})) nodes.push(...(await mapInSlices(items, packNode)));
+  return nodes;
+}
+
+/**
+ * The plans that have something to write, by name, up to as many as a grant may reserve. The others may be those of a
+ * whole fleet, so only their names are kept, and they are made again once the grant stands.
+ */
+async function decide(
+  steps: Iterable<[KeptNode, NodePlan] | undefined>,
+): Promise<{ plans: Map<string, NodePlan>; refused: Set<string> }> {
+  const [plans, refused] = [new Map<string, NodePlan>(), new Set<string>()];
+  for (const step of steps) {
+    await yieldIfDue();
+    if (!step) continue;
+    const [{ name }, plan] = step;
+    if (plan.patch.length + plan.turns.length === 0) refused.add(name);
+    else if (plans.set(name, plan).size === MOST_NODES_IN_GRANT) break;
+  }
+  return { plans, refused };
+}
+
+/** After a conflict, or once a pause has begun, the result keeps its earlier plan, and so applies again in the next round. */
+async function writeTurn(
+  context: ReconcileContext,
+  result: NodeResult,
+  plan: NodePlan,
+  policy: Policy,
+): Promise<NodeResult> {
+  if (plan.patch.length === 0) return { ...result, plan };
+  try {
+    if (await context.ifPausedSince(policy)) return result;
+    const node = await patchNode(context.kube, result.node, plan.patch);
+    return await noteWrite(context, { ...result, refusal: undefined }, node, plan);
+  } catch (error) {
+    if (!hasStatus(error, 404, 409)) return asFailed(context, result, error);
+    context.measure("drover_conflicts_total", 1);
+    return result;
+  }
+}
+
+/** What waits for a window, or for anything but a count, goes on saying so. */
+export function keepWaiting(result: NodeResult, why: string): NodeResult {
+  const { plan } = result;
+  if (!plan) return result;
+  const waiting = plan.waiting.map(
+    (entry): Waiting => (needsFact(entry, "usage") ? { ...entry, why, needs: [] } : entry),
+  );
+  return { ...result, plan: { ...plan, waiting, needs: plan.needs.filter(({ kind }) => kind !== "usage") } };
+}
