@@ -1,4 +1,4 @@
-# Label a Node patch=due, and it is drained, handed to the DaemonSet in reboot.yaml, and put back. See docs/maintenance.md.
+# The terms on which any Node may be taken out of service. See docs/maintenance.md.
 apiVersion: drover.dev/v1
 kind: NodeGroup
 metadata:
@@ -7,19 +7,15 @@ spec:
   nodes: {}
   exclude:
     - roles: [control-plane]
-  deletionPolicy: Withdraw # deleting the group ends its cordons
   cordon:
-    maxUnavailable: 2
+    maxUnavailable: 1
     topologyKey: topology.kubernetes.io/zone
+    # The next Node waits until the storage pods are back, and the pods that were moved have found a Node.
+    startWhen:
+      podsReady: [{ matchLabels: { app: storage } }]
+      noPendingPods: {}
     uncordonWhen:
       conditions: [{ type: Ready, for: 2m }]
-    rules:
-      - name: patch
-        when:
-          matchLabels: { patch: due }
-        drain: true
-        whileDrained:
-          labels: { example.com/reboot: now }
     drain:
       pods:
         - matchExpressions: [{ key: batch.kubernetes.io/job-name, operator: Exists }]

@@ -1,4 +1,4 @@
-# Runs only on a Node that Drover has drained. It stands for your own patching: replace the first command.
+# Runs only on a Node that Drover has drained. It stands for your own patching.
 apiVersion: apps/v1
 kind: DaemonSet
 metadata:
@@ -12,42 +12,24 @@ spec:
       labels: { app: reboot }
     spec:
       nodeSelector: { example.com/reboot: now }
-      serviceAccountName: reboot
+      # Without this the pod never comes to a Node that has a taint, and that Node stays drained.
+      tolerations: [{ operator: Exists }]
+      hostPID: true
+      automountServiceAccountToken: false
       terminationGracePeriodSeconds: 1
       containers:
         - name: reboot
-          image: registry.example.com/kubectl:1 # any image with sh and kubectl
+          image: registry.example.com/tools:1 # any image with sh and nsenter
+          securityContext: { privileged: true }
           command:
             - sh
             - -ec
+            # The pod starts again after the reboot, before Drover has taken the label off. The file outlives that.
             - |
-              sleep 3 # patch and reboot here; after a reboot this pod starts again, and must then go on
-              kubectl label node "$NODE" patch-
-              sleep 3600
-          env:
-            - name: NODE
-              valueFrom:
-                fieldRef: { fieldPath: spec.nodeName }
----
-apiVersion: v1
-kind: ServiceAccount
-metadata:
-  name: reboot
-  namespace: default
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata:
-  name: reboot
-rules:
-  - apiGroups: [""]
-    resources: [nodes]
-    verbs: [get, patch]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata:
-  name: reboot
-roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: reboot }
-subjects:
-  - { kind: ServiceAccount, name: reboot, namespace: default }
+              if ! test -e /state/asked; then
+                touch /state/asked && sync
+                nsenter --target 1 --mount -- systemctl reboot
+              fi
+              sleep 86400
+          volumeMounts: [{ name: state, mountPath: /state }]
+      volumes: [{ name: state, emptyDir: {} }]

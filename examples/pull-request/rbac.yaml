@@ -4,7 +4,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: { name: drover-plan }
 rules:
-  - { apiGroups: [drover.dev], resources: [nodegroups, nodesets, nodeclasses], verbs: [get, list] }
+  - { apiGroups: [drover.dev], resources: [nodegroups, nodesets, nodeclasses, nodemaintenances], verbs: [get, list] }
   - { apiGroups: [""], resources: [nodes], verbs: [get, list] }
   - { apiGroups: [""], resources: [pods, persistentvolumes], verbs: [list] }
   - { apiGroups: [apps], resources: [daemonsets], verbs: [get] }
