@@ -80,6 +80,7 @@ describe.skipIf(!helm)("the chart", () => {
       "keep",
       "keep",
       "keep",
+      "keep",
     ]);
   });
 

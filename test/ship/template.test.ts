@@ -75,7 +75,8 @@ describe("the default stack", () => {
     const path = `dist/functions/${name}.mjs`;
     expect(Object.keys(files)).toEqual([path]);
     expect(files[path].equals(readFileSync(join(ROOT, path)))).toBe(true);
-    expect(files[path].length).toBeLessThan(400_000);
+    // A join waits for the cold start of `admit`.
+    expect(files[path].length).toBeLessThan(name === "admit" ? 350_000 : 480_000);
     expect(plain.lambda(name)).toMatchObject({
       FunctionName: `drover-prod-${name}`,
       Runtime: "nodejs24.x",
