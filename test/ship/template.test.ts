@@ -293,7 +293,7 @@ describe("the stack with every opt-in", () => {
   it("starts the heartbeat, tells the topic, and keeps logs as long as asked", () => {
     expect(scheduleOf(full, "heartbeat").State).toBe("ENABLED");
     expect(full.lambda("heartbeat").Timeout).toBeGreaterThan(125);
-    expect(full.all("CloudWatch::Alarm").map(({ AlarmActions }) => AlarmActions)).toEqual([[TOPIC], [TOPIC], [TOPIC]]);
+    expect(full.all("CloudWatch::Alarm").map(({ AlarmActions }) => AlarmActions)).toEqual(Array(5).fill([TOPIC]));
     expect(full.all("Logs::LogGroup").map((group) => group.RetentionInDays)).toEqual([7, 7, 7, 7, 7]);
   });
 
