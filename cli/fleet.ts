@@ -18,10 +18,7 @@ import {
   type Workloads,
   withDueBegun,
 } from "../shared/engine/index.ts";
-import { findFiles, readResources, STDIN } from "../shared/files/files.ts";
-import { LIMITS } from "../shared/files/limits.ts";
-import { nodesAmong } from "../shared/files/nodes.ts";
-import { workloadsAmong } from "../shared/files/workloads.ts";
+import { STDIN } from "../shared/files/files.ts";
 import { getNode, listNodes } from "../shared/kube/nodes.ts";
 import { compileRequests } from "../shared/policy/compile/requests.ts";
 import type { Requests } from "../shared/policy/requests.ts";
@@ -38,7 +35,7 @@ import type { PolicySnapshot } from "../shared/reconcile/policy-source.ts";
 import { previewApart, previewFleet } from "../shared/reconcile/preview.ts";
 import type { Preview } from "../shared/reconcile/result.ts";
 import { type ClusterFlags, parseTime, repeated, runtimeFor, withPolicy, writerFor } from "./options.ts";
-import { warn } from "./terminal.ts";
+import { readSnapshotFiles } from "./snapshot.ts";
 
 export interface Fleet extends PolicySnapshot {
   nodes: Node[];
@@ -148,7 +145,6 @@ export function withoutKind(typed: string): string {
   return typed.replace(/^nodes?\//, "");
 }
 
-const MOST_FAULTS = 20;
 /** Beyond this many names, one list is quicker. */
 const MOST_NAMED = 100;
 
@@ -167,14 +163,4 @@ export async function readNamed(command: Command, typed: readonly string[]): Pro
       (await previewApart({ policy: fleet.policy, now: fleet.now, nodes: found, ...request }, fleet.context)) ??
       (await readFleet(command, { runtime })).preview(request),
   };
-}
-
-function readSnapshotFiles(paths: string[]): Pick<Fleet, "nodes" | "workloads"> {
-  const resources = findFiles(paths).flatMap(({ path }) => readResources(path, LIMITS.jsonBytes));
-  const nodes = nodesAmong(resources);
-  if (nodes.length === 0) warn(`${paths.join(", ")} holds no Node; "kubectl get nodes -o json" prints them`);
-  const { workloads, faults } = workloadsAmong(resources);
-  for (const fault of faults.slice(0, MOST_FAULTS)) warn(fault);
-  if (faults.length > MOST_FAULTS) warn(`${faults.length - MOST_FAULTS} more objects are malformed, and left out`);
-  return { nodes, workloads: resources.length > nodes.length ? workloads : undefined };
 }

@@ -19,6 +19,8 @@ import { reconcileCommand } from "./commands/reconcile.ts";
 import { releaseCommand } from "./commands/release.ts";
 import { rolloutCommand } from "./commands/rollout.ts";
 import { serveCommand } from "./commands/serve.ts";
+import { fleetStatusCommand } from "./commands/status.ts";
+import { testCommand } from "./commands/test.ts";
 import { uncordonCommand } from "./commands/uncordon.ts";
 import { validateCommand } from "./commands/validate.ts";
 import { examples } from "./options.ts";
@@ -39,7 +41,8 @@ const program = new Command("drover")
   );
 
 const SECTIONS = {
-  "Look:": [planCommand, validateCommand, explainCommand, nodesCommand, rolloutCommand, doctorCommand],
+  "Check a policy:": [validateCommand, testCommand, planCommand],
+  "Look:": [fleetStatusCommand, explainCommand, nodesCommand, rolloutCommand, doctorCommand],
   "Stop and go on:": [pauseCommand, resumeCommand],
   "Change Nodes:": [reconcileCommand, cordonCommand, uncordonCommand, drainCommand, maintenanceCommand, releaseCommand],
   "Install and run:": [manifestsCommand, importCommand, serveCommand, hookCommand],

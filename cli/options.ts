@@ -2,6 +2,7 @@
 
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { DURATION, durationMs } from "../shared/api/syntax.ts";
+import type { Clock } from "../shared/base/clock.ts";
 import { timestamp } from "../shared/base/text.ts";
 import { createRuntime, type HostRuntime } from "../shared/hosts/runtime.ts";
 import { readSettings, type Settings } from "../shared/hosts/settings.ts";
@@ -35,12 +36,15 @@ export function parseDuration(text: string): number {
   return durationMs(text);
 }
 
-/** The time at which a span that begins now ends. */
-export function parseEnd(text: string): string {
+export function parseSpan(text: string): number {
   const span = parseDuration(text);
   if (span < 1000) throw new InvalidArgumentError("--for must be at least 1s; leave it out for no end.");
-  // Stored times have whole seconds, and rounding down would cut the span short.
-  return timestamp(Date.now() + span + 999);
+  return span;
+}
+
+/** When a span that begins now ends. Stored times have whole seconds, and rounding down would cut it short. */
+export function endOfSpan(span: number, clock: Clock): string {
+  return timestamp(clock.now() + span + 999);
 }
 
 export function parseTime(text: string): Date {

@@ -25,23 +25,38 @@ export function showReport(report: Report, format: ReportFormat, verb: string): 
     for (const set of nodeSets) showSet(set);
     for (const rollout of report.rollouts ?? []) print(describeRollout(rollout), "bold");
   } else printData(report, format);
-  for (const [warning, names] of fold(report.nodes, format === "diff" ? besideDiff : ({ warnings }) => warnings)) {
-    warn(`${sample(names, names.length)}: ${warning}`);
-  }
+  tellFindings(report, format === "diff" ? besideDiff : undefined);
+  if (format === "diff") tellSummary(report, verb);
+}
+
+/** What the report has to say beside the changes, on stderr. It sets the exit code for a failure. */
+export function tellFindings(report: Report, warningsOf = ({ warnings }: NodeReport): string[] => warnings): void {
+  for (const text of report.notes ?? []) tell(`note: ${text}`);
+  for (const warning of foldedWarnings(report.nodes, warningsOf)) warn(warning);
   for (const warning of report.warnings ?? []) warn(warning);
   for (const { name, error } of report.nodes) if (error) complain(`${name}: ${error}`);
   for (const error of report.errors ?? []) complain(error);
   if (report.incomplete) warn("the time ran out before the last Node; the next sweep with --timeout carries on");
-  if (format !== "diff") return;
+}
+
+export function foldedWarnings(nodes: readonly NodeReport[], warningsOf: (node: NodeReport) => string[]): string[] {
+  return [...fold(nodes, warningsOf)].map(([warning, names]) => `${sample(names, names.length)}: ${warning}`);
+}
+
+function tellSummary(report: Report, verb: string): void {
+  const { nodeSets = [] } = report;
   const patched = report.nodes.filter(({ patch }) => patch.length > 0).map(({ name }) => name);
   const changed = new Set([...patched, ...nodeSets.flatMap(nodesIn)]).size;
   const { unmanaged } = report;
   const strays = unmanaged.length > 0 ? `; ${unmanaged.length} unmanaged (${sample(unmanaged, unmanaged.length)})` : "";
-  tell(`${plural(changed, "Node")} ${verb}${strays}`);
+  const later = report.nodes.filter(
+    ({ patch, waiting }) => patch.length === 0 && waiting?.some(({ changes }) => changes),
+  ).length;
+  tell(`${plural(changed, "Node")} ${verb}${later > 0 ? `, and on ${later} more an edit waits` : ""}${strays}`);
 }
 
 /** The warnings that the diff does not show already. */
-function besideDiff({ warnings, ifEnforced = [] }: NodeReport): string[] {
+export function besideDiff({ warnings, ifEnforced = [] }: NodeReport): string[] {
   const shown = ifEnforced.map(describeDrift);
   return warnings.filter((warning) => !shown.includes(warning));
 }
@@ -121,11 +136,15 @@ export function diffLine(change: Change): string {
 }
 
 export function printDiffLine(line: string): void {
-  print(`  ${line}`, SIGN_STYLES[line.charAt(0)] ?? "yellow");
+  print(`  ${line}`, styleOfDiff(line));
+}
+
+export function styleOfDiff(line: string): Style {
+  return SIGN_STYLES[line.charAt(0)] ?? "yellow";
 }
 
 /** The names of the Nodes that share each text. */
-function fold(nodes: readonly NodeReport[], textsOf: (node: NodeReport) => string[]): Map<string, string[]> {
+export function fold(nodes: readonly NodeReport[], textsOf: (node: NodeReport) => string[]): Map<string, string[]> {
   const folded = new Map<string, string[]>();
   for (const node of nodes) {
     for (const text of textsOf(node)) append(folded, text, node.name);

@@ -30,7 +30,7 @@ export interface GroupRollout extends RolloutSummary {
 }
 
 /** As the Nodes are now: a turn that the next sweep would give has not been given. */
-export async function progressOf(fleet: Fleet): Promise<GroupRollout[]> {
+export async function progressOf(fleet: Fleet, known?: readonly Preview[]): Promise<GroupRollout[]> {
   const { policy } = fleet;
   const groups = new Map<string, GroupRollout>();
   const tallies = new Map<string, RolloutTally>();
@@ -42,7 +42,7 @@ export async function progressOf(fleet: Fleet): Promise<GroupRollout[]> {
   for (const { name } of policy.invalid)
     entryOf(name).error = `group ${name} is invalid, which freezes its rollout; "drover doctor" names the fault`;
   const counter = createRolloutCounter();
-  const previews = await fleet.preview();
+  const previews = known ?? (await fleet.preview());
   for (const planned of previews) {
     const status = nodeStatus(planned);
     counter.add(planned.plan, status);

@@ -1,19 +1,62 @@
 /** All that the command line prints. Results go to stdout and the rest to stderr, and outside text is made harmless. */
+
 import { styleText } from "node:util";
 import { DEFAULT_SCALAR_STYLE_RULES, dump, SCALAR_STYLE, type ScalarStyleRule, strTag } from "js-yaml";
-import { printable } from "../shared/base/text.ts";
+import { clip, printable } from "../shared/base/text.ts";
 import { staysText } from "../shared/files/yaml-schema.ts";
 
-export type Style = "bold" | "dim" | "red" | "green" | "yellow";
+export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan" | "magenta";
+
+/** A line in pieces, each with a style of its own. */
+export type Line = readonly { text: string; style?: Style }[];
 
 const CLEAR_LINE = "\r\u001b[K";
 let barShowing = false;
 
+function styled(stream: NodeJS.WriteStream, line: Line): string {
+  // Node.js alone would let FORCE_COLOR win over NO_COLOR.
+  const paint = (safe: string, style?: Style): string =>
+    style && !process.env.NO_COLOR ? styleText(style, safe, { stream }) : safe;
+  return line.map(({ text, style }) => paint(printable(text), style)).join("");
+}
+
 function writeLine(stream: NodeJS.WriteStream, text: string, style?: Style): void {
   clearProgress();
-  const safe = printable(text);
-  // Node.js alone would let FORCE_COLOR win over NO_COLOR.
-  stream.write(`${style && !process.env.NO_COLOR ? styleText(style, safe, { stream }) : safe}\n`);
+  stream.write(`${styled(stream, [{ text, style }])}\n`);
+}
+
+export function plainText(line: Line): string {
+  return printable(line.map(({ text }) => text).join(""));
+}
+
+export function printLines(lines: readonly Line[]): void {
+  clearProgress();
+  process.stdout.write(lines.map((line) => `${styled(process.stdout, line)}\n`).join(""));
+}
+
+export function canRedraw(): boolean {
+  return process.stdout.isTTY && process.env.TERM !== "dumb";
+}
+
+/** Draws over what the terminal shows, from its top. Nothing is cleared first, so nothing flickers. */
+export function redraw(lines: readonly Line[]): void {
+  const rows = lines.map((line) => `${CLEAR_LINE}${styled(process.stdout, line)}\n`);
+  process.stdout.write(`\u001b[H${rows.join("")}\u001b[J`);
+}
+
+/** The size of the terminal, or what `COLUMNS` and `LINES` say. A pipe has none. */
+export function screenSize(): { columns?: number; rows?: number } {
+  const { columns, rows } = process.stdout;
+  return {
+    columns: columns || Number(process.env.COLUMNS) || undefined,
+    rows: rows || Number(process.env.LINES) || undefined,
+  };
+}
+
+/** Breaks the text at spaces, and inside a word only if that is longer than a line. */
+export function wrap(text: string, width: number): string[] {
+  const pattern = new RegExp(`\\S.{0,${Math.max(0, width - 1)}}(?= |$)|\\S{1,${Math.max(1, width)}}`, "g");
+  return (printable(text).match(pattern) ?? []).map((line) => line.trimEnd());
 }
 
 export function print(text = "", style?: Style): void {
@@ -70,24 +113,32 @@ const quoteMisread: ScalarStyleRule = (layout) => {
     layout.style = SCALAR_STYLE.SINGLE_QUOTED;
 };
 
-function toYaml(value: unknown): string {
+export function toYaml(value: unknown): string {
   const scalarStyleRules = [quoteUnprintable, ...Object.values(DEFAULT_SCALAR_STYLE_RULES), quoteMisread];
   return escapeQuoted(dump(value, { noRefs: true, skipInvalid: true, lineWidth: -1, scalarStyleRules }));
 }
 
-export function printTable(rows: readonly (readonly string[])[], indent = ""): void {
+export function printTable(rows: readonly (readonly string[])[], indent = "", width = Infinity): void {
+  for (const row of tableRows(rows, width - indent.length)) print(indent + row);
+}
+
+const GAP = "   ";
+const NARROWEST_COLUMN = 8;
+
+/** To fit `width`, the widest columns are cut. The first is never cut, since it names the row. */
+export function tableRows(rows: readonly (readonly string[])[], width = Infinity): string[] {
   const cells = rows.map((row) => row.map(printable));
-  const widths: number[] = [];
+  const natural: number[] = [];
   for (const row of cells)
-    for (const [column, { length }] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, length);
-  for (const row of cells)
-    print(
-      indent +
-        row
-          .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-          .join("   ")
-          .trimEnd(),
-    );
+    for (const [column, { length }] of row.entries()) natural[column] = Math.max(natural[column] ?? 0, length);
+  const cutTo = (most: number): number[] =>
+    natural.map((length, column) => (column === 0 ? length : Math.min(length, most)));
+  const total = (most: number): number => cutTo(most).reduce((sum, length) => sum + length + GAP.length, -GAP.length);
+  let most = Math.min(width, Math.max(0, ...natural));
+  while (most > NARROWEST_COLUMN && total(most) > width) most--;
+  const widths = cutTo(most);
+  const fit = (cell: string, column: number): string => clip(cell, widths[column] ?? 0).padEnd(widths[column] ?? 0);
+  return cells.map((row) => row.map(fit).join(GAP).trimEnd());
 }
 
 /** Draws a bar on a terminal, once the work has gone on long enough to need one. */

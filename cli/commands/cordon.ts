@@ -2,13 +2,14 @@
 
 import type { Command } from "commander";
 import { BY_HAND } from "../../shared/engine/index.ts";
+import { readClusterClock } from "../../shared/kube/cluster-clock.ts";
 import { applyToSelection, manualCommand, parseNote } from "../manual.ts";
-import { examples, parseEnd } from "../options.ts";
+import { contextFor, endOfSpan, examples, parseSpan } from "../options.ts";
 
 export function cordonCommand(program: Command): void {
   const command = manualCommand(program, "cordon", "Cordon Nodes, with a reason that outlasts any rule's")
     .option("--reason <text>", "why, for whoever looks next", parseNote)
-    .option("--for <duration>", "let the first sweep after this long lift it", parseEnd)
+    .option("--for <duration>", "let the first sweep after this long lift it", parseSpan)
     .addHelpText(
       "after",
       examples(
@@ -16,7 +17,8 @@ export function cordonCommand(program: Command): void {
         "drover cordon --exclude-role control-plane --dry-run",
       ),
     );
-  command.action(async (_: string[], { reason: note, for: until }: { reason?: string; for?: string }) => {
+  command.action(async (_: string[], { reason: note, for: span }: { reason?: string; for?: number }) => {
+    const until = span ? endOfSpan(span, await readClusterClock(contextFor(command).kube)) : undefined;
     await applyToSelection(command, { type: "cordon", note, until }, ({ record }) => {
       const foreign = record.cordon?.owned ? "" : "; someone else had cordoned it, so Drover will not uncordon it";
       const ends = record.cordon?.reasons.find(({ source, name }) => source === "manual" && name === BY_HAND)?.until;

@@ -1,4 +1,5 @@
-/** `drover import`: Deckhouse groups as native ones. Their names stay, and with them the ownership of their keys. */
+/** `drover import`: groups for a fleet as it stands, or for Deckhouse's groups, whose names and keys they keep. */
+
 import type { Command } from "commander";
 import { DroverError } from "../../shared/base/errors.ts";
 import { formatFault } from "../../shared/base/fault.ts";
@@ -9,17 +10,34 @@ import { PATHS } from "../../shared/kube/paths.ts";
 import { dropNulls } from "../../shared/policy/compile/check.ts";
 import { compileGroup } from "../../shared/policy/compile/groups.ts";
 import type { StoredGroup } from "../../shared/reconcile/policy-source.ts";
-import { examples, filesOption, outputOption, runtimeFor } from "../options.ts";
-import { complain, type DataFormat, printDocuments } from "../terminal.ts";
+import type { FromNodesFlags } from "../import/run.ts";
+import { importFromNodes } from "../import/run.ts";
+import { examples, filesOption, filledIn, outputOption, repeated, runtimeFor } from "../options.ts";
+import { complain, printDocuments } from "../terminal.ts";
 
 export function importCommand(program: Command): void {
   const command = program
     .command("import")
-    .description("Print native groups that give the same Nodes as Deckhouse's")
+    .description("Print groups for the Nodes as they are, or for Deckhouse's groups")
+    .option("--from-nodes", "make a group for each pool of Nodes, from the labels and taints that they share")
+    .option("--by <label>", 'the label that names a Node\'s pool, or "roles" (default: suggest some)', filledIn)
+    .option("--nodes <path>", "with --from-nodes, Nodes from a file, folder or - (repeatable)", repeated)
     .addOption(filesOption("file, folder or - with Deckhouse NodeGroups (repeatable; default: the cluster's)"))
     .addOption(outputOption("yaml", "json"))
-    .addHelpText("after", examples("drover import > policy.yaml", "drover import -f deckhouse/ | kubectl apply -f -"));
-  command.action(async ({ output }: { output: DataFormat }) => {
+    .addHelpText(
+      "after",
+      examples(
+        "drover import --from-nodes --by eks.amazonaws.com/nodegroup > policy/groups.yaml",
+        "drover import > policy.yaml",
+        "drover import -f deckhouse/ | kubectl apply -f -",
+      ),
+    );
+  command.action(async (flags: FromNodesFlags & { fromNodes?: boolean; filename?: string[] }) => {
+    const { fromNodes, by, nodes, filename, output } = flags;
+    if (fromNodes && filename)
+      throw new DroverError("-f names Deckhouse groups; with --from-nodes, name a file with --nodes");
+    if (fromNodes) return importFromNodes(command, flags);
+    if (by ?? nodes) throw new DroverError("--by and --nodes belong to --from-nodes; add that");
     const { kube, settings, policySource } = runtimeFor(command);
     const compiled =
       settings.policyFiles.length > 0

@@ -18,7 +18,7 @@ import type { Preview } from "../../shared/reconcile/result.ts";
 import { readFleet, withFleet } from "../fleet.ts";
 import { examples, outputOption } from "../options.ts";
 import { selectNodes, withSelection } from "../selection.ts";
-import { type DataFormat, print, printData, printTable, tell, warn } from "../terminal.ts";
+import { type DataFormat, print, printData, printTable, screenSize, tell, warn } from "../terminal.ts";
 
 interface Row {
   name: string;
@@ -37,9 +37,9 @@ export function nodesCommand(program: Command): void {
   const command = withFleet(
     withSelection(program.command("nodes").description("List Nodes with their groups, gates and cordons")),
   )
-    .addOption(outputOption("table", "name", "json", "yaml"))
+    .addOption(outputOption("table", "wide", "name", "json", "yaml"))
     .addHelpText("after", examples("drover nodes", "drover nodes --group gpu -l 'zone in (a,b)' -o name"));
-  command.action(async (_: string[], { output }: { output: "table" | "name" | DataFormat }) => {
+  command.action(async (_: string[], { output }: { output: "table" | "wide" | "name" | DataFormat }) => {
     const fleet = await readFleet(command);
     const chosen = new Set(selectNodes(command, fleet));
     const rows = (await fleet.preview())
@@ -47,12 +47,25 @@ export function nodesCommand(program: Command): void {
       .map((preview) => rowOf(preview, fleet.policy));
     for (const fault of describeFaults(fleet.policy)) warn(fault);
     const { pause } = fleet.policy;
-    if (pause) (output === "table" ? print : tell)(describePause(pause), "yellow");
+    if (pause) (output === "table" || output === "wide" ? print : tell)(describePause(pause), "yellow");
     if (output === "json" || output === "yaml") printData({ nodes: rows, pause }, output);
     else if (rows.length === 0) tell("No Nodes found");
     else if (output === "name") for (const { name } of rows) print(`node/${name}`);
-    else printTable([["NAME", "GROUPS", "SYNC", "GATES", "CORDON", "DRAIN", "ORPHANED"], ...rows.map(cellsOf)]);
+    else showTable(rows.map(cellsOf), output === "wide" ? undefined : screenSize().columns);
   });
+}
+
+const TITLES = ["NAME", "GROUPS", "SYNC", "GATES", "CORDON", "DRAIN", "ORPHANED"];
+const NONE = "<none>";
+
+/** On a screen, the columns that have nothing to show make room for the others. */
+function showTable(rows: readonly string[][], width: number | undefined): void {
+  const isShown = TITLES.map((_, column) => !width || column < 3 || rows.some((row) => row[column] !== NONE));
+  printTable(
+    [TITLES, ...rows].map((row) => row.filter((_, column) => isShown[column])),
+    "",
+    width,
+  );
 }
 
 /** Cordons and drains are shown as they are now, not as planned. */
@@ -89,5 +102,5 @@ function cellsOf({ name, groups, sync, gates, cordonReasons, waiting, drain, orp
     [drain?.state, drain?.detail].filter(Boolean).join(": "),
     orphaned.map(({ group, key }) => `${key} (${group})`).join(),
   ];
-  return [name, ...cells.map((cell) => cell || "<none>")];
+  return [name, ...cells.map((cell) => cell || NONE)];
 }

@@ -2,10 +2,12 @@
 
 import type { Command } from "commander";
 import { JOIN_TAINT, splitTaintId } from "../../shared/api/keys.ts";
+import { DroverError } from "../../shared/base/errors.ts";
 import { formatFault } from "../../shared/base/fault.ts";
 import { nodeStatus, planJoins } from "../../shared/engine/index.ts";
 import { previewNodeSets } from "../../shared/node-sets/preview.ts";
 import { adviseOn } from "../../shared/policy/compile/advice.ts";
+import type { Policy } from "../../shared/policy/policy.ts";
 import { podsInCluster, podsInSnapshot, previewHarm } from "../../shared/reconcile/harm.ts";
 import { previewFleet, reportPreviews, rolloutsIn } from "../../shared/reconcile/preview.ts";
 import { note, noteInvalidGroups, notePods, noteProgress, type Report } from "../../shared/reconcile/report.ts";
@@ -13,14 +15,18 @@ import { describeRequestFaults } from "../../shared/reconcile/requests.ts";
 import type { Preview } from "../../shared/reconcile/result.ts";
 import { describeDaemonSets, readNamedDaemonSets } from "../daemon-sets.ts";
 import { checkPodsIfReadable, type Fleet, readFleet, withFleet } from "../fleet.ts";
-import { examples, outputOption, settingsFor } from "../options.ts";
-import { describeHarm, describeHolds, idleGroups } from "../plan-warnings.ts";
-import { type ReportFormat, showReport } from "../report-view.ts";
+import { examples, outputOption, runtimeFor, settingsFor } from "../options.ts";
+import { describeKeptKeys } from "../plan/kept-keys.ts";
+import { formatMarkdown } from "../plan/markdown.ts";
+import { createOverlay, isOwnGroup, noteOthers } from "../plan/overlay.ts";
+import { describeHarm, describeHolds, idleGroups } from "../plan/warnings.ts";
+import { type ReportFormat, showReport, tellFindings } from "../report-view.ts";
 import { beStrict } from "../strict.ts";
-import { tell } from "../terminal.ts";
 
 interface PlanFlags {
-  output: ReportFormat;
+  output: ReportFormat | "markdown";
+  nodes?: string[];
+  prune?: boolean;
   exitCode?: boolean;
   strict?: boolean;
   joining?: boolean;
@@ -28,7 +34,8 @@ interface PlanFlags {
 
 export function planCommand(program: Command): void {
   const command = withFleet(program.command("plan").description("Show what a sweep would change"))
-    .addOption(outputOption("diff", "json", "yaml"))
+    .addOption(outputOption("diff", "json", "yaml", "markdown"))
+    .option("--prune", "take the files for the whole policy, and plan the deletion of the cluster's other groups")
     .option("--exit-code", "exit with 2 if changes are pending")
     .option("--joining", "plan the Nodes as their kubelets' joins, through to the finished shape")
     .option("--strict", "exit with 1 on any warning, such as a stranded workload")
@@ -37,13 +44,28 @@ export function planCommand(program: Command): void {
       examples(
         "drover plan                                  # the cluster's groups against its Nodes",
         "drover plan -f policy/ --strict              # check an edit before applying it",
+        "drover plan -f policy/ --prune -o markdown   # a pull request's comment",
         "drover plan -f policy/ --nodes fleet.json    # no cluster needed",
         "drover plan -f policy/ --nodes new.yaml --joining",
       ),
     );
-  command.action(async ({ output, exitCode, strict, joining }: PlanFlags) => {
-    const { report, previews } = await (joining ? planOfJoins : planOf)(await readFleet(command));
-    showReport(report, output, "would change");
+  command.action(async ({ output, exitCode, strict, joining, nodes, prune = false }: PlanFlags) => {
+    const runtime = runtimeFor(command);
+    const { policyFiles, deckhouse } = runtime.settings;
+    if (prune && policyFiles.length === 0)
+      throw new DroverError("--prune compares files with the cluster; name them with -f");
+    const overlay =
+      policyFiles.length > 0 && !nodes ? createOverlay(runtime.policySource, { prune, deckhouse }) : undefined;
+    const fleet = await readFleet(command, {
+      runtime: { ...runtime, policySource: overlay?.source ?? runtime.policySource },
+    });
+    const { report, previews } = await (joining ? planOfJoins(fleet) : planOf(fleet, overlay?.deployed));
+    if (overlay) noteOthers(report, overlay);
+    if (output === "markdown") {
+      const knowsPods = joining || !fleet.offline || !!fleet.workloads?.pods.length;
+      process.stdout.write(formatMarkdown(report, { knowsPods, isOwn: (group) => isOwnGroup(overlay, group) }));
+      tellFindings(report);
+    } else showReport(report, output, "would change");
     if (strict) beStrict(settingsFor(command).policyFiles);
     if (exitCode && (report.nodeSets || previews.some((preview) => nodeStatus(preview).hasPendingChanges)))
       process.exitCode ||= 2;
@@ -55,15 +77,17 @@ interface Planned {
   previews: Preview[];
 }
 
-async function planOf(fleet: Fleet): Promise<Planned> {
+async function planOf(fleet: Fleet, deployed: Policy | undefined): Promise<Planned> {
   const { preview, offline, context, policy, compiled, workloads } = fleet;
   await checkPodsIfReadable(fleet);
   const previews = await preview();
   const report = await reportPreviews(previews, offline ? undefined : context);
   if (!offline) await previewNodeSets(context, policy, report);
   else if (!workloads?.pods.length)
-    tell(
-      'note: --nodes holds no pod, so this plan goes on as if there were none; "kubectl get nodes,pods,ds,pv,pvc -A -o json" prints them',
+    note(
+      report,
+      "notes",
+      '--nodes holds no pod, so this plan goes on as if there were none; "kubectl get nodes,pods,ds,pv,pvc -A -o json" prints them',
     );
   const source = offline ? workloads && podsInSnapshot(workloads) : podsInCluster(context);
   if (source) {
@@ -79,6 +103,7 @@ async function planOf(fleet: Fleet): Promise<Planned> {
     ...adviseOn(compiled).map(formatFault),
     ...idleGroups(policy, previews),
     ...describeRequestFaults({ ...policy.requests, unreadable: undefined }),
+    ...describeKeptKeys(previews, policy, deployed),
     ...describeHolds(report),
     ...describeHarm(report),
     ...(await warnOfDaemonSets(fleet, previews)),

@@ -9,14 +9,16 @@ import { append } from "../../shared/base/lists.ts";
 import { plural, sample } from "../../shared/base/text.ts";
 import { planNode } from "../../shared/engine/index.ts";
 import { hasStatus, ignoreNotFound } from "../../shared/kube/api-error.ts";
-import { getConfigMap } from "../../shared/kube/config-map.ts";
+import { readClockOffset } from "../../shared/kube/cluster-clock.ts";
+import { getConfigMap, textIn } from "../../shared/kube/config-map.ts";
 import { listNodes } from "../../shared/kube/nodes.ts";
-import { PAUSE_NAME } from "../../shared/kube/paths.ts";
+import { BOOKMARK_NAME, LEDGER_NAME, PAUSE_NAME, POD_CHECK_NAME, ROLLOUTS_NAME } from "../../shared/kube/paths.ts";
 import { describePause, pauseAt } from "../../shared/policy/pause.ts";
 import { describeFaults } from "../../shared/policy/policy.ts";
 import { readBookmark, STAMP_INTERVAL_MS } from "../../shared/reconcile/bookmark.ts";
 import { currentTime, type ReconcileContext } from "../../shared/reconcile/context.ts";
 import { pauseIn } from "../../shared/reconcile/facts/pause.ts";
+import { parseLedger } from "../../shared/reconcile/ledger.ts";
 import { admissionPolicy } from "./admission-policy.ts";
 import { rbac } from "./rbac.ts";
 import { daemonSets, rollouts } from "./rollouts.ts";
@@ -34,6 +36,35 @@ async function apiServer({ kube }: ReconcileContext): Promise<string> {
   if (Number(/^v1\.(\d+)/.exec(version)?.[1]) < OLDEST_MINOR)
     throw new DroverError(`${version} is too old; upgrade to 1.${OLDEST_MINOR}`);
   return version;
+}
+
+/** The ledger allows for clocks that differ by this much. */
+const MAX_CLOCK_OFFSET_MS = 40_000;
+
+async function clock({ kube }: ReconcileContext): Promise<string> {
+  const offset = await readClockOffset(kube);
+  if (Math.abs(offset) <= MAX_CLOCK_OFFSET_MS) return "this machine's agrees with the API server's";
+  const gap = `${roughDuration(Math.abs(offset) + 3000)} ${offset > 0 ? "behind" : "ahead of"}`;
+  throw new DroverError(
+    `this machine's clock is ${gap} the API server's, so it misjudges soaks, windows and pauses; set it by NTP`,
+  );
+}
+
+async function ledger({ kube, clock }: ReconcileContext): ReturnType<Check> {
+  const recreate = (name: string): string => `kubectl -n ${namespace} delete configmap ${name}`;
+  const namespace = await kube.home();
+  for (const name of [LEDGER_NAME, ROLLOUTS_NAME, BOOKMARK_NAME, POD_CHECK_NAME]) {
+    if ((await getConfigMap(kube, name))?.immutable)
+      throw new DroverError(
+        `the ConfigMap ${name} is immutable, so Drover cannot write to it; run "${recreate(name)}"`,
+      );
+  }
+  const state = parseLedger(textIn(await getConfigMap(kube, LEDGER_NAME)), clock.now() + kube.clockOffset());
+  if (state === "newer") throw new DroverError("it has a newer format, and gives no turn; upgrade Drover");
+  if (state === "damaged") return { warning: "it is damaged; the next turn resets it, and then waits for two minutes" };
+  return state.closedUntil
+    ? { warning: `it was reset, and gives no turn until ${state.closedUntil}` }
+    : "it can give turns";
 }
 
 async function crds({ kube }: ReconcileContext): Promise<string> {
@@ -57,7 +88,7 @@ async function lastSweep({ kube }: ReconcileContext): Promise<string> {
   const remedy =
     "check the sweep's schedule and its log. The shell-operator hook writes no bookmark, so under it go by the metric drover_last_complete_sweep_timestamp_seconds";
   if (!finishedAt) throw new DroverError(`no sweep has finished yet; ${remedy}`);
-  const age = Date.now() - Date.parse(finishedAt);
+  const age = Date.now() + kube.clockOffset() - Date.parse(finishedAt);
   const found = `last noted as finished at ${finishedAt}, ${roughDuration(age)} ago`;
   if (age < OVERDUE_MS) return found;
   throw new DroverError(`${found}; ${remedy}`);
@@ -65,7 +96,7 @@ async function lastSweep({ kube }: ReconcileContext): Promise<string> {
 
 async function pause({ kube, clock }: ReconcileContext): ReturnType<Check> {
   const stored = await getConfigMap(kube, PAUSE_NAME);
-  const found = pauseAt({ pause: stored && pauseIn(stored) }, new Date(clock.now()));
+  const found = pauseAt({ pause: stored && pauseIn(stored) }, new Date(clock.now() + kube.clockOffset()));
   const isBlind = !(await isAnswered(kube, PROBES.pause)) && (await isAnswered(kube, PROBES.webhook));
   const caveat = isBlind
     ? "; the webhook cannot see a pause: if RBAC names a right that it lacks, it holds every edit, and with bundled policy or no cluster it still lands unpaced edits on Nodes that others update"
@@ -92,6 +123,7 @@ async function orphans(context: ReconcileContext): Promise<string> {
 
 export const CHECKS: [name: string, check: Check][] = [
   ["API server", apiServer],
+  ["Clock", clock],
   ["CRDs", crds],
   ["Policy", policy],
   ["RBAC", rbac],
@@ -99,6 +131,7 @@ export const CHECKS: [name: string, check: Check][] = [
   ["Workload", workload],
   ["Webhook", webhook],
   ["Sweep", lastSweep],
+  ["Ledger", ledger],
   ["Pause", pause],
   ["Rollouts", rollouts],
   ["DaemonSets", daemonSets],

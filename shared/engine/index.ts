@@ -20,7 +20,8 @@ export {
   type Readiness,
 } from "./fit/answers.ts";
 export { checkedPolicy } from "./fit/coverage.ts";
-export { addVolumeTerms, claimsOf, type VolumeTerms } from "./fit/placement.ts";
+export { siteOf, whyUnfit } from "./fit/fit.ts";
+export { addVolumeTerms, claimsOf, placementOf, type VolumeTerms } from "./fit/placement.ts";
 export {
   asPendingPod,
   daemonSetOf,
@@ -29,16 +30,21 @@ export {
   matchesPod,
   needsHome,
   tolerationsAmong,
+  workloadOf,
 } from "./fit/pods.ts";
 export { requestsOf } from "./fit/requests.ts";
 export { comparesNodes, contenderOf, planFleet, planSweep } from "./fleet.ts";
 export { describeStranded } from "./gates/stranding.ts";
 export { inspectNode } from "./inspect/inspect.ts";
 export { memberNames } from "./inspect/membership/select.ts";
+export { isLeavingService } from "./inspect/out-of-service.ts";
 export { questionId } from "./inspect/predicate/cluster.ts";
 export { addReadyPod } from "./inspect/predicate/daemon-pods.ts";
+export { describePredicate } from "./inspect/predicate/describe.ts";
+export { evaluate } from "./inspect/predicate/evaluate.ts";
+export { matchSelector } from "./inspect/predicate/selector.ts";
 export { BY_HAND, describeReason, isActive, isInterruption, reasonFor } from "./inspect/record/reasons.ts";
-export { groupsIn, isStuck } from "./inspect/record/record.ts";
+export { groupsIn, isStuck, recordText } from "./inspect/record/record.ts";
 export { needsFact } from "./inspect/verdict.ts";
 export { planJoins } from "./joining.ts";
 export type {

@@ -28,6 +28,7 @@ import { type Outcome, runPipeline } from "./pipeline.ts";
 import { proposeConditionals } from "./propose/conditionals.ts";
 import { proposeEdits } from "./propose/edits/actions.ts";
 import { findEdits } from "./propose/edits/find.ts";
+import { describeAdoption } from "./shape/adopt.ts";
 import { changesOf } from "./shape/draft.ts";
 import { findRefusal, patchBetween, reshape } from "./shape/patch.ts";
 import { shapeWanted, shapeWithout } from "./shape/wanted.ts";
@@ -61,7 +62,7 @@ function toPlan(outcome: Outcome, view: View): NodePlan {
   changes.push(...staged.changes, ...(cordon?.changes ?? []), ...override.told);
   const hasChanges = changes.length > 0;
   const fields = withBookkeeping(draft.fields, view, { record, override: override.left, hasChanges });
-  if (!hasChanges && fields !== draft.fields) changes.push(BOOKKEEPING);
+  if (!hasChanges && fields !== draft.fields) changes.push({ ...BOOKKEEPING, ...describeAdoption(record, view) });
 
   const refusal = changes.length > 0 && findRefusal(fields, changes);
   if (refusal) return leaveAlone(view, refusal);

@@ -13,6 +13,8 @@ export const LIMITS = {
   jsonBytes: 500 * MIB,
   /** Parsing takes some ten times as much memory. */
   yamlBytes: 256 * MIB,
+  /** That is room for 5,000 Nodes with 150,000 pods and a volume for each. */
+  objectsInFile: 500_000,
   depth: 100,
   /** Values that aliases and merge keys may add to a file. */
   aliasedValues: 1_000_000,

@@ -1,9 +1,11 @@
 /** Finds the Kubernetes objects in a text: YAML or JSON, one document or many, bare or in a List. */
+
 import { DroverError } from "../base/errors.ts";
 import { digText, isObject, type JsonObject } from "../base/json.ts";
 import { once } from "../base/once.ts";
 import { dropByteOrderMarks, lineFinder } from "./encoding.ts";
 import { parseJsonValues } from "./json.ts";
+import { LIMITS } from "./limits.ts";
 import type { Path, Place } from "./place.ts";
 import { parseYaml } from "./yaml.ts";
 import { placeFinder } from "./yaml-outline.ts";
@@ -26,6 +28,10 @@ export function parseResources(content: string, source: string): Resource[] {
 
   function collect(value: unknown, locate: Locate, implied: JsonObject = {}): void {
     if (value === null) return;
+    if (resources.length >= LIMITS.objectsInFile)
+      throw new DroverError(
+        `${source}: holds more than the limit of ${LIMITS.objectsInFile} objects; split it, or check the path`,
+      );
     const within =
       (...prefix: Path): Locate =>
       (path) =>
@@ -55,6 +61,10 @@ export function parseResources(content: string, source: string): Resource[] {
       const finder = once(() => placeFinder(text.slice(start, end), lineAt()(start)));
       collect(value, (path) => finder()([0, ...path]));
     }
+  } else if (/^\s*\{/.test(text) && text.includes("\n==== START logs for container ")) {
+    throw new DroverError(
+      `${source}: is the output of "kubectl cluster-info dump", which mixes objects with logs; run "kubectl get nodes,pods,ds,pv,pvc -A -o json" instead`,
+    );
   } else {
     const finder = once(() => placeFinder(text));
     for (const [index, value] of parseYaml(text, source).entries())

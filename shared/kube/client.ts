@@ -51,6 +51,8 @@ export interface KubeClient {
   share<T>(key: unknown, read: (kube: KubeClient) => Promise<T>, patienceMs?: number): Promise<T>;
   /** The namespace of Drover's own objects in this cluster. */
   home(): Promise<string>;
+  /** By how many milliseconds the API server's clock was ahead of this machine's at its last answer, to within a second. */
+  clockOffset(): number;
 }
 
 export interface ClientOptions {
@@ -73,6 +75,7 @@ export function createClient({
   const credentials = lazily(connect);
   const share = createShare();
   let home: string | undefined;
+  let answered: { date: unknown; at: number } | undefined;
   let pool: { options: Promise<RequestOptions>; cert: unknown } | undefined;
 
   function agentOptionsFor({ server, tls, proxy }: Access): Promise<RequestOptions> {
@@ -125,6 +128,7 @@ export function createClient({
       let pause = backoff(attempt, 100, 2000);
       try {
         const reply = await sendOnce(request, access, deadline - Date.now());
+        answered = { date: reply.headers.date, at: Date.now() };
         const answer = readReply(what, access.server, reply);
         if (!(answer instanceof ApiError)) return answer as T;
         failure = answer;
@@ -153,6 +157,7 @@ export function createClient({
     until: (sooner) => bounded(Math.min(deadline, sooner)),
     share: (key, read, patienceMs) => share(key, { deadline, patienceMs }, (latest) => read(bounded(latest))),
     home: async () => (home ??= (await findHome?.(bounded(deadline))) ?? NAMESPACE),
+    clockOffset: () => (answered && Date.parse(String(answered.date)) - answered.at) || 0,
   });
   return bounded(Infinity);
 }

@@ -6,6 +6,7 @@ import { isObject, type JsonObject } from "../base/json.ts";
 import { maintenanceSpec } from "../policy/schema/maintenance.ts";
 import { nodeGroupSpec } from "../policy/schema/node-group.ts";
 import { nodeClassSpec, nodeSetSpec } from "../policy/schema/node-set.ts";
+import { policyTestSpec } from "../policy/schema/policy-test.ts";
 
 export const SPECS = {
   NodeGroup: nodeGroupSpec,
@@ -29,8 +30,12 @@ function rewrite(schema: JsonObject, adapt: (schema: JsonObject) => JsonObject):
   return adapt(result);
 }
 
-function jsonSchemaOf(kind: Kind): JsonObject {
-  const { $schema: _, ...schema } = z.toJSONSchema(SPECS[kind], { io: "input", target: "draft-7" });
+/** A PolicyTest is a file, and has no CRD. */
+const IN_FILES = { ...SPECS, PolicyTest: policyTestSpec } as const;
+type FileKind = keyof typeof IN_FILES;
+
+function jsonSchemaOf(kind: FileKind): JsonObject {
+  const { $schema: _, ...schema } = z.toJSONSchema(IN_FILES[kind], { io: "input", target: "draft-7" });
   return schema;
 }
 
@@ -63,8 +68,8 @@ function withLeanNesting(schema: JsonObject): JsonObject {
 }
 
 export function editorSchema(): JsonObject {
-  const kinds = Object.keys(SPECS) as Kind[];
-  const specOf = (kind: Kind): JsonObject =>
+  const kinds = Object.keys(IN_FILES) as FileKind[];
+  const specOf = (kind: FileKind): JsonObject =>
     rewrite(jsonSchemaOf(kind), (schema) =>
       Object.fromEntries(
         Object.entries(schema).filter(([key]) => !key.startsWith("x-") && !(schema.anyOf && key === "pattern")),

@@ -22,8 +22,8 @@ export function pacedRevisionOf(group: Group | undefined): string | undefined {
 
 /** The spec with what another revision selects and writes. Its pace, cordon policy and startup taints stay. */
 export function withShapeOf(spec: NodeGroupSpec, other: NodeGroupSpec): NodeGroupSpec {
-  const { mode, cordon, rollout, deletionPolicy, startupTaints } = spec;
-  return { ...other, mode, cordon, rollout, deletionPolicy, startupTaints };
+  const { mode, adopt, cordon, rollout, deletionPolicy, startupTaints } = spec;
+  return { ...other, mode, adopt, cordon, rollout, deletionPolicy, startupTaints };
 }
 
 /** Each entry has its own, so that one which is unedited can switch on a Node that waits for another edit. */

@@ -15,6 +15,7 @@ import {
   type Displacement,
   daemonSetOf,
   describeShortages,
+  describeWorkload,
   type Harm,
   harmTo,
   homesAmong,
@@ -25,6 +26,7 @@ import {
   type VolumeTerms,
   type Workloads,
   whyDisplaced,
+  workloadOf,
 } from "../engine/index.ts";
 import { listPages } from "../kube/list.ts";
 import { PATHS } from "../kube/paths.ts";
@@ -97,7 +99,7 @@ export async function previewHarm(source: PodSource, previews: readonly Preview[
         const daemonSet = id ? await source.daemonSet(id).catch(fail) : undefined;
         const [found, why] = [harmTo(pod, prospect, daemonSet), whyDisplaced(pod, prospect, volumes, daemonSet)];
         if (found) harmed.push([pod, found]);
-        if (why) append(displaced, nodeOf(pod), { pod: keyOf(pod), why });
+        if (why) append(displaced, nodeOf(pod), { pod: keyOf(pod), workload: describeWorkload(workloadOf(pod)), why });
         if (why && !id && controllerOf(pod)) addMover(movers, pod, volumes);
       }
     }

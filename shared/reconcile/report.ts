@@ -63,6 +63,8 @@ export interface Report {
   stranded?: Stranded[];
   /** About the policy, and about Nodes that are not under `nodes`. */
   warnings?: string[];
+  /** What is worth knowing, and no cause to fail `--strict`. */
+  notes?: string[];
   /** Faults of the policy, and failures that belong to no one Node. */
   errors?: string[];
   /** The deadline came first. The next call carries on. */
@@ -90,7 +92,7 @@ export function addSet(report: Report, set: SetReport): void {
   report.nodeSets = [...(report.nodeSets ?? []), set];
 }
 
-export function note(report: Report, list: "warnings" | "errors", ...messages: string[]): void {
+export function note(report: Report, list: "notes" | "warnings" | "errors", ...messages: string[]): void {
   if (messages.length === 0) return;
   report[list] ??= [];
   for (const message of messages) report[list].push(message);

@@ -4,13 +4,12 @@ import { isReady, type Node, nameOf } from "../api/node.ts";
 import { controllerOf, type DaemonSet, isOwnedBy, type Pod } from "../api/pod.ts";
 import { digText } from "../base/json.ts";
 import type { PodEvent } from "./events.ts";
-import { acceptsPod, daemonPod, NO_NODE, nodeOf, type Pods } from "./pods.ts";
+import { acceptsPod, daemonPod, NO_NODE, nodeOf, type Pods, UNSCHEDULABLE } from "./pods.ts";
 
 /** The scheduler knows `nodeSelector` and `tolerations`. A Node has room for its allocatable `pods`. */
 type PodSpec = NonNullable<Pod["spec"]>;
 
 const TEMPLATE_HASH = "v1";
-const UNSCHEDULABLE = { type: "PodScheduled", status: "False", reason: "Unschedulable" };
 
 export class Controllers {
   readonly #pods: Pods;
@@ -48,7 +47,8 @@ export class Controllers {
       spec ? nodes.flatMap((node) => this.#runDaemon(key, spec, node, now)) : [],
     );
     const made = this.#replenish(now);
-    const placed = this.#pods.on(NO_NODE).flatMap((pod): PodEvent[] => {
+    const pending = this.#pods.on(NO_NODE).filter((pod) => this.#deployments.has(controllerOf(pod)?.uid ?? ""));
+    const placed = pending.flatMap((pod): PodEvent[] => {
       const node = this.#choose(pod, nodes);
       if (!node) return made.includes(pod) ? [{ type: "pod-pending", node: NO_NODE, pod }] : [];
       const bound = { ...pod, spec: { ...pod.spec, nodeName: node }, status: { phase: "Running" } };

@@ -3,7 +3,7 @@
 import { NAMESPACE } from "../api/keys.ts";
 import { keyOf, type Node, nameOf } from "../api/node.ts";
 import type { DaemonSet, Pod } from "../api/pod.ts";
-import type { JsonObject } from "../base/json.ts";
+import type { Workloads } from "../engine/index.ts";
 import {
   assessDrain,
   describeWorkload,
@@ -31,7 +31,8 @@ export interface Cluster {
   nodes: readonly Node[];
   pods: Pods;
   daemonSets: readonly DaemonSet[];
-  objects: readonly JsonObject[];
+  /** The volumes, and what `objects` in a `startWhen` can read. */
+  others: Omit<Workloads, "pods" | "daemonSets">;
   /** What the ledger remembers of who waits for a cordon. */
   ledger: { queue: readonly string[] };
   /** Stores these Nodes as one moment, after what has just happened to pods. */
@@ -103,11 +104,8 @@ function evictOnce(cluster: Cluster, plan: NodePlan, kind: "drain" | "eviction",
   const intent: Intent = { type: "progress", progress, taints: order.taints };
   // The Node's pods are looked at again, but the check of the whole fleet is made once in a sweep.
   const fresh = factsOf(cluster, [node]);
-  const facts = {
-    ...fresh,
-    answers: swept?.answers,
-    pods: fresh?.pods && { ...fresh.pods, check: swept?.pods?.check },
-  };
+  const { pending, tolerations = new Map() } = fresh?.pods ?? {};
+  const facts = { ...fresh, answers: swept?.answers, pods: { pending, tolerations, check: swept?.pods?.check } };
   const noted = planNode({ node, policy, now, facts, intent });
   cluster.write(noted.patch.length > 0 ? [noted.node] : [], removals);
   if (kind === "drain" && noted.drain?.progress.state === "Drained") {
@@ -118,6 +116,6 @@ function evictOnce(cluster: Cluster, plan: NodePlan, kind: "drain" | "eviction",
 }
 
 /** Every fact about pods is there from the start, so no plan has to be made twice. */
-function factsOf({ policy, now, pods, daemonSets, objects }: Cluster, nodes: readonly Node[]): Facts | undefined {
-  return factsFrom({ nodes, policy, now, workloads: { pods: pods.all, daemonSets, objects } });
+export function factsOf({ policy, now, pods, daemonSets, others }: Cluster, nodes: readonly Node[]): Facts | undefined {
+  return factsFrom({ nodes, policy, now, workloads: { ...others, pods: pods.all, daemonSets } });
 }

@@ -4,7 +4,9 @@ import { taintId } from "../api/keys.ts";
 import { type Condition, conditionOf, isCordoned, type Node, type Taint } from "../api/node.ts";
 import { timestamp } from "../base/text.ts";
 
-export interface Registration {
+export type Resources = Pick<NonNullable<Node["status"]>, "capacity" | "allocatable">;
+
+export interface Registration extends Resources {
   name: string;
   labels?: Record<string, string>;
   annotations?: Record<string, string>;
@@ -21,8 +23,21 @@ export interface NodeEdit {
   unschedulable?: boolean;
 }
 
-export function asRegistered({ name, labels, annotations, taints }: Registration, now: Date): Node {
-  const node = withEdit({ metadata: { name } }, { labels, annotations, addTaints: taints }, now);
+export function withResources(node: Node, { capacity, allocatable }: Resources): Node {
+  const { status } = node;
+  const more = {
+    ...(capacity && { capacity: { ...status?.capacity, ...capacity } }),
+    ...(allocatable && { allocatable: { ...status?.allocatable, ...allocatable } }),
+  };
+  return { ...node, status: { ...status, ...more } };
+}
+
+export function asRegistered({ name, labels, annotations, taints, ...resources }: Registration, now: Date): Node {
+  const node = withEdit(
+    withResources({ metadata: { name } }, resources),
+    { labels, annotations, addTaints: taints },
+    now,
+  );
   return withConditions(node, [{ type: "Ready", status: "False", reason: "KubeletNotReady" }], now);
 }
 

@@ -3,6 +3,7 @@
 import { taintId } from "../api/keys.ts";
 import { isCordoned, keyOf, type Node, nameOf } from "../api/node.ts";
 import { type Pod, toleratesForGood, tolerationsOf } from "../api/pod.ts";
+import { oncePer } from "../base/once.ts";
 import { timestamp } from "../base/text.ts";
 import type { PodEvent } from "./events.ts";
 
@@ -11,11 +12,17 @@ const CORDON_TAINT = { key: "node.kubernetes.io/unschedulable", effect: "NoSched
 /** Where a pod is that waits for the scheduler. */
 export const NO_NODE = "";
 
+export const UNSCHEDULABLE = { type: "PodScheduled", status: "False", reason: "Unschedulable" };
+
 export class Pods {
   #all: readonly Pod[] = [];
   /** Until when a disruption budget refuses each pod's eviction, by `namespace/name`. */
   readonly #heldUntil = new Map<string, number>();
   #created = 0;
+
+  constructor(running: readonly Pod[], now: Date) {
+    this.#all = running.map((pod) => this.#asStored(pod, now));
+  }
 
   /** The list is replaced and never changed, so a moment can keep it. */
   get all(): readonly Pod[] {
@@ -23,7 +30,7 @@ export class Pods {
   }
 
   on(node: string): readonly Pod[] {
-    return this.#all.filter((pod) => nodeOf(pod) === node);
+    return byNode(this.#all).get(node) ?? [];
   }
 
   /** Finds a pod by `namespace/name`. */
@@ -33,10 +40,13 @@ export class Pods {
 
   /** Puts the pod on the Node that it names, in the place of a namesake. */
   put(pod: Pod, now: Date): Pod {
-    const metadata = { uid: `pod-${++this.#created}`, creationTimestamp: timestamp(now), ...pod.metadata };
-    const stored = { ...pod, metadata };
+    const stored = this.#asStored(pod, now);
     this.#all = [...this.#all.filter((other) => keyOf(other) !== keyOf(pod)), stored];
     return stored;
+  }
+
+  #asStored(pod: Pod, now: Date): Pod {
+    return { ...pod, metadata: { uid: `pod-${++this.#created}`, creationTimestamp: timestamp(now), ...pod.metadata } };
   }
 
   remove(pod: Pod): void {
@@ -63,6 +73,12 @@ export class Pods {
     });
   }
 }
+
+const byNode = oncePer((pods: readonly Pod[]): Map<string, Pod[]> => {
+  const index = new Map(pods.map((pod): [string, Pod[]] => [nodeOf(pod), []]));
+  for (const pod of pods) index.get(nodeOf(pod))?.push(pod);
+  return index;
+});
 
 export function nodeOf(pod: Pod): string {
   return pod.spec?.nodeName ?? NO_NODE;

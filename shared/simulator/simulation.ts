@@ -5,15 +5,27 @@ import type { Pod } from "../api/pod.ts";
 import { durationMs } from "../api/syntax.ts";
 import type { JsonObject } from "../base/json.ts";
 import { quote, timestamp } from "../base/text.ts";
-import { daemonSetOf, type Intent, type NodePlan } from "../engine/index.ts";
+import type { Facts, Workloads } from "../engine/index.ts";
+import { daemonSetOf, type Intent, type NodePlan, planFleet } from "../engine/index.ts";
 import type { Policy } from "../policy/policy.ts";
+import type { Requests } from "../policy/requests.ts";
 import type { RolloutState } from "../policy/rollout-state.ts";
 import type { MaintenanceSpec } from "../policy/schema/maintenance.ts";
 import { Controllers } from "./controllers.ts";
-import { admitCreate, admitUpdate, type Cluster, obstaclesOf, reconcile } from "./drover.ts";
+import { admitCreate, admitUpdate, type Cluster, factsOf, obstaclesOf, reconcile } from "./drover.ts";
 import { eventsBetween, type Fleet, type Moment, type SimulatedEvent } from "./events.ts";
-import { asCreated, asRegistered, type NodeEdit, type Registration, withConditions, withEdit } from "./nodes.ts";
+import type { Resources } from "./nodes.ts";
+import {
+  asCreated,
+  asRegistered,
+  type NodeEdit,
+  type Registration,
+  withConditions,
+  withEdit,
+  withResources,
+} from "./nodes.ts";
 import { acceptsPod, daemonPod, nodeOf, Pods } from "./pods.ts";
+import { Replacements } from "./replacements.ts";
 import { RequestBook } from "./requests.ts";
 import { Rollouts } from "./rollouts.ts";
 
@@ -23,33 +35,41 @@ export interface SimulationOptions {
   start: Date;
   /** Nodes and pods that are running already. They pass no webhook and no scheduler. */
   nodes?: readonly Node[];
-  pods?: readonly Pod[];
-  /** What `objects` in a `startWhen` can read. */
-  objects?: readonly JsonObject[];
+  workloads?: Workloads;
+  /** Without a history, a long run of a large fleet fits in memory. Default: true. */
+  keepsHistory?: boolean;
 }
 
 export class Simulation {
   readonly history: Moment[] = [];
   readonly start: Date;
-  readonly #pods = new Pods();
-  readonly #controllers = new Controllers(this.#pods);
+  readonly #pods: Pods;
+  readonly #controllers: Controllers;
+  readonly #replacements: Replacements;
+  readonly #keepsHistory: boolean;
   readonly #rollouts = new Rollouts();
   readonly #requests = new RequestBook();
   readonly #ledger: Cluster["ledger"] = { queue: [] };
-  #objects: readonly JsonObject[];
+  #snapshot: Omit<Workloads, "pods">;
   #now: Date;
   #nextSweep: number;
   #fleet: Fleet;
   #isWebhookUp = true;
   #joins = 0;
+  #boots = 0;
 
-  constructor({ start, nodes = [], pods = [], objects = [] }: SimulationOptions) {
-    this.#objects = objects;
+  constructor({ start, nodes = [], workloads = { pods: [] }, keepsHistory = true }: SimulationOptions) {
+    const { pods, ...snapshot } = workloads;
+    this.#snapshot = snapshot;
+    this.#keepsHistory = keepsHistory;
+    this.#pods = new Pods(pods, start);
+    this.#controllers = new Controllers(this.#pods);
+    this.#replacements = new Replacements(this.#pods, snapshot);
     this.start = start;
     this.#now = start;
     this.#nextSweep = start.getTime() + SWEEP_INTERVAL_MS;
     this.#fleet = new Map(nodes.map((node) => [nameOf(node), node]));
-    for (const pod of pods) this.#pods.put(pod, start);
+
     for (const daemonSet of pods.flatMap((pod) => daemonSetOf(pod) ?? [])) this.#controllers.setDaemonSet(daemonSet);
   }
 
@@ -79,6 +99,19 @@ export class Simulation {
   /** The pods of all Nodes, and those that are Pending. */
   get pods(): readonly Pod[] {
     return this.#pods.all;
+  }
+
+  /** What the next sweep would do to each Node, by name, and what it would know. */
+  preview(): { plans: Map<string, NodePlan>; facts: Facts | undefined } {
+    const cluster = this.#cluster(this.#requests.all);
+    const facts = factsOf(cluster, cluster.nodes);
+    const plans = planFleet({ ...cluster, others: [], facts, queue: this.#ledger.queue });
+    return { plans: new Map(plans.map((plan) => [nameOf(plan.node), plan])), facts };
+  }
+
+  get facts(): Facts {
+    const cluster = this.#cluster();
+    return factsOf(cluster, cluster.nodes) ?? {};
   }
 
   rolloutOf(group: string): RolloutState {
@@ -154,12 +187,17 @@ export class Simulation {
   /** The Node's kubelet reports another bootID. */
   reboot(name: string): void {
     const node = this.node(name);
-    const nodeInfo = { ...node.status?.nodeInfo, bootID: `boot-${this.history.length}` };
+    const nodeInfo = { ...node.status?.nodeInfo, bootID: `boot-${++this.#boots}` };
     this.#store("others", [{ ...node, status: { ...node.status, nodeInfo } }], [{ type: "rebooted", node: name }]);
   }
 
   setObjects(objects: readonly JsonObject[]): void {
-    this.#objects = objects;
+    this.#snapshot = { ...this.#snapshot, objects };
+  }
+
+  /** A write to the Node's status. */
+  setResources(name: string, resources: Resources): void {
+    this.#store("others", [withResources(this.node(name), resources)]);
   }
 
   setWebhook(state: "up" | "down"): void {
@@ -244,6 +282,7 @@ export class Simulation {
   /** Gives the Node a pod of the DaemonSet `namespace/name` that is Ready, or is not. The DaemonSet exists from then on. */
   setDaemonPod(node: string, daemonSet: string, isReady: boolean): void {
     this.#controllers.setDaemonSet(daemonSet);
+    for (const earlier of this.#pods.on(node)) if (daemonSetOf(earlier) === daemonSet) this.#pods.remove(earlier);
     const pod = this.#pods.put(daemonPod(daemonSet, nameOf(this.node(node)), isReady, this.#now), this.#now);
     this.#tell({ type: isReady ? "pod-ready" : "pod-not-ready", node, pod });
   }
@@ -283,18 +322,19 @@ export class Simulation {
 
   #reconcile(nodes: readonly Node[], intent?: Intent): NodePlan[] {
     this.#rollouts.begin(this.#now);
-    const cluster = this.#cluster();
-    return reconcile({ ...cluster, policy: { ...cluster.policy, requests: this.#requests.all } }, nodes, intent);
+    return reconcile(this.#cluster(this.#requests.all), nodes, intent);
   }
 
-  #cluster(): Cluster {
+  /** The webhook reads no `requests`. */
+  #cluster(requests?: Requests): Cluster {
+    const { daemonSets = [], ...others } = this.#snapshot;
     return {
-      policy: this.#rollouts.policy,
+      policy: requests ? { ...this.#rollouts.policy, requests } : this.#rollouts.policy,
       now: this.#now,
       nodes: [...this.#fleet.values()],
       pods: this.#pods,
-      daemonSets: this.#controllers.daemonSets,
-      objects: this.#objects,
+      daemonSets: [...this.#controllers.daemonSets, ...daemonSets],
+      others,
       ledger: this.#ledger,
       write: (nodes, podEvents = []) => {
         if (nodes.length + podEvents.length === 0) return;
@@ -311,14 +351,16 @@ export class Simulation {
   }
 
   #runControllers(): void {
-    const events = this.#controllers.run([...this.#fleet.values()], this.#now);
+    const nodes = [...this.#fleet.values()];
+    const events = [...this.#controllers.run(nodes, this.#now), ...this.#replacements.run(nodes, this.#now)];
     if (events.length > 0) this.#tell(...events);
   }
 
   #store(by: Moment["by"], nodes: readonly Node[], earlier: readonly SimulatedEvent[] = []): void {
     const before = this.#fleet;
     this.#fleet = new Map([...before, ...nodes.map((node) => [nameOf(node), node] as const)]);
-    this.#note(by, before, [...earlier, ...nodes.flatMap((node) => eventsBetween(before.get(nameOf(node)), node))]);
+    if (this.#keepsHistory)
+      this.#note(by, before, [...earlier, ...nodes.flatMap((node) => eventsBetween(before.get(nameOf(node)), node))]);
   }
 
   #tell(...events: SimulatedEvent[]): void {
@@ -326,6 +368,7 @@ export class Simulation {
   }
 
   #note(by: Moment["by"], before: Fleet, events: SimulatedEvent[]): void {
+    if (!this.#keepsHistory) return;
     this.history.push({
       at: this.#now.getTime(),
       by,

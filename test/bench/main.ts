@@ -6,7 +6,7 @@ import { coldStart } from "./cold-start.ts";
 import { costs } from "./costs.ts";
 import { interruptions } from "./interruptions.ts";
 import { creates, joins } from "./joins.ts";
-import { plan, scale } from "./offline.ts";
+import { plan, policyTests, scale } from "./offline.ts";
 import { parsers } from "./parsers.ts";
 import { largeRollout, podCheck } from "./pod-check.ts";
 import { stalls } from "./stalls.ts";
@@ -25,6 +25,7 @@ const BENCHMARKS = {
   interruptions,
   plan,
   scale,
+  "policy-tests": policyTests,
   parsers,
 };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

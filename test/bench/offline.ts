@@ -7,6 +7,7 @@ import jsonPatch from "fast-json-patch";
 import { dump, loadAll } from "js-yaml";
 import { drover, isolated } from "../../sandbox/install.ts";
 import { must, openWorkspace, run } from "../../sandbox/processes.ts";
+import { group, resource } from "../support/builders.ts";
 import { groups, nodeAt } from "./fleet.ts";
 import { interleave, ms, report, timed } from "./measure.ts";
 import { peer } from "./rig.ts";
@@ -96,5 +97,32 @@ export function scale() {
     );
     report("50,000 Nodes, over 5,000", result.ratio("nodes", "base"), { atMost: 12 }, ms(result, "nodes", "base"));
     report("500 groups, over 50", result.ratio("groups", "base"), { atMost: 3 }, ms(result, "groups"));
+  });
+}
+
+/** The policy has a rollout and a cordon rule, and each test takes twenty Nodes through an edit and a fault. */
+export function policyTests() {
+  return withFiles(async (write) => {
+    const rules = [{ name: "sick", when: { conditions: [{ type: "Sick", for: "5m" }] }, drain: true }];
+    const [policy, next] = ["v1", "v2"].map((config) => {
+      const spec = { rollout: { maxNodes: "10%" }, template: { labels: { config } }, cordon: { rules } };
+      return write(`${config}.json`, JSON.stringify(group("workers", spec)));
+    });
+    const steps = (index) => [
+      { join: { name: "w", count: 20 } },
+      { wait: "2m" },
+      { policy: [next] },
+      { set: { nodes: { names: [`w-${(index % 20) + 1}`] }, conditions: [{ type: "Sick" }] } },
+      { wait: "58m" },
+      { expect: { nodes: {}, match: { matchLabels: { config: "v2" } } } },
+      { expect: { nodes: {}, cordoned: true, count: 1 } },
+    ];
+    const tests = Array.from({ length: 100 }, (_, index) =>
+      resource("PolicyTest", `t${index}`, { policy: [policy], steps: steps(index) }),
+    );
+    const file = write("tests.yaml", documents(tests));
+    const side = () => timed(async () => assert.match(await must(drover(["test", file])), /100 passed, 0 failed/));
+    const result = await interleave({ side }, { rounds: 3, warmUp: 0 });
+    report("100 tests of an hour of 20 Nodes, in seconds", result.median("side") / 1000, { atMost: 10 });
   });
 }

@@ -214,5 +214,6 @@ describe.skipIf(!prometheus)("monitoring", () => {
 
 it.skipIf(!actionlint)("has workflows that pass actionlint", async () => {
   const files = readdirSync(".github/workflows").map((name) => `.github/workflows/${name}`);
+  files.push("examples/pull-request/workflow.yaml");
   expect(await run(join(actionlint, "actionlint"), files)).toMatchObject({ code: 0, stdout: "" });
 });

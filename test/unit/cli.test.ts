@@ -225,7 +225,7 @@ it("can name the webhook by a Service", async () => {
 it("has a version, and examples in the help of every command", async () => {
   expect((await drover(["--version"])).stdout).toBe(`${manifest.version}\n`);
   const commands = [...(await drover(["--help"])).stdout.matchAll(/^ {2}(\w+) \[options\]/gm)].map(([, name]) => name);
-  expect(commands).toHaveLength(15);
+  expect(commands).toHaveLength(17);
   for (const name of [...commands, "resume", "rollout status"])
     expect((await drover([...name.split(" "), "--help"])).stdout).toContain("Examples:");
 });

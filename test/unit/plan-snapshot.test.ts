@@ -44,8 +44,8 @@ it("holds an edit that strands a Deployment, names its pods, and fails --strict"
     [{ group: "web", namespace: "shop", kind: "Deployment", name: "cart", pods: 2, why }],
   ]);
   expect(nodes.map(({ changes, displaced }) => [changes, displaced])).toEqual([
-    [[], [{ pod: "shop/cart-a", why }]],
-    [[], [{ pod: "shop/cart-b", why }]],
+    [[], [{ pod: "shop/cart-a", workload: "Deployment shop/cart", why }]],
+    [[], [{ pod: "shop/cart-b", workload: "Deployment shop/cart", why }]],
   ]);
   expect(stderr).toContain("group web: the edit is held. Deployment shop/cart (2 pods) would fit no Node");
 });

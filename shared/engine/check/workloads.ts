@@ -5,6 +5,7 @@ import { keyOf, nameOf } from "../../api/node.ts";
 import type { Pod } from "../../api/pod.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { dig } from "../../base/json.ts";
+import { once } from "../../base/once.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { clauseSets, daemonSetsIn, predicatesOf } from "../../policy/reads.ts";
 import type { ObjectClause } from "../../policy/schema/cluster-clauses.ts";
@@ -53,12 +54,18 @@ export function factsFrom({ nodes, others = [], workloads, facts: given, policy,
     ...given,
   };
 
-  const checker = createPodChecker(policy);
-  for (const node of fleet.values()) checker.addNode(outlookOf({ node, policy, now, facts }));
-  for (const pod of pods) checker.addPod(pod, volumes, byId.get(daemonSetOf(pod) ?? ""));
+  const check = once(() => {
+    const checker = createPodChecker(policy);
+    for (const node of fleet.values()) checker.addNode(outlookOf({ node, policy, now, facts }));
+    for (const pod of pods) checker.addPod(pod, volumes, byId.get(daemonSetOf(pod) ?? ""));
+    return checker.finish(fleet.keys());
+  });
   return {
     pods: {
-      check: checker.finish(fleet.keys()),
+      // It plans every Node once more, and most sweeps have no edit that asks for it.
+      get check() {
+        return check();
+      },
       pending,
       tolerations: new Map([...podsOn].map(([name, own]) => [name, tolerationsAmong(own)])),
     },

@@ -8,7 +8,7 @@ import { digText } from "../../base/json.ts";
 import { quote } from "../../base/text.ts";
 import type { LabelSource } from "../../policy/schema/group-template.ts";
 
-/** A value, or else perhaps why a result was refused. */
+/** A result that is no label value gives way to the default, and `problem` says so. */
 export function computeLabel(source: LabelSource, node: Node, base: NodeFields): { value?: string; problem?: string } {
   const { fieldPath, map } = source;
   // The name is on its way, so the default would be wrong a moment later.
@@ -18,6 +18,7 @@ export function computeLabel(source: LabelSource, node: Node, base: NodeFields):
   const value = (map && filled !== undefined ? digText(map, filled) : filled) ?? source.default;
   if (value === undefined || isLabelValue(value)) return { value };
   return {
+    value: source.default,
     problem: `${fieldPath} gives ${quote(value)}, which is no label value; cut it down with a pattern, or map it`,
   };
 }

@@ -25,7 +25,10 @@ export function withComputed(
   const problems: string[] = [];
   for (const source of labelsFrom) {
     const { value, problem } = computeLabel(source, node, base);
-    if (problem) problems.push(`the label ${source.key} of group ${layer.name} is not set: ${problem}`);
+    if (problem)
+      problems.push(
+        `the label ${source.key} of group ${layer.name} ${value === undefined ? "is not set" : "has its default"}: ${problem}`,
+      );
     if (value === undefined) continue;
     labels.set(source.key, value);
     sources.set(source.key, source.fieldPath);

@@ -6,9 +6,10 @@ import { isKept } from "../inspect/owners.ts";
 import { firstWriter, outlasts, wouldOutlast } from "../inspect/rank.ts";
 import { NOT_THEIRS } from "../inspect/record/record.ts";
 import type { Cause, Draft, FieldKey, Layer, Owned, OwnerState, View, Write } from "../model/index.ts";
+import { adopts } from "./adopt.ts";
 import { withWrites } from "./draft.ts";
 
-type Canvas = Pick<View, "base" | "layers" | "stateOf">;
+type Canvas = Pick<View, "base" | "layers" | "stateOf"> & Partial<Pick<View, "policy">>;
 
 /** `found` is the Node without its marks. Its `owned` is still what the record lists. */
 export function layTemplates(found: Draft, view: Canvas): Draft {
@@ -47,7 +48,8 @@ function staysAsItIs(prior: Owned, live: string | undefined, writer: Layer | und
 /** `undefined` if there is nothing to remember. */
 function entryFor(writer: Layer, { field, key }: FieldKey, prior: Owned | undefined, view: Canvas): Owned | undefined {
   const value = writer.writes[field].get(key) as string;
-  const was = earlierValue(key, view.base[field].get(key));
+  const found = earlierValue(key, view.base[field].get(key));
+  const was = found === value && adopts(writer, { field, key }, view.policy) ? undefined : found;
   const rival = view.layers.find(({ writes }) => (writes[field].get(key) ?? value) !== value);
 
   // An entry that would still win is kept, so that an edit which changes nothing on a Node does not write to it.

@@ -13,6 +13,8 @@ import { fieldOf } from "../shape/change.ts";
 
 /** A pod that fits its Node now, and would not afterwards. */
 export interface Displacement {
+  /** Such as `Deployment shop/cart`. */
+  workload: string;
   pod: string;
   why: string;
 }

@@ -119,11 +119,12 @@ const SELECTING = [
   "healthy",
   "startWhen",
   "doneWhen",
+  "match",
   "namespaces",
   "matchLabels",
   "matchExpressions",
 ];
-const USER_KEYED = ["labels", "annotations", "matchLabels", "capacity", "map"];
+const USER_KEYED = ["labels", "annotations", "matchLabels", "capacity", "allocatable", "daemonSets", "map"];
 
 /**
  * The API server takes a field with no value as absent, and so does Drover, except where that would select more Nodes

@@ -11,15 +11,17 @@ import { faultAt } from "./check.ts";
 import { isDeckhouseGroup } from "./deckhouse.ts";
 
 const KINDS = ["NodeGroup", "NodeClass", "NodeSet", "NodeMaintenance"];
+const TEST_KIND = "PolicyTest";
 
 /**
  * - `group`: a NodeGroup, or what may be one. A slip must make a group invalid, not delete it and undo its writes.
  * - `classOrSet`: a NodeClass or a NodeSet.
  * - `request`: a NodeMaintenance. Other projects have a kind of that name too.
+ * - `test`: a PolicyTest, which only `drover test` reads.
  * - `unknown`: in Drover's API group, but of no kind that it has, and no NodeGroup by its fields.
  * - `foreign`: none of Drover's business.
  */
-export type Category = "group" | "classOrSet" | "request" | "unknown" | "foreign";
+export type Category = "group" | "classOrSet" | "request" | "test" | "unknown" | "foreign";
 
 export function categorize(resource: Resource): Category {
   const { value } = resource;
@@ -27,6 +29,7 @@ export function categorize(resource: Resource): Category {
   if (isDeckhouseGroup(value)) return "group";
   if (value.kind === "NodeClass" || value.kind === "NodeSet")
     return apiGroup.startsWith(API_GROUP) ? "classOrSet" : "foreign";
+  if (value.kind === TEST_KIND) return resemblesApiGroup(apiGroup) || !apiGroup.includes(".") ? "test" : "foreign";
   if (value.kind === "NodeMaintenance") return resemblesApiGroup(apiGroup) ? "request" : "foreign";
   if (apiGroup === API_GROUP && nearest(digText(value, "kind") ?? "", KINDS) === "NodeMaintenance") return "unknown";
   if (apiGroup === API_GROUP) return resemblesGroupKind(value) || hasGroupFields(value) ? "group" : "unknown";
@@ -58,8 +61,9 @@ export function checkType(resource: Resource): Fault[] {
   const kind = digText(value, "kind") ?? "";
   const faults: Fault[] = [];
   if (value.apiVersion !== API_VERSION) faults.push(faultAt(resource, ["apiVersion"], `write ${API_VERSION}`));
-  if (!KINDS.includes(kind)) {
-    const meant = categorize(resource) === "group" && hasGroupFields(value) ? "NodeGroup" : nearest(kind, KINDS);
+  if (!KINDS.includes(kind) && kind !== TEST_KIND) {
+    const meant =
+      categorize(resource) === "group" && hasGroupFields(value) ? "NodeGroup" : nearest(kind, [...KINDS, TEST_KIND]);
     faults.push(faultAt(resource, ["kind"], `write ${meant ?? `one of ${KINDS.join(", ")}`}`));
   }
   return faults;

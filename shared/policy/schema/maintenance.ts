@@ -1,30 +1,21 @@
 /** A NodeMaintenance's spec. */
 
 import * as z from "zod/mini";
-import { MAX_NAME_LENGTH, OBJECT_NAME, RFC_3339 } from "../../api/syntax.ts";
-import { cel, field, list, optional, optionalLimit, rule, text } from "./parts.ts";
+import { MAX_NAME_LENGTH, OBJECT_NAME } from "../../api/syntax.ts";
+import { cel, field, list, optional, optionalLimit, rule, text, time } from "./parts.ts";
 import { doneWhenSchema } from "./predicate.ts";
 import { selectorSchema } from "./selector.ts";
 import { markSchema } from "./template.ts";
 
-const TIME_ADVICE = 'is not a time; write it with seconds and an offset, such as "2027-01-05T22:00:00Z"';
-
-/** JavaScript would take the 30th of February for a day in March. */
-function isRealTime(time: string): boolean {
-  const day = time.slice(0, 10);
-  return !Number.isNaN(Date.parse(time)) && new Date(day).toISOString().startsWith(day);
-}
-
 export const maintenanceSpec = z.lazy(() => {
-  const time = text(RFC_3339, 40, TIME_ADVICE).check(z.refine(isRealTime, TIME_ADVICE));
   const spec = z.strictObject({
     nodes: field(
       "The request takes the Nodes that match when it begins. An edit after that is refused.",
       selectorSchema,
     ),
     reason: optional("Why, for the Nodes' Events and for drover explain.", z.string().check(z.maxLength(256))),
-    notBefore: optional("When the request begins. Default: at once.", time, { format: "date-time" }),
-    notAfter: optional("No Node starts after this. Default: no limit.", time, { format: "date-time" }),
+    notBefore: optional("When the request begins. Default: at once.", time(), { format: "date-time" }),
+    notAfter: optional("No Node starts after this. Default: no limit.", time(), { format: "date-time" }),
     maxNodes: optionalLimit(
       "How many of its Nodes may be out at once: a number, or a percentage, rounded up. Their groups' budgets hold too. Default: 1.",
     ),

@@ -58,6 +58,10 @@ const fields = z.strictObject({
     "What every member has. A key that leaves the template gets its earlier value back.",
     groupTemplateSchema,
   ),
+  adopt: optional(
+    "A key that already has the template's value becomes Drover's, and goes when it leaves the template. Default: false.",
+    z.boolean(),
+  ),
   conditionalTemplates: optional(
     "Templates that a member has only while a predicate holds.",
     conditionalTemplatesSchema,

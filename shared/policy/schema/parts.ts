@@ -2,8 +2,17 @@
  * Building blocks of the resource schemas. One definition gives the TypeScript type, the validation and the CRD:
  * a check's message completes the sentence that starts with the offending value, and `meta` goes into the CRD.
  */
+
 import * as z from "zod/mini";
-import { DURATION, isLabelKey, LABEL_VALUE, MAX_KEY_LENGTH, NAME_SEGMENT, QUALIFIED_NAME } from "../../api/syntax.ts";
+import {
+  DURATION,
+  isLabelKey,
+  LABEL_VALUE,
+  MAX_KEY_LENGTH,
+  NAME_SEGMENT,
+  QUALIFIED_NAME,
+  RFC_3339,
+} from "../../api/syntax.ts";
 
 type Schema = z.ZodMiniType;
 
@@ -89,6 +98,15 @@ export const segment = text(
 export const DURATION_ADVICE = "is not a duration; write a number and a unit, such as 90s, 10m or 1h30m";
 
 export const duration = text(DURATION, 64, DURATION_ADVICE);
+
+const TIME_ADVICE = 'is not a time; write it with seconds and an offset, such as "2027-01-05T22:00:00Z"';
+
+export function time(): z.ZodMiniString<string> {
+  // JavaScript would take the 30th of February for a day in March.
+  const isReal = (given: string): boolean =>
+    !Number.isNaN(Date.parse(given)) && new Date(given.slice(0, 10)).toISOString().startsWith(given.slice(0, 10));
+  return text(RFC_3339, 40, TIME_ADVICE).check(z.refine(isReal, TIME_ADVICE));
+}
 
 const QUANTITY = /^[0-9]+([.][0-9]+)?(m|k|[KMGTPE]i|[MGTPE])?$/;
 const QUANTITY_ADVICE = 'is not a quantity; write a number with an optional suffix, such as "500" or "64Gi"';

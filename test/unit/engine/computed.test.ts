@@ -65,6 +65,16 @@ describe("labelsFrom", () => {
     expect(sweepAt(9000, nodes, groups).map(({ metadata }) => metadata.labels.out)).toEqual(["b", "b", "b"]);
   });
 
+  it("gives the default, with the warning, for a result that is no label value", () => {
+    const node = { ...newNode(), status: { nodeInfo: { kernelVersion: "6.1.21-v8+" } } };
+    const source = { fieldPath: "status.nodeInfo.kernelVersion", default: "other" };
+    const created = plan(node, computing(source), { actor: KUBELET_CREATE });
+    expect([Object.values(created.node.metadata.labels), created.warnings]).toEqual([
+      expect.arrayContaining(["other"]),
+      [expect.stringContaining('has its default: status.nodeInfo.kernelVersion gives "6.1.21-v8+"')],
+    ]);
+  });
+
   it("loses only that key to a result that is no label value, and not the join", () => {
     const created = plan(
       newNode({ annotations: { note: "a b" } }),

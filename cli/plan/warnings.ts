@@ -1,12 +1,12 @@
 /** What a plan warns of, about the fleet as a whole. */
 
-import { nameOf } from "../shared/api/node.ts";
-import { append } from "../shared/base/lists.ts";
-import { plural, sample } from "../shared/base/text.ts";
-import { describeStranded, type Harm } from "../shared/engine/index.ts";
-import type { Policy } from "../shared/policy/policy.ts";
-import type { Report } from "../shared/reconcile/report.ts";
-import type { Preview } from "../shared/reconcile/result.ts";
+import { nameOf } from "../../shared/api/node.ts";
+import { append } from "../../shared/base/lists.ts";
+import { plural, sample } from "../../shared/base/text.ts";
+import { describeStranded, type Harm } from "../../shared/engine/index.ts";
+import type { Policy } from "../../shared/policy/policy.ts";
+import type { Report } from "../../shared/reconcile/report.ts";
+import type { Preview } from "../../shared/reconcile/result.ts";
 
 export function idleGroups(policy: Policy, previews: readonly Preview[]): string[] {
   const { groups, invalid } = policy;

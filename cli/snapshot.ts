@@ -1,0 +1,28 @@
+/** Reads Nodes, pods and other objects from files. */
+
+import type { Node } from "../shared/api/node.ts";
+import type { Workloads } from "../shared/engine/index.ts";
+import { findFiles, readResources } from "../shared/files/files.ts";
+import { LIMITS } from "../shared/files/limits.ts";
+import { checkMemory } from "../shared/files/memory.ts";
+import { nodesAmong } from "../shared/files/nodes.ts";
+import { workloadsAmong } from "../shared/files/workloads.ts";
+import { warn } from "./terminal.ts";
+
+const MOST_FAULTS = 20;
+
+export interface FleetSnapshot {
+  nodes: Node[];
+  /** It is absent if the files hold nothing but Nodes. */
+  workloads?: Workloads;
+}
+
+export function readSnapshotFiles(paths: readonly string[]): FleetSnapshot {
+  const resources = findFiles(paths).flatMap(({ path }) => readResources(path, LIMITS.jsonBytes, checkMemory));
+  const nodes = nodesAmong(resources);
+  if (nodes.length === 0) warn(`${paths.join(", ")} holds no Node; "kubectl get nodes -o json" prints them`);
+  const { workloads, faults } = workloadsAmong(resources);
+  for (const fault of faults.slice(0, MOST_FAULTS)) warn(fault);
+  if (faults.length > MOST_FAULTS) warn(`${faults.length - MOST_FAULTS} more objects are malformed, and left out`);
+  return { nodes, workloads: resources.length > nodes.length ? workloads : undefined };
+}

@@ -1,0 +1,45 @@
+# Copy to .github/workflows/ in the repository that holds your policy. It tests the policy, and posts the plan as a comment.
+#
+# The secret KUBECONFIG is for an identity with the role in rbac.yaml. The variable DROVER_IMAGE names the image that you run.
+# A pull request from a fork gets neither the secret nor the right to comment, so it is only validated and tested.
+name: node policy
+on:
+  pull_request:
+    paths: ["policy/**", "tests/**"]
+permissions:
+  contents: read
+  pull-requests: write
+concurrency:
+  group: node-policy-${{ github.event.pull_request.number }}
+  cancel-in-progress: true
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    env:
+      DROVER_IMAGE: ${{ vars.DROVER_IMAGE }}
+    steps:
+      - uses: actions/checkout@v4
+        with: { persist-credentials: false }
+      - name: Validate and test
+        run: |
+          docker run --rm -v "$PWD:/repo:ro" -w /repo "$DROVER_IMAGE" validate -f policy --strict
+          docker run --rm -v "$PWD:/repo:ro" -w /repo "$DROVER_IMAGE" test tests
+      - name: Plan
+        id: plan
+        if: github.event.pull_request.head.repo.full_name == github.repository
+        env:
+          KUBECONFIG_TEXT: ${{ secrets.KUBECONFIG }}
+        # Leave out --prune if other repositories have groups in this cluster too.
+        run: |
+          printf '%s' "$KUBECONFIG_TEXT" > "$RUNNER_TEMP/kubeconfig"
+          docker run --rm -v "$PWD:/repo:ro" -v "$RUNNER_TEMP/kubeconfig:/kubeconfig:ro" -w /repo "$DROVER_IMAGE" \
+            plan -f policy --kubeconfig /kubeconfig --prune --strict -o markdown > "$RUNNER_TEMP/plan.md"
+      - name: Comment
+        # A plan that fails the check is the one that the author most needs to read.
+        if: ${{ !cancelled() && steps.plan.outcome != 'skipped' }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.pull_request.number }}
+        run: |
+          test -s "$RUNNER_TEMP/plan.md" || echo "## Drover: there is no plan; see the log of the check" > "$RUNNER_TEMP/plan.md"
+          gh pr comment "$NUMBER" --body-file "$RUNNER_TEMP/plan.md" --edit-last --create-if-none
