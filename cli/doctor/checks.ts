@@ -20,6 +20,7 @@ import { currentTime, type ReconcileContext } from "../../shared/reconcile/conte
 import { pauseIn } from "../../shared/reconcile/facts/pause.ts";
 import { parseLedger } from "../../shared/reconcile/ledger.ts";
 import { admissionPolicy } from "./admission-policy.ts";
+import { joins } from "./joins.ts";
 import { rbac } from "./rbac.ts";
 import { daemonSets, rollouts } from "./rollouts.ts";
 import { maintenance, objects } from "./waits.ts";
@@ -99,7 +100,7 @@ async function pause({ kube, clock }: ReconcileContext): ReturnType<Check> {
   const found = pauseAt({ pause: stored && pauseIn(stored) }, new Date(clock.now() + kube.clockOffset()));
   const isBlind = !(await isAnswered(kube, PROBES.pause)) && (await isAnswered(kube, PROBES.webhook));
   const caveat = isBlind
-    ? "; the webhook cannot see a pause: if RBAC names a right that it lacks, it holds every edit, and with bundled policy or no cluster it still lands unpaced edits on Nodes that others update"
+    ? "; the webhook cannot see a pause: the check RBAC names any right that it lacks, and with bundled policy a join gets the groups as they were bundled"
     : "";
   return found ? { warning: `${describePause(found)}; "drover resume" ends that${caveat}` } : `not paused${caveat}`;
 }
@@ -130,6 +131,7 @@ export const CHECKS: [name: string, check: Check][] = [
   ["Admission policy", admissionPolicy],
   ["Workload", workload],
   ["Webhook", webhook],
+  ["Joins", joins],
   ["Sweep", lastSweep],
   ["Ledger", ledger],
   ["Pause", pause],

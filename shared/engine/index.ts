@@ -45,6 +45,7 @@ export { evaluate } from "./inspect/predicate/evaluate.ts";
 export { matchSelector } from "./inspect/predicate/selector.ts";
 export { BY_HAND, describeReason, isActive, isInterruption, reasonFor } from "./inspect/record/reasons.ts";
 export { groupsIn, isStuck, recordText } from "./inspect/record/record.ts";
+export { isOnSameKey } from "./inspect/refused.ts";
 export { needsFact } from "./inspect/verdict.ts";
 export { planJoins } from "./joining.ts";
 export type {
@@ -78,6 +79,7 @@ export type {
   ReadyNodes,
   ReadyPod,
   Refusal,
+  RefusedChange,
   RequestProgress,
   RolloutSummary,
   RolloutTally,
@@ -88,8 +90,9 @@ export type {
   Workloads,
 } from "./model/index.ts";
 export { planNode } from "./plan.ts";
-export { describeChange, differingKeys, formatChange, formatTaint, keyChange } from "./shape/change.ts";
+export { describeChange, differingKeys, fieldOf, formatChange, formatTaint, keyChange } from "./shape/change.ts";
 export { patchBetween } from "./shape/patch.ts";
+export { describeRefused, patchFor, withChanges } from "./shape/refused.ts";
 export { findBlockedCures } from "./status/cures.ts";
 export { type Explanation, explainNode } from "./status/explain.ts";
 export { type Displacement, type Harm, harmTo, type Prospect, prospectOf, whyDisplaced } from "./status/harm.ts";
@@ -117,5 +120,5 @@ export {
   homesAmong,
   type Movers,
 } from "./status/room.ts";
-export { stallOf } from "./status/stalls.ts";
+export { refusalFor, stallOf } from "./status/stalls.ts";
 export { type KeptNode, planIfRefused, planInTurn, type TurnInput } from "./turn-order.ts";

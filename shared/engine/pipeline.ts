@@ -19,6 +19,7 @@ import { ongoingTurns } from "./propose/turns.ts";
 import { cleanUp } from "./shape/cleanup/cleanup.ts";
 import { joinNode } from "./shape/join.ts";
 import { layMarks } from "./shape/marks.ts";
+import { withoutRefused } from "./shape/refused.ts";
 import { isHeld, shapeWanted, shapeWithout } from "./shape/wanted.ts";
 
 /** What the steps come to, before it is made into a patch. */
@@ -62,7 +63,8 @@ export function runPipeline(view: View): Outcome {
 
   // These marks go on last, so that no predicate sees them.
   const marked = layMarks(cleanup.draft, stagedMarks(staged.eviction, cleanup.draft), view);
-  const { draft, waiting } = proposal ? handOver(marked, proposal, cordon?.state) : { draft: marked, waiting: [] };
+  const handed = proposal ? handOver(marked, proposal, cordon?.state) : { draft: marked, waiting: [] };
+  const draft = withoutRefused(handed.draft, view);
 
   const record = {
     uid: view.creating ? undefined : view.stored.metadata.uid,
@@ -92,7 +94,7 @@ export function runPipeline(view: View): Outcome {
       ...switches.waiting,
       ...shaped.admission.waiting,
       ...staged.waiting,
-      ...waiting,
+      ...handed.waiting,
     ],
     pendingTaints: [...join.pendingTaints, ...cleanup.pendingTaints],
     needs: needsOf([cleanup, cordon ?? {}, found, shaped, staged, ...conditionals]),

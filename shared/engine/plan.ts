@@ -2,6 +2,7 @@
 
 import { fieldsOf } from "../api/fields.ts";
 import { PAUSED_ANNOTATION, STATE_ANNOTATION } from "../api/keys.ts";
+import { nameOf } from "../api/node.ts";
 import { withBookkeeping } from "./apply/bookkeeping.ts";
 import { BOOKKEEPING, carryRestore, keepRecord } from "./apply/carry.ts";
 import { failuresOf } from "./apply/failures.ts";
@@ -11,6 +12,7 @@ import { relayOverride } from "./disrupt/cordon/describe.ts";
 import { memberNames } from "./inspect/membership/select.ts";
 import { ownerState } from "./inspect/owners.ts";
 import { ownersIn } from "./inspect/record/record.ts";
+import { refusedOn } from "./inspect/refused.ts";
 import { needsOf } from "./inspect/verdict.ts";
 import { viewOf } from "./inspect/view.ts";
 import type {
@@ -24,13 +26,14 @@ import type {
   View,
   Waiting,
 } from "./model/index.ts";
+import { findOverdue } from "./overdue.ts";
 import { type Outcome, runPipeline } from "./pipeline.ts";
 import { proposeConditionals } from "./propose/conditionals.ts";
 import { proposeEdits } from "./propose/edits/actions.ts";
 import { findEdits } from "./propose/edits/find.ts";
 import { describeAdoption } from "./shape/adopt.ts";
 import { changesOf } from "./shape/draft.ts";
-import { findRefusal, patchBetween, reshape } from "./shape/patch.ts";
+import { findFault, patchBetween, reshape } from "./shape/patch.ts";
 import { shapeWanted, shapeWithout } from "./shape/wanted.ts";
 import { requestProgress } from "./status/request-progress.ts";
 
@@ -39,6 +42,18 @@ const RECHECK_MS = { drain: 1000, waiting: 3000 };
 
 export function planNode(input: PlanInput): NodePlan {
   const view = viewOf(input);
+  const plan = planView(view);
+  const { previous } = view.facts;
+  const overdue = previous
+    ? findOverdue(plan, view, previous, () => planView(viewOf({ ...input, node: previous })))
+    : [];
+  if (overdue.length === 0) return plan;
+  if (view.isJoining) return unchangedPlan(view);
+  const left = overdue.map((change) => ({ change, why: "it was due before this update" }));
+  return planView({ ...view, facts: { ...view.facts, refused: new Map([[nameOf(view.node), left]]) } });
+}
+
+function planView(view: View): NodePlan {
   const handsOff = whyHandsOff(view);
   if (handsOff) return leaveAlone(view, handsOff);
   // A restore is no join. The next plan takes the Node for the running one that it is.
@@ -64,8 +79,8 @@ function toPlan(outcome: Outcome, view: View): NodePlan {
   const fields = withBookkeeping(draft.fields, view, { record, override: override.left, hasChanges });
   if (!hasChanges && fields !== draft.fields) changes.push({ ...BOOKKEEPING, ...describeAdoption(record, view) });
 
-  const refusal = changes.length > 0 && findRefusal(fields, changes);
-  if (refusal) return leaveAlone(view, refusal);
+  const fault = changes.length > 0 && findFault(fields, changes);
+  if (fault) return leaveAlone(view, fault);
   // A registered kubelet may not touch the record, and without the record no change could be undone.
   if (actor.role === "kubelet" && !creating) return { ...unchangedPlan(view), deferred: changes };
 
@@ -79,6 +94,7 @@ function toPlan(outcome: Outcome, view: View): NodePlan {
     patch: planned === node ? [] : patchBetween(node, planned),
     changes,
     deferred: draft.deferred,
+    refused: refusedOn(view),
     warnings: [...warningsAbout(orphaned, view), ...skippedLabels, ...(cordon?.warnings ?? [])],
     skippedLabels: skippedLabels.length,
     groups: memberNames(view),
@@ -119,6 +135,7 @@ function unchangedPlan(view: View): NodePlan {
     patch: [],
     changes: [],
     deferred: [],
+    refused: [],
     warnings: warningsAbout(orphaned, view),
     groups: memberNames(view),
     record,

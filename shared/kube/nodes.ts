@@ -35,7 +35,14 @@ export function guarded({ metadata }: { metadata: ObjectMeta }, patch: readonly 
 export const STALE = [404, 409, 422];
 
 /** Fails if anyone has written to the Node since it was read. */
-export async function patchNode(kube: KubeClient, node: Node, patch: readonly PatchOperation[]): Promise<Node> {
+export async function patchNode(
+  kube: KubeClient,
+  node: Node,
+  patch: readonly PatchOperation[],
+  query?: Query,
+): Promise<Node> {
   const path = pathOf(PATHS.nodes, nameOf(node));
-  return projectNode(await kube.request<Node>({ method: "PATCH", path, body: guarded(node, patch), as: "jsonPatch" }));
+  return projectNode(
+    await kube.request<Node>({ method: "PATCH", path, query, body: guarded(node, patch), as: "jsonPatch" }),
+  );
 }

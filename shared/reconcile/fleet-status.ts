@@ -28,7 +28,7 @@ const rolloutTally = z.object({
   passed: flag,
   halt: z.optional(
     z.object({
-      reason: z.enum(["NodeStalled", "NodesFailed", "WorkloadStranded", "CannotCheck"]),
+      reason: z.enum(["NodeStalled", "NodesFailed", "WorkloadStranded", "CannotCheck", "UpdateRefused"]),
       message: z.string(),
     }),
   ),
@@ -167,7 +167,8 @@ function countForGroup(
   plan: NodePlan,
 ): void {
   if (plan.groups.includes(name)) {
-    const isInSync = !error && !plan.skipped && !drift.changes.some(({ group }) => group === name);
+    const differences = [...drift.changes, ...plan.refused.map(({ change }) => change)];
+    const isInSync = !error && !plan.skipped && !differences.some(({ group }) => group === name);
     status.members++;
     if (isInSync && state !== "waiting" && !plan.record.eviction && contested.length === 0) status.inSync++;
     if (isInSync && state === "updated") status.updated = (status.updated ?? 0) + 1;

@@ -1,6 +1,7 @@
 /** One grant: a fresh count under the ledger, a reservation, and the writes that give the turns. */
 
 import { mapLimited } from "../base/async.ts";
+import { messageOf } from "../base/errors.ts";
 import { mapInSlices, yieldIfDue } from "../base/slices.ts";
 import {
   type Intent,
@@ -32,7 +33,7 @@ import {
 } from "./ledger.ts";
 import { type Applicant, type PackedNode, packNode, type Queue, resultOf } from "./queue.ts";
 import { asFailed, asGone, type NodeResult, needsUsage } from "./result.ts";
-import { noteWrite } from "./update.ts";
+import { canDoWithout, noteWrite } from "./update.ts";
 
 /** After this, a Node whose turn could not be written no longer goes last, in case the cause has gone. */
 const RETRY_UNWRITABLE_MS = 5 * 60_000;
@@ -104,11 +105,17 @@ export async function grantOnce(
   const [inDoubt, written, failures] = [new Set<string>(), new Set<string>(), new Map<string, string>()];
   await mapLimited(planned, { limit: CONCURRENCY, stop }, async (applicant) => {
     const { name } = applicant.node;
-    const result = await writeTurn(writer, resultOf(applicant), plans.get(name) as NodePlan, policy);
+    const result = await writeTurn(
+      writer,
+      { ...resultOf(applicant), refusal: undefined },
+      plans.get(name) as NodePlan,
+      policy,
+    );
     plans.delete(name);
     if (result.error && result.error !== result.refusal) inDoubt.add(name);
-    if (result.error) failures.set(name, result.error);
-    else if (!needsUsage(result)) written.add(name);
+    const failure = result.error ?? result.refusal;
+    if (failure) failures.set(name, failure);
+    else if (!needsUsage(result) && !result.plan?.refused.length) written.add(name);
     queue.put(result);
   });
   // Also after a swap that seemed to fail: it may have been a repeat of one whose answer was lost.
@@ -173,7 +180,7 @@ async function decide(
   return { plans, refused };
 }
 
-/** After a conflict, or once a pause has begun, the result keeps its earlier plan, and so applies again in the next round. */
+/** After a conflict, a refused key or a new pause, the result keeps its earlier plan, and so applies again in the next round. */
 async function writeTurn(
   context: ReconcileContext,
   result: NodeResult,
@@ -184,8 +191,9 @@ async function writeTurn(
   try {
     if (await context.ifPausedSince(policy)) return result;
     const node = await patchNode(context.kube, result.node, plan.patch);
-    return await noteWrite(context, { ...result, refusal: undefined }, node, plan);
+    return await noteWrite(context, result, node, plan);
   } catch (error) {
+    if (await canDoWithout(context, { ...result, plan }, error)) return { ...result, refusal: messageOf(error) };
     if (!hasStatus(error, 404, 409)) return asFailed(context, result, error);
     context.measure("drover_conflicts_total", 1);
     return result;

@@ -21,7 +21,7 @@ export interface Queue {
   put(result: NodeResult): void;
   applicants(): Applicant[];
   size(): number;
-  /** The Nodes that have left it with an error. */
+  /** The Nodes that have left it with an error, or without a key that is refused. */
   failed: ReadonlySet<string>;
 }
 
@@ -35,7 +35,7 @@ export function createQueue(onLeave: (result: NodeResult) => void): Queue {
       if (plan && needsUsage(result)) applicants.set(nameOf(node), { node: packNode(node), plan: pack(plan), rest });
       else {
         applicants.delete(nameOf(node));
-        if (result.error) failed.add(nameOf(node));
+        if (result.error || plan?.refused.length) failed.add(nameOf(node));
         onLeave(result);
       }
     },

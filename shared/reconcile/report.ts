@@ -10,6 +10,7 @@ import {
   type DrainPreview,
   type DrainProgress,
   describeChange,
+  describeRefused,
   type Facts,
   formatChange,
   type Harm,
@@ -158,7 +159,9 @@ export function describeResult({
   const warnings = [
     ...(plan?.warnings ?? []),
     // An edit that waits for its turn is the plan at work, and no cause for a warning.
-    ...all.filter(({ kind }) => kind !== "edit").map(({ reason, why }) => `${reason} waits: ${why}`),
+    ...all
+      .filter(({ kind, gate }) => kind !== "edit" && gate !== "refusal")
+      .map(({ reason, why }) => `${reason} waits: ${why}`),
     ...describeStuck("drain", plan?.drain?.progress),
     ...(inFlight.some(({ isStalled }) => isStalled) ? [] : describeStuck("eviction", plan?.eviction?.progress)),
     ...inFlight
@@ -169,8 +172,18 @@ export function describeResult({
     ...drift.changes.map(describeDrift),
     ...drift.waiting.map(({ reason, why }) => `${reason} would wait if enforced: ${why}`),
   ];
+  const refused = plan?.refused.map((one) => describeRefused(one, node)).join("; ") || undefined;
   const ifEnforced = drift.changes.length > 0 ? drift.changes : undefined;
-  return { name: nameOf(node), groups: plan?.groups ?? [], patch, changes, waiting, warnings, ifEnforced, error };
+  return {
+    name: nameOf(node),
+    groups: plan?.groups ?? [],
+    patch,
+    changes,
+    waiting,
+    warnings,
+    ifEnforced,
+    error: error ?? refused,
+  };
 }
 
 export function describeDrift(change: Change): string {

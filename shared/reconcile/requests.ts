@@ -6,13 +6,13 @@ import { formatFault } from "../base/fault.ts";
 import { dig, digList, isObject } from "../base/json.ts";
 import { sample } from "../base/text.ts";
 import type { RequestCondition, RequestStatus, Sighting } from "../engine/index.ts";
-import { begunAmong, isDue, namesIn, reasonFor, requestStatus } from "../engine/index.ts";
+import { begunAmong, isDue, namesIn, reasonFor, refusalFor, requestStatus } from "../engine/index.ts";
 import { listNodeRows } from "../kube/node-rows.ts";
 import { listNodes } from "../kube/nodes.ts";
 import { PATHS } from "../kube/paths.ts";
 import { updateStatus } from "../kube/status.ts";
 import type { MaintenanceRequest, Phase, RequestEntry, Requests } from "../policy/requests.ts";
-import { assignmentsOf, isDeclaredDone, PHASES } from "../policy/requests.ts";
+import { assignmentsOf, isDeclaredDone, PHASES, requestBehind } from "../policy/requests.ts";
 import { postEvent } from "./announce.ts";
 import type { ReconcileContext } from "./context.ts";
 import { currentTime, isOver } from "./context.ts";
@@ -40,8 +40,10 @@ export function addSightings(sightings: Sightings, result: NodeResult, requests:
   };
   if (gone) return;
   if (plan && !error && !plan.skipped) {
-    for (const progress of plan.requests ?? [])
-      note(progress.uid, refusal ? { ...progress, message: refusal, stall: "UpdateRefused" } : progress);
+    for (const progress of plan.requests ?? []) {
+      const message = refusalFor(plan, (owner) => requestBehind(owner) === progress.request, refusal);
+      note(progress.uid, message ? { ...progress, message, stall: "UpdateRefused" } : progress);
+    }
     return;
   }
   const stall = refusal ? "UpdateRefused" : plan?.skipped && "NodeSkipped";

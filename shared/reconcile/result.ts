@@ -13,8 +13,8 @@ import {
   nodeStatus,
   type SortedPod,
 } from "../engine/index.ts";
-import { hasStatus } from "../kube/api-error.ts";
 import type { ReconcileContext } from "./context.ts";
+import { isRefusal } from "./facts/refusals.ts";
 
 export interface NodeResult {
   /** As last read or written. */
@@ -55,11 +55,6 @@ export function asFailed({ measure, log }: ReconcileContext, result: NodeResult,
   measure("drover_node_errors_total", 1);
   log("error", "cannot reconcile the Node", { node: nameOf(result.node), error });
   return { ...result, error, refusal: isRefusal(cause) ? error : result.refusal };
-}
-
-/** The request has had no effect, and the same one would fail again. */
-export function isRefusal(cause: unknown): boolean {
-  return hasStatus(cause, 400, 403, 422);
 }
 
 export function isOpenForWork({ error, gone }: NodeResult): boolean {

@@ -3,12 +3,14 @@
 import { type Node, nameOf } from "../api/node.ts";
 import type { PatchOperation } from "../api/patch.ts";
 import { backoff, mapLimited } from "../base/async.ts";
+import { messageOf } from "../base/errors.ts";
 import { driftOf, type Intent, type NodePlan, planNode, repairsAmong, undoneAmong } from "../engine/index.ts";
 import { hasStatus } from "../kube/api-error.ts";
 import { getNode, patchNode, STALE } from "../kube/nodes.ts";
 import type { Policy } from "../policy/policy.ts";
 import { announce, announceFights } from "./announce.ts";
 import { CONCURRENCY, currentTime, type ReconcileContext } from "./context.ts";
+import { isRefusal, learnRefusals } from "./facts/refusals.ts";
 import { accountsOf, countRound, findRivals, isResting } from "./fights.ts";
 import { asFailed, asGone, type NodeResult } from "./result.ts";
 
@@ -29,8 +31,9 @@ export async function updateNode(
   context: ReconcileContext,
   start: NodeResult,
   policy: Policy,
-  { intent, sameMachine = intent !== undefined, shouldWrite, damp }: UpdateOptions,
+  options: UpdateOptions,
 ): Promise<NodeResult> {
+  const { intent, sameMachine = intent !== undefined, shouldWrite, damp } = options;
   let result = start;
   try {
     const written = await patchWithRetry(context, { node: start.node, policy, sameMachine }, async (node, current) => {
@@ -65,8 +68,27 @@ export async function updateNode(
     }
     return podError ? asFailed(context, result, podError) : result;
   } catch (error) {
-    return asFailed(context, result, error);
+    if (!(await canDoWithout(context, result, error))) return asFailed(context, result, error);
+    return context.readPolicy().then(
+      (current) => updateNode(context, { ...start, node: result.node }, current, options),
+      (cause) => asFailed(context, result, cause),
+    );
   }
+}
+
+/** Whether the plan was refused for the sake of some of its keys, which the next plan then leaves as they are. */
+export async function canDoWithout(
+  context: ReconcileContext,
+  { node, plan }: NodeResult,
+  error: unknown,
+): Promise<boolean> {
+  if (!plan || !isRefusal(error) || !(await learnRefusals(context.lookup, node, plan.changes))) return false;
+  context.measure("drover_node_errors_total", 1);
+  context.log("error", "a key is refused, so the Node is planned without it", {
+    node: nameOf(node),
+    error: messageOf(error),
+  });
+  return true;
 }
 
 /** The one loop over conflicts. Returns the Node as stored and what was decided for it, or `undefined` if it is gone. */

@@ -9,6 +9,7 @@ import { cordonWhenBad, group, recordOf } from "../support/builders.ts";
 import { describeCluster } from "../support/cluster.ts";
 import { startProxy } from "../support/proxy.ts";
 import { scratch } from "../support/scratch.ts";
+import { refuseNodes } from "../support/validator.ts";
 
 const { write } = scratch();
 const BAD = { labels: { bad: "true" } };
@@ -136,39 +137,8 @@ describeCluster("what a turn waits for", { manifests: ["--read-objects", "config
   });
 
   describe("a Node that another admission policy keeps from being updated", () => {
-    async function freeze(name) {
-      const apiVersion = "admissionregistration.k8s.io/v1";
-      const resourceRules = [{ apiGroups: [""], apiVersions: ["v1"], operations: ["UPDATE"], resources: ["nodes"] }];
-      const validations = [
-        { expression: `object.metadata.name != '${name}'`, message: "this Node is frozen", reason: "Forbidden" },
-      ];
-      const metadata = { name: "freeze" };
-      await cluster.apply(
-        {
-          apiVersion,
-          kind: "ValidatingAdmissionPolicy",
-          metadata,
-          spec: { matchConstraints: { resourceRules }, validations },
-        },
-        {
-          apiVersion,
-          kind: "ValidatingAdmissionPolicyBinding",
-          metadata,
-          spec: { policyName: "freeze", validationActions: ["Deny"] },
-        },
-      );
-      const isFrozen = () =>
-        cluster.label(name, { probe: String(Date.now()) }).then(
-          () => false,
-          () => true,
-        );
-      await expect.poll(isFrozen).toBe(true);
-      const thaw = async () => {
-        await cluster.remove(`/apis/${apiVersion}/validatingadmissionpolicybindings/freeze`);
-        await expect.poll(isFrozen).toBe(false);
-      };
-      return thaw;
-    }
+    const freeze = (name) =>
+      refuseNodes(cluster, { expression: `object.metadata.name != '${name}'`, message: "this Node is frozen" });
 
     it("keeps no other from its cordon, and its group is Stalled in the refuser's words", async () => {
       await cluster.joinAll(["n1", "n2", "n3"], () => BAD);

@@ -7,7 +7,7 @@ import type { PatchOperation } from "../../api/patch.ts";
 import { marksIn, recordText } from "../inspect/record/record.ts";
 import { voucherFor } from "../inspect/record/restore.ts";
 import type { Change, View } from "../model/index.ts";
-import { findRefusal, patchBetween, reshape } from "../shape/patch.ts";
+import { findFault, patchBetween, reshape } from "../shape/patch.ts";
 
 export const BOOKKEEPING: Change = { kind: "record", key: STATE_ANNOTATION, reason: "bookkeeping" };
 
@@ -32,7 +32,7 @@ export function carryRestore({ node, live, record }: View): Carried | undefined 
 }
 
 function asBookkeeping(node: Node, fields: NodeFields): Carried | undefined {
-  if (findRefusal(fields, [])) return undefined;
+  if (findFault(fields, [])) return undefined;
   const kept = reshape(node, fields);
   return { node: kept, patch: patchBetween(node, kept), changes: [BOOKKEEPING] };
 }

@@ -1,5 +1,6 @@
 /** Lands the edits that the gates have let through, and gives the Node its turns for them. */
 
+import { admit } from "../gates/admit.ts";
 import { isPaced } from "../inspect/owners.ts";
 import type { Action, Admission, Draft, Edit, Need, Turn, View, Wanted } from "../model/index.ts";
 import { isCleanupCurrent, isExempt } from "../propose/exemptions.ts";
@@ -54,7 +55,9 @@ export function applyEdits({ wanted, edits, current, turns }: DueEdits, gated: A
     };
 
   const waits = admission.waiting.map(({ group = "" }) => group);
-  const held = edits.filter(({ groups }) => groups.some((group) => waits.includes(group)));
+  const held = edits.filter(
+    (edit) => edit.groups.some((group) => waits.includes(group)) && !standsAlone(edit, admission, view),
+  );
   const unjudged = held.length > 0 ? unjudgedCleanup(edits, view) : [];
   // A group whose value lies under one that waits has not been taken either.
   const shadowed = view.layers.filter(({ writes }) => held.some(({ key }) => key && writes[key.field].has(key.key)));
@@ -76,6 +79,15 @@ export function applyEdits({ wanted, edits, current, turns }: DueEdits, gated: A
     admission,
     needs: given.needs,
   };
+}
+
+/** Of an edit with a refused key, a label or an annotation that is only added does not depend on that key, unless a turn is for both. */
+function standsAlone({ change, key, groups }: Edit, { waiting }: Admission, view: View): boolean {
+  const holds = waiting.filter(({ group = "" }) => groups.includes(group));
+  if (!holds.every(({ gate, places }) => gate === "refusal" && places.length === 0)) return false;
+  if (!key || change.kind === "taint" || change.from !== undefined) return false;
+  const alone = holds.map((action) => ({ ...action, changes: [change] }));
+  return !groups.some((group) => isPaced(view, group)) && admit(alone, view).waiting.length === 0;
 }
 
 /** A group gives a turn only if all its edits can then land, so it waits with any group that it shares an edit with. */

@@ -5,6 +5,7 @@ import { budget } from "./budget.ts";
 import { doubt } from "./doubt.ts";
 import { health } from "./health.ts";
 import { pause } from "./pause.ts";
+import { refusal } from "./refusal.ts";
 import { startWhen } from "./start-when.ts";
 import { stranding } from "./stranding.ts";
 import { topology } from "./topology.ts";
@@ -16,6 +17,7 @@ const GATES: readonly [string, Gate][] = Object.entries({
   pause,
   doubt,
   webhook,
+  refusal,
   window,
   stranding,
   health,

@@ -19,6 +19,12 @@ export interface Change extends Cause {
   to?: string;
 }
 
+/** A change of a key that the API server will not take, and its words. */
+export interface RefusedChange {
+  change: Change;
+  why: string;
+}
+
 /** One label, annotation or taint. */
 export interface FieldKey {
   field: Field;

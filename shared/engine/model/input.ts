@@ -4,6 +4,7 @@ import type { Node, Taint } from "../../api/node.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { NoticeKind } from "../../policy/schema/cordon.ts";
 import type { BudgetUsage } from "./budget.ts";
+import type { RefusedChange } from "./draft.ts";
 import type { DrainProgress } from "./evacuation.ts";
 import type { PodFacts, Workloads } from "./pods.ts";
 import type { DrainAllowance } from "./reason.ts";
@@ -58,6 +59,8 @@ export interface Facts {
   pods?: PodFacts;
   /** The answer to each question that the caller has put to the cluster, by `questionId`. */
   answers?: ReadonlyMap<string, Verdict>;
+  /** For each Node by name, the changes that the caller has tried to write, and that another admission controller refuses. */
+  refused?: ReadonlyMap<string, readonly RefusedChange[]>;
   usage?: BudgetUsage;
   /** The caller reads `policy.pause` only when a plan needs it, and has not done so yet. */
   isPauseUnread?: boolean;

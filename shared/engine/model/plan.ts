@@ -5,7 +5,7 @@ import type { PatchOperation } from "../../api/patch.ts";
 import type { RequestEntry } from "../../policy/requests.ts";
 import type { Waiting } from "./action.ts";
 import type { Budget, BudgetPlace } from "./budget.ts";
-import type { Change, PendingTaint } from "./draft.ts";
+import type { Change, PendingTaint, RefusedChange } from "./draft.ts";
 import type { Evacuation } from "./evacuation.ts";
 import type { NodeRecord } from "./record.ts";
 import type { Need } from "./verdict.ts";
@@ -45,6 +45,8 @@ export interface NodePlan {
   changes: Change[];
   /** What the actor may not do. */
   deferred: readonly Change[];
+  /** What the API server will not take, and the patch leaves out. */
+  refused: readonly RefusedChange[];
   warnings: string[];
   /** How many of the warnings are about computed labels. */
   skippedLabels?: number;

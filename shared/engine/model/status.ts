@@ -43,4 +43,4 @@ export interface RolloutTally extends Record<GroupProgress["state"], number> {
   remembered: string[];
 }
 
-export type HaltReason = "NodeStalled" | "NodesFailed" | "WorkloadStranded" | "CannotCheck";
+export type HaltReason = "NodeStalled" | "NodesFailed" | "WorkloadStranded" | "CannotCheck" | "UpdateRefused";

@@ -3,6 +3,7 @@
 import { mapKeys, type NodeFields } from "../../api/fields.ts";
 import { JOIN_TAINT, taintId } from "../../api/keys.ts";
 import type { Group } from "../../policy/policy.ts";
+import { refusedOn } from "../inspect/refused.ts";
 import { isJoinTaint } from "../inspect/taint-claims.ts";
 import type { Draft, Membership, NodeRecord, PendingTaint, View, Write } from "../model/index.ts";
 import { withWrites } from "./draft.ts";
@@ -26,8 +27,9 @@ export function joinNode(shaped: Draft, view: View): Join {
 
   const arriving = enforced.filter(({ name, spec }) => spec.startupTaints?.length && !record.joined.includes(name));
   const draft = arriving.reduce(addStartupTaints, shaped);
-  const joined = [...record.joined, ...arriving.map(({ name }) => name)];
-  const wait = findWait(draft, view);
+  const refusal = waitForRefusedTaint(view, present);
+  const joined = [...record.joined, ...(refusal ? [] : arriving.map(({ name }) => name))];
+  const wait = refusal ?? findWait(draft, view);
   const { writes, held, pendingTaints } = wait ? holdJoin(view, present, wait) : finishJoin(view, present);
   return { draft: withWrites(draft, writes), joined, held, pendingTaints };
 }
@@ -52,6 +54,15 @@ function findWait({ fields, deferred: [deferred] }: Draft, view: View): Wait | u
     waitForGroup(view.undecided) ??
     waitForProvisioner(view.enforced, fields)
   );
+}
+
+/** A Node can join without a label that is refused. Without a taint, pods would land that were meant to stay off. */
+function waitForRefusedTaint(view: View, present: readonly string[]): Wait | undefined {
+  const { group, key } =
+    refusedOn(view)
+      .map(({ change }) => change)
+      .find(({ kind, key, to }) => kind === "taint" && (to !== undefined || present.includes(key))) ?? {};
+  return key ? { group, waitsFor: `the API server to take a change of the taint ${key}` } : undefined;
 }
 
 function waitForGroup(memberships: readonly Membership[]): Wait | undefined {

@@ -76,7 +76,7 @@ export function patchBetween(before: Node, after: Node): PatchOperation[] {
 }
 
 /** Why the API server would refuse these changes. `failurePolicy: Ignore` does not cover a bad patch. */
-export function findRefusal(fields: NodeFields, changes: readonly Change[]): string | undefined {
+export function findFault(fields: NodeFields, changes: readonly Change[]): string | undefined {
   for (const { kind, key, to } of changes) {
     if (to !== undefined && !isWritable(kind, key, to)) return `the ${kind} ${quote(key)} would be invalid`;
   }

@@ -69,6 +69,7 @@ function progressOf({ plan, error }: PlannedNode, isPending: boolean): GroupProg
 
 /** Why the rollout has halted, if what holds this action will not pass by itself. */
 export function haltOf({ gate, why, needs }: Waiting): HaltReason | undefined {
+  if (gate === "refusal") return "UpdateRefused";
   if (needs.length > 0 || (gate !== "stranding" && gate !== "health")) return undefined;
   if (why.startsWith(CANNOT_CHECK)) return "CannotCheck";
   return gate === "stranding" ? "WorkloadStranded" : "NodesFailed";

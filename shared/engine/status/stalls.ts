@@ -4,21 +4,32 @@ import { nameOf } from "../../api/node.ts";
 import { needsHelp } from "../disrupt/evacuation/pods.ts";
 import { waitsInVain } from "../gates/start-when.ts";
 import type { NodePlan } from "../model/index.ts";
+import { describeRefused } from "../shape/refused.ts";
 
 export interface Stall {
   reason: "DrainStuck" | "UpdateRefused" | "CannotCheck";
   message: string;
 }
 
-/** `refusal` is what the API server answered when the Node was last written to, if it would not take that. */
+/**
+ * Why a change of these owners cannot be written. `refusal` is what the API server answered when the Node was last
+ * written to, if it would not take that.
+ */
+export function refusalFor(plan: NodePlan, isOwner: (group: string) => boolean, refusal?: string): string | undefined {
+  const { node, changes, waiting, refused } = plan;
+  const own = refused.find(({ change: { group } }) => !group || isOwner(group));
+  if (refused.length > 0 || !refusal) return own && describeRefused(own, node);
+  const concerned = [...changes, ...waiting].flatMap((entry) => entry.group ?? []);
+  return concerned.length === 0 || concerned.some(isOwner)
+    ? `${nameOf(node)} cannot be updated: ${refusal}`
+    : undefined;
+}
+
 export function stallOf(plan: NodePlan, group: string, refusal: string | undefined): Stall | undefined {
-  const { node, changes, waiting, places, record } = plan;
+  const { node, waiting, places, record } = plan;
   const name = nameOf(node);
-  if (refusal) {
-    const concerned = [...changes, ...waiting].flatMap((entry) => entry.group ?? []);
-    if (concerned.length === 0 || concerned.includes(group))
-      return { reason: "UpdateRefused", message: `${name} cannot be updated: ${refusal}` };
-  }
+  const message = refusalFor(plan, (owner) => owner === group, refusal);
+  if (message) return { reason: "UpdateRefused", message };
   const usesBudget = places.some(({ budget }) => budget.kind === "cordon" && budget.group === group);
   const drain = record.cordon?.drain;
   if (usesBudget && drain && needsHelp(drain)) {

@@ -2,7 +2,7 @@
 
 import type { DaemonSet, Pod, Toleration } from "../../api/pod.ts";
 import type { Clock } from "../../base/clock.ts";
-import type { Verdict } from "../../engine/index.ts";
+import type { RefusedChange, Verdict } from "../../engine/index.ts";
 import {
   claimsOf,
   type Facts,
@@ -20,6 +20,7 @@ export interface KnownFacts extends Facts {
   missingDaemonSets: Set<string>;
   occupied: Map<string, boolean>;
   answers: Map<string, Verdict>;
+  refused: Map<string, RefusedChange[]>;
   pods: PodFacts & { tolerations: Map<string, Toleration[][]> };
 }
 

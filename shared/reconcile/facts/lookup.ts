@@ -64,6 +64,7 @@ export function createFactLookup({ kube, clock, checks }: Pick<FactSources, "kub
       missingDaemonSets: new Set(),
       occupied: new Map(),
       answers: new Map(),
+      refused: new Map(),
       pods: { tolerations: new Map() },
     },
     daemonSet: oncePerKey((id) => getDaemonSet(kube, id)),

@@ -3,8 +3,9 @@
 import type { Group } from "../../../policy/policy.ts";
 import { isPaced } from "../../inspect/owners.ts";
 import { describeReason } from "../../inspect/record/reasons.ts";
+import { isOnSameKey } from "../../inspect/refused.ts";
 import { viewOf } from "../../inspect/view.ts";
-import type { Change, Draft, Edit, FieldKey, Need, View, Wanted } from "../../model/index.ts";
+import type { Draft, Edit, FieldKey, Need, View, Wanted } from "../../model/index.ts";
 import { keyChange } from "../../shape/change.ts";
 import { cleanUp } from "../../shape/cleanup/cleanup.ts";
 import { cleans, type Removals } from "../../shape/cleanup/scope.ts";
@@ -26,10 +27,6 @@ export function findEdits(wanted: Wanted, view: View): { edits: Edit[]; needs: r
     groups.some((group) => isPaced(view, group)) ||
     earlier.some((other) => isOnSameKey(other.change, change));
   return { ...found, edits: found.edits.filter(isEdit) };
-}
-
-function isOnSameKey(a: Change, b: Change): boolean {
-  return a.kind === b.kind && a.key === b.key;
 }
 
 function findDifferences(wanted: Wanted, view: View): { edits: Edit[]; needs: readonly Need[] } {
