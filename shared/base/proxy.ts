@@ -75,12 +75,15 @@ export async function createAgentOptions(
     );
   const { HttpProxyAgent, HttpsProxyAgent, SocksProxyAgent } = await import("./proxy-agents.ts");
   const { keepAlive } = POOL;
+  const { checkServerIdentity, rootCertificates } = process.getBuiltinModule("node:tls");
+  // As in kubectl, an https:// proxy is met with the cluster's CA and the user's certificate. Public CAs hold too.
+  const ca = tls.ca && [tls.ca, rootCertificates].flat();
+  const toProxy = via.protocol === "https:" ? { ...tls, ca, servername: undefined } : {};
   // As in Go, a SOCKS proxy resolves the name itself.
   const agent = via.protocol.startsWith("socks")
     ? new SocksProxyAgent(via.href.replace(/^socks5:/, "socks5h:"), { keepAlive })
-    : new (isSecure ? HttpsProxyAgent : HttpProxyAgent)(via, { keepAlive });
+    : new (isSecure ? HttpsProxyAgent : HttpProxyAgent)(via, { ...toProxy, keepAlive });
   // Through a tunnel, Node.js would check a server that is named by its address against "localhost".
-  const { checkServerIdentity } = process.getBuiltinModule("node:tls");
   return {
     ...tls,
     agent,

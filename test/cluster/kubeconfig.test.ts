@@ -74,6 +74,13 @@ describeCluster("a kubeconfig", { controllerManagerFlags: false }, (cluster) => 
     expect(wrongName).toMatchObject([1, { code: 1, stderr: expect.stringContaining("other.invalid") }]);
   });
 
+  it("may name an https proxy whose certificate is from the cluster's CA, but not from an unknown one", async () => {
+    const through = async (keyPair) =>
+      codes(kubeconfig({ "proxy-url": (await startTunnel("https", undefined, keyPair)).url }));
+    expect(await through(cluster.plane.serving)).toMatchObject(WORKS);
+    expect(await through(await issue(await createAuthority(), "127.0.0.1"))).toMatchObject([1, { code: 1 }]);
+  });
+
   it.each(["HTTPS_PROXY", "https_proxy"])("goes by %s, but not to loopback", async (variable) => {
     const { url, asked } = await startTunnel("http");
     expect([await codes(kubeconfig(), { [variable]: url }), [...asked]]).toMatchObject([WORKS, []]);
