@@ -6,7 +6,7 @@ import { dump } from "js-yaml";
 import { MODE_ANNOTATION } from "../shared/api/keys.ts";
 import type { JsonObject } from "../shared/base/json.ts";
 import { digText } from "../shared/base/json.ts";
-import { INSTALL_ROLE } from "../shared/kube/paths.ts";
+import { INSTALL_ROLE, WEBHOOK_NAME } from "../shared/kube/paths.ts";
 import { GUARD_NAME } from "../shared/manifests/guard.ts";
 import type { InstallOptions } from "../shared/manifests/install.ts";
 import { installManifests } from "../shared/manifests/install.ts";
@@ -66,6 +66,7 @@ export function chartTemplates(): Record<string, string> {
       annotated(object, { INJECT: "" }),
     ),
   )
+    .replace(`name: ${WEBHOOK_NAME}\n`, 'name: {{ include "drover.webhookName" . }}\n')
     .replace("url: CLIENT", '{{- include "drover.clientConfig" . | nindent 6 }}')
     .replace(/INJECT: .*/, '{{- include "drover.caInjection" . | nindent 4 }}');
   const files = {

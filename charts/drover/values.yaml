@@ -26,6 +26,10 @@ logLevel: info
 
 webhook:
   replicas: 2
+  # The API server must be able to reach the pods on this port. A private GKE cluster lets through 443 and 10250.
+  port: 8443
+  # For an API server that can reach the Nodes but not the pods' network, as on EKS with an overlay network.
+  hostNetwork: false
   # Above 10m, the alert DroverSweepStopped fires.
   sweepInterval: 1m
   # Each pod makes its own certificate, and renews it after two thirds of this.
@@ -60,9 +64,11 @@ resources:
 tolerations:
   - { key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 30 }
   - { key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 30 }
-  - { operator: Exists }
+  - { operator: Exists, effect: NoExecute }
+  - { operator: Exists, effect: NoSchedule }
 nodeSelector:
   kubernetes.io/os: linux
+# With a system class the chart adds the ResourceQuota that GKE asks for.
 priorityClassName: system-cluster-critical
 podAnnotations: {}
 podLabels: {}

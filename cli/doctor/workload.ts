@@ -43,6 +43,14 @@ export async function workload({ kube }: ReconcileContext): Promise<string> {
     return `${title} sweeps at "${digText(object, "spec", "schedule")}"`;
   }
   const [ready = 0, wanted] = [dig(object, "status", "readyReplicas"), dig(object, "spec", "replicas")];
+  // No pod has been made, so there is none to describe.
+  const failure = digList(object, "status", "conditions").find(
+    (condition) => dig(condition, "type") === "ReplicaFailure" && dig(condition, "status") === "True",
+  );
+  if (failure)
+    throw new DroverError(
+      `${title} cannot make its pods: ${digText(failure, "message")}; lift that rule, or change the chart's values to meet it`,
+    );
   if (!ready) throw new DroverError(`${title} has no ready pod, of ${wanted}; ${look}`);
   return `${title} has ${ready} of ${wanted} pods ready`;
 }
@@ -75,6 +83,6 @@ export async function webhook({ kube }: ReconcileContext): Promise<string> {
       "the webhook has no caBundle; Drover's pods add it as they start, or else cert-manager's injector or --ca-file, so check those",
     );
   throw new DroverError(
-    "a dry-run Node came back unpatched; check the webhook's URL, token and CA, that the API server can reach it, and that it can read the policy",
+    "a dry-run Node came back unpatched; check the webhook's URL, token and CA, that the API server can reach its port (the chart's webhook.port and webhook.hostNetwork), and that it can read the policy",
   );
 }

@@ -52,10 +52,12 @@ export function faults({ pick, random }) {
 }
 
 /** A sweep, or a hook for a few Nodes, in a process that is killed at a random moment one time in three. */
-export function drovers({ plane, proxy, names, pick, random, counts }) {
+export function drovers({ plane, proxy, names, pick, random, counts, budget }) {
   const env = isolated({ KUBECONFIG: plane.kubeconfig("reconcile", proxy.url) });
   return async () => {
-    const chosen = random() < 0.6 ? [] : [pick(names), pick(names)];
+    // Events come mostly for the Nodes that are in trouble. A sweep of a large fleet goes on where the last one stopped.
+    const sickly = names.slice(0, budget * 2);
+    const chosen = random() < 0.5 ? ["--timeout=15s"] : [pick(names), pick(sickly), pick(sickly), pick(sickly)];
     const started = plane.workspace.start("reconcile", process.execPath, [CLI, "reconcile", ...chosen], env);
     const killAt = Date.now() + (random() < 1 / 3 ? 300 + random() * 3000 : 20_000);
     while (started.child.exitCode === null && Date.now() < killAt) await sleep(20);

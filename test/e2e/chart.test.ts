@@ -105,6 +105,34 @@ it("shapes every join through the Service, through a restart and a renewal, and 
   expect(taintsOf(await cluster.register("after"))).not.toContain(`${JOIN}:NoSchedule`);
 }, 600_000);
 
+it("answers on the ports that a managed control plane can reach, and lets a drain of its Node end", async () => {
+  const cluster = await start("n1", "n2", "n3");
+  const pods = async () => (await cluster.get("/api/v1/namespaces/platform/pods")).items;
+  const endpoints = async () => {
+    const { items } = await cluster.get("/apis/discovery.k8s.io/v1/namespaces/platform/endpointslices");
+    return items
+      .flatMap(({ ports, endpoints }) => (endpoints ?? []).map(({ addresses }) => `${addresses[0]}:${ports[0].port}`))
+      .sort();
+  };
+  for (const [port, address, more] of [
+    [10250, "podIP", ""],
+    [443, "podIP", ""],
+    [9443, "hostIP", ",webhook.hostNetwork=true"],
+  ]) {
+    await cluster.install("platform", `--set=webhook.sweepInterval=2s,webhook.port=${port}${more}`);
+    await expect.poll(async () => (await pods()).length).toBe(2);
+    await expect.poll(endpoints).toEqual((await pods()).map(({ status }) => `${status[address]}:${port}`).sort());
+    await expect.poll(cluster.ailments).toEqual([]);
+  }
+  await cluster.install("platform", "--set=webhook.sweepInterval=2s");
+  await expect.poll(async () => (await pods()).length).toBe(2);
+  const { nodeName } = (await pods())[0].spec;
+  await cluster.kubectl("drain", nodeName, "--timeout=90s");
+  expect((await pods()).map(({ spec }) => spec.nodeName).sort()).toEqual(
+    ["n1", "n2", "n3"].filter((name) => name !== nodeName),
+  );
+}, 600_000);
+
 it("sweeps from a CronJob alone, also on a fleet that is all tainted and cordoned", async () => {
   const cluster = await start("n1");
   // It takes over from this release's manifests, as the docs say.

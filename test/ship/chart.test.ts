@@ -57,6 +57,8 @@ describe.skipIf(!helm)("the chart", () => {
     const printed = loadAll(
       await must(drover(["manifests", "--namespace=elsewhere", `--webhook-url=${HOOK_URL}`, ...flags])),
     );
+    const underChartsName = (object) =>
+      object.webhooks ? { ...object, metadata: { ...object.metadata, name: "drover-external" } } : object;
     const bare = (objects) =>
       Object.fromEntries(
         objects.map(({ metadata: { annotations: _, ...metadata }, ...rest }) => [
@@ -65,7 +67,7 @@ describe.skipIf(!helm)("the chart", () => {
         ]),
       );
     expect(bare(await objectsOf("mode=external", `external.webhookUrl=${HOOK_URL}`, ...values))).toEqual(
-      bare(printed.filter(({ kind }) => kind !== "Namespace")),
+      bare(printed.filter(({ kind }) => kind !== "Namespace").map(underChartsName)),
     );
   });
 
@@ -124,6 +126,9 @@ describe.skipIf(!helm)("the chart", () => {
     ["readObjects[0].apiGroups={*},readObjects[0].resources={secrets}", "reads no Secret"],
     ["mode=daemon", "mode"],
     ["webhook.replicas=0", "replicas"],
+    ["webhook.port=70000", "port"],
+    ["webhook.port=10250,webhook.hostNetwork=true", "the kubelet's 10250"],
+    ["webhook.port=443,webhook.hostNetwork=true", "below 1024"],
     ["mode=null", "mode"],
     ["image.repository=registry.example.com:5000/drover:1", "repository"],
     ["image.tag=sha256:abcd", "tag"],

@@ -7,6 +7,11 @@ app.kubernetes.io/component: {{ ternary "serve" "sweep" (eq .Values.mode "webhoo
 drover.{{ .Release.Namespace }}.svc
 {{- end }}
 
+{{- /* A change of mode replaces the object, since the caBundle that the pods put there is not Helm's to remove. */}}
+{{- define "drover.webhookName" -}}
+{{ ternary "drover" "drover-external" (eq .Values.mode "webhook") }}
+{{- end }}
+
 {{- /* It has no caBundle for the Service, so that no sync undoes the one that the pods or cert-manager put there. */}}
 {{- define "drover.clientConfig" -}}
 {{- if eq .Values.mode "webhook" -}}
@@ -50,6 +55,23 @@ affinity:
         - matchExpressions:
             - { key: virtual-kubelet.io/provider, operator: DoesNotExist }
             - { key: type, operator: NotIn, values: [virtual-kubelet] }
+    # The pods tolerate a cordon, and the scheduler likes a Node that has just been emptied. EKS, Karpenter and kops put
+    # this label on the Nodes that they are about to remove.
+    preferredDuringSchedulingIgnoredDuringExecution:
+      - weight: 100
+        preference:
+          matchExpressions:
+            - { key: node.kubernetes.io/exclude-from-external-load-balancers, operator: DoesNotExist }
+  # This spreads the pods. Unlike a spread constraint it also counts one that is stopping, so that the successor of an
+  # evicted pod does not return to the Node that is being drained.
+  podAntiAffinity:
+    preferredDuringSchedulingIgnoredDuringExecution:
+      - weight: 100
+        podAffinityTerm:
+          topologyKey: kubernetes.io/hostname
+          labelSelector:
+            matchLabels:
+              {{- include "drover.labels" . | nindent 14 }}
 {{- end }}
 
 {{- define "drover.container" -}}

@@ -177,7 +177,7 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
-  name: drover
+  name: {{ include "drover.webhookName" . }}
   labels:
     app.kubernetes.io/name: drover
   annotations:

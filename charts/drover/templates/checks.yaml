@@ -11,3 +11,7 @@
 {{- if and .Values.monitoring.prometheusRule (eq .Values.mode "external") }}
 {{- fail "monitoring.prometheusRule has nothing to watch in mode: external; use the alarms of the host that runs the functions" }}
 {{- end }}
+{{- $port := .Values.webhook.port | default 8443 | int }}
+{{- if and .Values.webhook.hostNetwork (or (lt $port 1024) (eq $port 10250)) }}
+{{- fail "webhook.port cannot be below 1024, or the kubelet's 10250, together with webhook.hostNetwork; choose a port that is free on the Nodes" }}
+{{- end }}

@@ -308,6 +308,9 @@ spec:
                         required:
                           - key
                           - fieldPath
+                adopt:
+                  description: 'A key that already has the template''s value becomes Drover''s, and goes when it leaves the template. Default: false.'
+                  type: boolean
                 conditionalTemplates:
                   description: Templates that a member has only while a predicate holds.
                   x-kubernetes-list-type: map

@@ -1,5 +1,7 @@
 {{- if eq .Values.mode "webhook" }}
 {{- $certManager := .Values.webhook.certManager.enabled }}
+{{- /* "helm upgrade --reuse-values" from a chart without the value brings no default. */}}
+{{- $port := .Values.webhook.port | default 8443 | int }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -12,7 +14,12 @@ spec:
   # Replicas need no leader: every write has a precondition. All read their policy from the cluster, so none can differ.
   replicas: {{ .Values.webhook.replicas }}
   strategy:
+    {{- if .Values.webhook.hostNetwork }}
+    # Two pods cannot share a Node's port, so one more may have nowhere to start.
+    rollingUpdate: { maxUnavailable: 1, maxSurge: 0 }
+    {{- else }}
     rollingUpdate: { maxUnavailable: 0, maxSurge: 1 }
+    {{- end }}
   selector:
     matchLabels:
       {{- include "drover.labels" . | nindent 6 }}
@@ -21,20 +28,22 @@ spec:
       {{- include "drover.podMetadata" . | nindent 6 }}
     spec:
       {{- include "drover.pod" . | nindent 6 }}
-      topologySpreadConstraints:
-        - maxSkew: 1
-          topologyKey: kubernetes.io/hostname
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
-            matchLabels:
-              {{- include "drover.labels" . | nindent 14 }}
+      {{- if .Values.webhook.hostNetwork }}
+      hostNetwork: true
+      dnsPolicy: ClusterFirstWithHostNet
+      {{- else if lt $port 1024 }}
+      # This holds only inside the pod's own network.
+      securityContext:
+        sysctls:
+          - { name: net.ipv4.ip_unprivileged_port_start, value: {{ $port | quote }} }
+      {{- end }}
       terminationGracePeriodSeconds: 35
       containers:
         - {{- include "drover.container" . | nindent 10 }}
           args:
             - serve
             - --host=0.0.0.0
-            - --port=8443
+            - --port={{ $port }}
             - --open-admit
             - --sweep-interval={{ .Values.webhook.sweepInterval }}
             {{- if $certManager }}
@@ -45,7 +54,7 @@ spec:
             - --tls-lifetime={{ .Values.webhook.certificateLifetime }}
             {{- end }}
           ports:
-            - { name: https, containerPort: 8443 }
+            - { name: https, containerPort: {{ $port }} }
           lifecycle:
             # The API server goes on calling a pod for a moment after it is told to stop.
             preStop:
