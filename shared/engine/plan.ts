@@ -48,7 +48,6 @@ export function planNode(input: PlanInput): NodePlan {
     ? findOverdue(plan, view, previous, () => planView(viewOf({ ...input, node: previous })))
     : [];
   if (overdue.length === 0) return plan;
-  if (view.isJoining) return unchangedPlan(view);
   const left = overdue.map((change) => ({ change, why: "it was due before this update" }));
   return planView({ ...view, facts: { ...view.facts, refused: new Map([[nameOf(view.node), left]]) } });
 }

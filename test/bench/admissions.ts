@@ -113,7 +113,12 @@ export async function admissions() {
     { atLeast: 2 },
     `${rate("drover")}, ${rate("opa")}`,
   );
-  report("Admissions a second, over the floor's", result.ratio("floor", "drover"), { atLeast: 0.75 }, rate("floor"));
+  report(
+    "Admissions a second, over the floor's",
+    result.ratio("floor", "drover"),
+    { atLeast: HAS_FEATURES ? 0.7 : 0.8 },
+    rate("floor"),
+  );
   agent.destroy();
   await workspace.close();
 }

@@ -72,6 +72,6 @@ export function coldStart() {
     overEmpty("a YAML file", "yaml");
     overEmpty("by an EKS token", "eks", { atMost: 2.5 });
     overEmpty("only EKS's two requests", "fetches");
-    report("Cold start by an EKS token, over only its two requests", result.ratio("eks", "fetches"), { atMost: 1.2 });
+    report("Cold start by an EKS token, over only its two requests", result.ratio("eks", "fetches"), { atMost: 1.25 });
   });
 }

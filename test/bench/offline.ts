@@ -20,7 +20,18 @@ function withFiles(body) {
   return body(workspace.write).finally(workspace.close);
 }
 
-function kyvernoPolicy(pools) {
+/** Kyverno's fastest form, where there is one rule. */
+function asJsonPatch({ metadata, spec }) {
+  const adds = Object.entries(metadata).flatMap(([field, values]) =>
+    Object.entries(values).map(([key, value]) => [`/metadata/${field}/${jsonPatch.escapePathComponent(key)}`, value]),
+  );
+  const patch = [...adds, ["/spec/taints", spec.taints]].map(([path, value]) => ({ op: "add", path, value }));
+  return { patchesJson6902: JSON.stringify(patch) };
+}
+
+const asStrategicMerge = (patchStrategicMerge) => ({ patchStrategicMerge });
+
+function kyvernoPolicy(pools, asMutation) {
   const rules = groups(pools).map(({ metadata: { name }, spec: { nodes, role, template } }) => {
     const metadata = {
       labels: { ...template.labels, [`node-role.kubernetes.io/${role}`]: "" },
@@ -29,22 +40,23 @@ function kyvernoPolicy(pools) {
     return {
       name,
       match: { any: [{ resources: { kinds: ["Node"], selector: nodes } }] },
-      mutate: { patchStrategicMerge: { metadata, spec: { taints: template.taints } } },
+      mutate: asMutation({ metadata, spec: { taints: template.taints } }),
     };
   });
   return { apiVersion: "kyverno.io/v1", kind: "ClusterPolicy", metadata: { name: "pools" }, spec: { rules } };
 }
 
 export async function plan() {
-  await planBesideKyverno(1, { atLeast: 6 });
-  await planBesideKyverno(50, { atLeast: 5 });
+  await planBesideKyverno(1, asJsonPatch, { atLeast: 6 });
+  await planBesideKyverno(1, asStrategicMerge, { atLeast: 6 });
+  await planBesideKyverno(50, asStrategicMerge, { atLeast: 5 });
 }
 
-function planBesideKyverno(pools, goal) {
+function planBesideKyverno(pools, asMutation, goal) {
   return withFiles(async (write) => {
     const nodes = fleet(1000, { pools });
     const [file, policy] = [write("nodes.yaml", documents(nodes)), write("policy.yaml", documents(groups(pools)))];
-    const [theirs, output] = [write("kyverno.yaml", dump(kyvernoPolicy(pools))), `${file}-mutated`];
+    const [theirs, output] = [write("kyverno.yaml", dump(kyvernoPolicy(pools, asMutation))), `${file}-mutated`];
     const kyverno = await peer("kyverno");
     let planned;
     const result = await interleave(
@@ -70,7 +82,7 @@ function planBesideKyverno(pools, goal) {
       new Map(readdirSync(output).map((name) => shape(loadAll(readFileSync(join(output, name), "utf8"))[0]))),
     );
     report(
-      `Plan of 1,000 Nodes in ${pools} groups, speed over Kyverno's`,
+      `Plan of 1,000 Nodes in ${pools} groups, speed over Kyverno's ${Object.keys(asMutation({ metadata: {}, spec: {} }))}`,
       result.ratio("kyverno", "drover"),
       goal,
       ms(result, "drover", "kyverno"),

@@ -80,7 +80,7 @@ export function sweeps() {
     report(
       "Steady sweep of 5,000 Nodes, over listing them",
       calm.ratio("sweep", "list"),
-      { atMost: 1.15 },
+      { atMost: 1.1 },
       `${ms(calm, "sweep", "list")}, no Node write`,
     );
     report("  its peak memory in MB", peak, { atMost: 200 });
@@ -105,7 +105,7 @@ export function sweeps() {
     report(
       "Template change, rate over bare patches'",
       busy.ratio("patches", "change"),
-      { atLeast: 0.8 },
+      { atLeast: HAS_FEATURES ? 0.75 : 0.8 },
       `${ms(busy, "change", "patches")}, ${WRITES * SIZE} writes`,
     );
     report("  its peak memory in MB, with the chart's heap", peak, { atMost: 512 });

@@ -13,7 +13,7 @@ const blocks = (language) =>
       .map((match) => [page, match[2]]),
   );
 
-it.each(blocks("yaml").filter(([, text]) => text.includes("drover.dev/v1")))(
+it.each(blocks("yaml").filter(([, text]) => /kind: Node(Group|Class|Set|Maintenance)\n/.test(text)))(
   "a policy in %s is valid (%#)",
   async (_, input) => {
     expect(await drover(["validate", "-f", "-"], { input })).toMatchObject({ code: 0, stderr: "" });

@@ -29,10 +29,12 @@ export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups
   const sim = new Simulation({
     start: NOW,
     nodes: nodes.map((labels, index) => running(names[index], plain(labels))),
-    pods: names.flatMap((name) => [
-      daemonPod(CNI, name, true, NOW),
-      ...(hasPods ? [pod(`shop/on-${name}`, name)] : []),
-    ]),
+    workloads: {
+      pods: names.flatMap((name) => [
+        daemonPod(CNI, name, true, NOW),
+        ...(hasPods ? [pod(`shop/on-${name}`, name)] : []),
+      ]),
+    },
   });
   const versions = [];
   const problems = new Map();
