@@ -36,11 +36,17 @@ export function tryParseJson(text: string | undefined): unknown {
   }
 }
 
+/** A copy of plain data in which the keys of every object are in order. */
+export function withSortedKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withSortedKeys);
+  if (!isObject(value)) return value;
+  const keys = Object.keys(value).sort();
+  return Object.fromEntries(keys.map((key) => [key, withSortedKeys(value[key])]));
+}
+
 /** JSON with sorted keys, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {
-  return JSON.stringify(value, (_, item: unknown) =>
-    isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
-  );
+  return JSON.stringify(withSortedKeys(value));
 }
 
 /** About how many values parsing the text would make, those of any JSON inside its strings too. It stops past `most`. */

@@ -11,7 +11,7 @@ import { rolloutOf } from "./inspect/owners.ts";
 import { needsFact } from "./inspect/verdict.ts";
 import { viewOf } from "./inspect/view.ts";
 import type { BudgetPlace, FleetInput, NodePlan, View } from "./model/index.ts";
-import { planNode } from "./plan.ts";
+import { planNode, planView } from "./plan.ts";
 import { cameAfter } from "./propose/health.ts";
 import type { Contender, KeptNode } from "./turn-order.ts";
 import { planInTurn, takesOutOfService, wishOf } from "./turn-order.ts";
@@ -32,7 +32,8 @@ export function planFleet(input: FleetInput): NodePlan[] {
 export function planSweep(input: FleetInput): FleetPlan {
   const { nodes, others = [], policy, now, intent, queue = [] } = input;
   const shared = { policy, now, intent, facts: factsFrom(input) };
-  const plans = nodes.map((node) => planNode({ ...shared, node }));
+  // V8 gives a copy a new hidden class for each field that is added after the spread, so such fields go first.
+  const plans = nodes.map((node) => planNode({ node, ...shared }));
   const kept = nodes.map(keep);
   const applicants = kept.filter((_, index) => needsFact(plans[index] as NodePlan, "usage"));
   if (applicants.length === 0) return { plans, queue };
@@ -43,7 +44,7 @@ export function planSweep(input: FleetInput): FleetPlan {
     ...others
       .filter((node) => !planned.has(nameOf(node)))
       .map((node) => ({ ...keep(node), ...contenderOf(node, shared) })),
-    ...plans.map(({ node, places }) => ({ ...keep(node), places, needs: [] })),
+    ...plans.map((plan) => ({ places: plan.places, wish: wishOf(plan), needs: [], ...keep(plan.node) })),
   ];
   const nextQueue: string[] = [];
   const steps = planInTurn(applicants, { ...shared, fleet, usage: countUsage(fleet), queue, nextQueue });
@@ -69,7 +70,7 @@ export function comparesNodes({ groups, requests }: Policy): boolean {
 
 /** The Node as it is stored. `reserved` are the kinds of turn that someone is about to give it. */
 export function contenderOf(node: Node, { policy, now, facts }: Shared, reserved: readonly string[] = []): Contender {
-  const view = viewOf({ node, policy, now });
+  const view = viewOf({ node, policy, now, facts });
   // Only a Node that has a revision can have failed under it, or go first for having failed under the last.
   const isInRollout = [...view.record.groups].some(
     ([name, { revision, turn, pace }]) =>
@@ -81,9 +82,7 @@ export function contenderOf(node: Node, { policy, now, facts }: Shared, reserved
   const hasFailed = groupsFailedIn(view).length > 0;
   const mayWait = view.record.cordon ?? view.record.eviction;
   const plan =
-    isInRollout || mayHaveJoined || hasFailed || mayWait || comparesNodes(policy)
-      ? planNode({ node, policy, now, facts })
-      : undefined;
+    isInRollout || mayHaveJoined || hasFailed || mayWait || comparesNodes(policy) ? planView(view) : undefined;
   const isQueued = (group?: string): boolean =>
     !!plan?.places.some(({ budget, topology }) => budget.group === group && topology?.queues);
   const queues = plan?.waiting.filter(({ kind, group }) => kind === "edit" && isQueued(group));

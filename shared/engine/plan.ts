@@ -52,7 +52,8 @@ export function planNode(input: PlanInput): NodePlan {
   return planView({ ...view, facts: { ...view.facts, refused: new Map([[nameOf(view.node), left]]) } });
 }
 
-function planView(view: View): NodePlan {
+/** For a caller that has the view already. */
+export function planView(view: View): NodePlan {
   const handsOff = whyHandsOff(view);
   if (handsOff) return leaveAlone(view, handsOff);
   // A restore is no join. The next plan takes the Node for the running one that it is.

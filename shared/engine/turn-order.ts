@@ -59,16 +59,19 @@ export function* planInTurn(
 ): Generator<[KeptNode, NodePlan] | undefined> {
   const positions = new Map(queue.map((name, position) => [name, position]));
   const claimOf = (kept: KeptNode, { places, wish = NO_WISH }: Pick<Contender, "places" | "wish">): Claim => ({
-    ...wish,
     kept,
+    ...wish,
     isUnwritable: !!unwritable?.has(kept.name),
     position: (wish.isQueued ? positions.get(kept.name) : undefined) ?? queue.length,
     domain: places.find(({ topology }) => topology)?.topology?.value ?? "",
   });
   const claims: Claim[] = [];
+  const counted = new Map(fleet.map((contender) => [contender.name, contender]));
   for (const kept of applicants) {
-    const plan = planNode({ ...shared, node: kept.read(), facts, intent });
-    claims.push(claimOf(kept, { places: plan.places, wish: wishOf(plan) }));
+    // The count may have planned the Node already, though with no intent.
+    const contender = intent ? undefined : counted.get(kept.name);
+    const plan = contender?.wish ? undefined : planNode({ node: kept.read(), facts, intent, ...shared });
+    claims.push(claimOf(kept, plan ? { places: plan.places, wish: wishOf(plan) } : (contender as Contender)));
     yield;
   }
   const names = new Set(applicants.map(({ name }) => name));
@@ -77,13 +80,14 @@ export function* planInTurn(
     .filter(({ name, wish }) => wish && !names.has(name) && !unwritable?.has(name))
     .map((rival) => claimOf(rival, rival));
 
+  const withUsage = { ...facts, usage };
   const ordered = [...claims, ...rivals].sort(compareClaims);
   for (const { kept, priority, position } of ordered) {
     const { name } = kept;
     const [isApplicant, hasWaited] = [names.has(name), position < queue.length];
     const isAhead = isApplicant || priority > lowest || (priority === lowest && hasWaited);
     const plan = isAhead
-      ? planNode({ ...shared, node: kept.read(), facts: { ...facts, usage }, intent: isApplicant ? intent : undefined })
+      ? planNode({ node: kept.read(), facts: withUsage, intent: isApplicant ? intent : undefined, ...shared })
       : undefined;
 
     if (!plan) continue;

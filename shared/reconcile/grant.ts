@@ -3,6 +3,7 @@
 import { mapLimited } from "../base/async.ts";
 import { messageOf } from "../base/errors.ts";
 import { mapInSlices, yieldIfDue } from "../base/slices.ts";
+import type { Budget } from "../engine/index.ts";
 import {
   type Intent,
   type KeptNode,
@@ -23,12 +24,12 @@ import { isQuestion } from "./facts/lookup.ts";
 import { fetchUsage } from "./facts/usage.ts";
 import type { OpenLedger, Reservation } from "./ledger.ts";
 import {
-  MOST_NODES_IN_GRANT,
   openLedger,
   releaseReservations,
   reservationFor,
   reserve,
   reservedKinds,
+  roomIn,
   WRITE_WINDOW_MS,
 } from "./ledger.ts";
 import { type Applicant, type PackedNode, packNode, type Queue, resultOf } from "./queue.ts";
@@ -37,6 +38,9 @@ import { canDoWithout, noteWrite } from "./update.ts";
 
 /** After this, a Node whose turn could not be written no longer goes last, in case the cause has gone. */
 const RETRY_UNWRITABLE_MS = 5 * 60_000;
+
+/** The plans of one grant stay in memory, where each takes a few times as much as its Node does in JSON. */
+const MOST_PLANNED_BYTES = 16_000_000;
 
 /** Gives the reason to each of these applicants for which the count leaves no room. */
 export async function turnAway(queue: Queue, applicants: Applicant[], shared: Omit<PlanInput, "node">): Promise<void> {
@@ -81,20 +85,18 @@ export async function grantOnce(
   );
   await askStartWhenAfresh(context, applicants, { policy, now, facts: count.facts, intent });
   const waiting: string[] = [];
-  const { plans, refused } = await decide(
+  const holder = crypto.randomUUID();
+  const { plans, mine, refused } = await decide(
     planInTurn(
       applicants.map(({ node }) => node),
       { ...count, intent, queue: ledger.queue, nextQueue: waiting },
     ),
+    { room: roomIn(ledger), reservationOf: (node, kind) => reservationFor(context, { node, holder, kind }) },
   );
 
-  const holder = crypto.randomUUID();
   const deadline = context.clock.now() + WRITE_WINDOW_MS;
   const writer = { ...context, kube: context.kube.until(deadline) };
   const lastPatch = endOfShare({ deadline, clock: context.clock }, "turns");
-  const mine = [...plans].flatMap(([node, { turns }]) =>
-    [...new Set(turns.map(({ kind }) => kind))].map((kind) => reservationFor(context, { node, holder, kind })),
-  );
   const held = count.fleet.flatMap(({ name, places }) =>
     (plans.get(name)?.places ?? places).filter(({ taken }) => taken).map(({ budget }) => ({ name, budget })),
   );
@@ -163,21 +165,32 @@ async function listPackedNodes(kube: KubeClient): Promise<PackedNode[]> {
 }
 
 /**
- * The plans that have something to write, by name, up to as many as a grant may reserve. The others may be those of a
- * whole fleet, so only their names are kept, and they are made again once the grant stands.
+ * The plans that have something to write, by name, for as long as the ledger and the memory have room. The others may be
+ * those of a whole fleet, so only their names are kept, and they are made again once the grant stands.
  */
 async function decide(
   steps: Iterable<[KeptNode, NodePlan] | undefined>,
-): Promise<{ plans: Map<string, NodePlan>; refused: Set<string> }> {
+  { room, reservationOf }: { room: number; reservationOf(node: string, kind: Budget["kind"]): Reservation },
+): Promise<{ plans: Map<string, NodePlan>; mine: Reservation[]; refused: Set<string> }> {
   const [plans, refused] = [new Map<string, NodePlan>(), new Set<string>()];
+  const mine: Reservation[] = [];
+  const bytes = { reserved: 0, planned: 0 };
   for (const step of steps) {
     await yieldIfDue();
     if (!step) continue;
     const [{ name }, plan] = step;
-    if (plan.patch.length + plan.turns.length === 0) refused.add(name);
-    else if (plans.set(name, plan).size === MOST_NODES_IN_GRANT) break;
+    if (plan.patch.length + plan.turns.length === 0) {
+      refused.add(name);
+      continue;
+    }
+    const reservations = [...new Set(plan.turns.map(({ kind }) => kind))].map((kind) => reservationOf(name, kind));
+    plans.set(name, plan);
+    mine.push(...reservations);
+    bytes.reserved += JSON.stringify(reservations).length;
+    bytes.planned += JSON.stringify(plan.node).length;
+    if (bytes.reserved >= room || bytes.planned >= MOST_PLANNED_BYTES) break;
   }
-  return { plans, refused };
+  return { plans, mine, refused };
 }
 
 /** After a conflict, a refused key or a new pause, the result keeps its earlier plan, and so applies again in the next round. */

@@ -26,7 +26,7 @@ const CREATION_MS = 1000;
 const MOST_HOLDERS = 1000;
 const MOST_QUEUED = 500;
 const MOST_UNWRITABLE = 200;
-export const MOST_NODES_IN_GRANT = 1000;
+const MOST_RESERVED_BYTES = 360_000;
 /** A holder sends no patch later than this after it reserves. */
 export const WRITE_WINDOW_MS = 20_000;
 /** The write window, the API server's own 60 s, and 40 s for clocks that differ. */
@@ -82,6 +82,11 @@ export function reservationFor(
   { node, holder, kind }: { node: string; holder: string; kind: Budget["kind"] },
 ): Reservation {
   return { node, holder, expires: expiry(context), kind: kind === "cordon" ? undefined : kind };
+}
+
+/** For how many more bytes of reservations the ledger has room. */
+export function roomIn({ reservations }: OpenLedger): number {
+  return MOST_RESERVED_BYTES - JSON.stringify(reservations).length;
 }
 
 export function reservedKinds(reservations: readonly Reservation[], node: string): string[] {

@@ -20,12 +20,13 @@ export function createUpdaters(
   options: PageOptions,
 ): () => (item: NodeResult) => Promise<NodeResult | undefined> {
   const { concerns } = options;
+  const onlyLooking = { ...options, shouldWrite: () => false };
   let latest: Policy | undefined;
   return () => {
     let fresh: Promise<Policy> | undefined;
     return async (item) => {
       if (latest && !fresh && !concerns) {
-        const result = await updateNode(context, item, latest, { ...options, shouldWrite: () => false });
+        const result = await updateNode(context, item, latest, onlyLooking);
         if (result.plan?.patch.length === 0 && !needsUsage(result) && !isEvicting(result)) return result;
       }
       fresh ??= context.readPolicy();

@@ -41,8 +41,9 @@ export interface NodeResult {
 /** A plan that has not been written. */
 export type Preview = NodeResult & { plan: NodePlan };
 
+/** It has the fields that every plan fills in, because V8 is slow to add a field to a copy. */
 export function resultFor(node: Node): NodeResult {
-  return { node, patch: [], changes: [], drift: NO_DRIFT };
+  return { node, plan: undefined, patch: [], changes: [], drift: NO_DRIFT, contested: undefined };
 }
 
 export function asGone(result: NodeResult): NodeResult {

@@ -25,16 +25,18 @@ export async function takeTurns(
   const endAll = (end: (result: NodeResult) => NodeResult): Promise<unknown> =>
     mapInSlices(queue.applicants(), (applicant) => queue.put(end(resultOf(applicant))));
   const failedBefore = queue.failed.size;
-  for (let lost = 0; lost < ATTEMPTS && queue.size() > 0 && !isLate(); ) {
+  // A grant that gives turns and leaves applicants has run out of space or time, and not of room in the budgets.
+  for (let lost = 0, hasRoom = false; lost < ATTEMPTS && queue.size() > 0 && !isLate(); ) {
     if (lost > 0) await context.clock.sleep(backoff(lost, 25, 500));
     // A fault here is met again by the whole count, which names it.
-    if (estimate) await turnAwayByEstimate(context, queue, estimate).catch(() => {});
+    if (estimate && !hasRoom) await turnAwayByEstimate(context, queue, estimate).catch(() => {});
     const [before, failed] = [queue.size(), queue.failed.size];
     if (before === 0) break;
     await grantOnce(context, queue, { intent, isLate }).catch((error) =>
       endAll((result) => asFailed(context, result, error)),
     );
-    if (before - queue.size() <= queue.failed.size - failed) lost++;
+    hasRoom = before - queue.size() > queue.failed.size - failed;
+    if (!hasRoom) lost++;
   }
   const rivals =
     queue.failed.size > failedBefore

@@ -4,6 +4,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { dump } from "js-yaml";
 import { installDrover, isolated, ROOT } from "../../sandbox/install.ts";
+import { must } from "../../sandbox/processes.ts";
 import { bundlePolicy } from "../../scripts/serverless/policy.ts";
 import { runIn } from "../ship/support/folders.ts";
 import { actOn } from "../support/actions.ts";
@@ -36,6 +37,8 @@ export function coldStart() {
   return withPlane({}, async (plane, eks) => {
     await installDrover(plane);
     await actOn(plane).apply(...groups());
+    // As in a cluster that Drover runs in, the groups' status then shows that no rollout is under way.
+    await must(actOn(plane).drover(["reconcile"]));
     const { dir } = plane.workspace;
     const json = plane.write("policy.json", JSON.stringify(groups()));
     const yaml = plane.write(

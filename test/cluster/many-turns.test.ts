@@ -14,9 +14,10 @@ describeCluster("more turns than one grant can give", { controllerManagerFlags: 
   afterEach(() => vi.restoreAllMocks());
   const edited = async () => (await cluster.nodes()).filter(({ metadata }) => metadata.labels.v === "2");
 
-  async function prepare(count, policy) {
-    const names = Array.from({ length: count }, (_, index) => `n${index}`);
-    await mapLimited(names, { limit: 8 }, (name) => cluster.register(name, { labels: { bad: "true" } }));
+  async function prepare(count, policy, prefix = "n") {
+    const names = Array.from({ length: count }, (_, index) => `${prefix}${index}`);
+    const labels = { bad: "true", "kubernetes.io/hostname": "any" };
+    await mapLimited(names, { limit: 8 }, (name) => cluster.register(name, { labels }));
     await cluster.apply(policy);
     const proxy = await startProxy(cluster.plane);
     onTestFinished(proxy.close);
@@ -67,11 +68,11 @@ describeCluster("more turns than one grant can give", { controllerManagerFlags: 
     expect([errors, length > 0 && length < 120]).toEqual([[], true]);
   });
 
-  it("never reserves more than 1,000 places at once, which keeps the ledger within a ConfigMap", async () => {
-    const { proxy, runtime } = await prepare(1020, paced(1010));
+  it("keeps the reservations to about a third of what a ConfigMap holds, with the longest names", async () => {
+    const { proxy, runtime } = await prepare(1020, paced(1010), "n".repeat(249));
     const errors = errorsIn(await sweep(runtime));
     const swaps = proxy.requests.filter(({ method, path }) => method === "PUT" && path === LEDGER);
-    const most = Math.max(...swaps.map(({ body }) => reservationsIn(JSON.parse(body)).length));
-    expect([errors, most, (await edited()).length]).toEqual([[], 1000, 1010]);
+    const most = Math.max(...swaps.map(({ body }) => JSON.stringify(reservationsIn(JSON.parse(body))).length));
+    expect([errors, Math.round(most / 10_000), (await edited()).length]).toEqual([[], 36, 1010]);
   });
 });

@@ -31,7 +31,7 @@ export function admit<A extends Action>(actions: readonly A[], view: View): Admi
   const waiting: Waiting<A>[] = [];
   for (const action of actions) {
     const hold = action.isInterruption ? undefined : findHold(action, view);
-    if (hold) waiting.push({ ...action, ...hold });
+    if (hold) waiting.push({ gate: hold.gate, why: hold.why, needs: hold.needs, ...action });
     else admitted.push(action);
   }
   return { admitted, waiting };

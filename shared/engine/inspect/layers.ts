@@ -33,5 +33,12 @@ export function withComputed(
     labels.set(source.key, value);
     sources.set(source.key, source.fieldPath);
   }
-  return { ...layer, writes: { ...layer.writes, labels }, sources, problems };
+  // The fields are listed one by one, because V8 is slow to add fields to a copy.
+  const {
+    name,
+    priority,
+    spec,
+    writes: { annotations, taints },
+  } = layer;
+  return { name, priority, spec, writes: { labels, annotations, taints }, sources, problems };
 }

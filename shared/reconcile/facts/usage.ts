@@ -16,7 +16,7 @@ export async function fetchUsage(
   const { facts, planWith } = comparesNodes(policy) ? lookup.fleet() : lookup;
   const shared = { policy, now, facts };
   const { plans: fleet } = await planWith(
-    () => mapInSlices(nodes, ({ name, read }) => ({ ...contenderOf(read(), shared, reserved(name)), read })),
+    () => mapInSlices(nodes, ({ name, read }) => ({ read, ...contenderOf(read(), shared, reserved(name)) })),
     policy,
   );
   // A Node that cannot be written to must not keep the domains after its own waiting.

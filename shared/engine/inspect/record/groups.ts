@@ -1,7 +1,7 @@
 /** The section `groups` of the record. */
 
 import { digest } from "../../../base/digest.ts";
-import { canonicalJson, isObject, type JsonObject } from "../../../base/json.ts";
+import { canonicalJson, isObject, type JsonObject, withSortedKeys } from "../../../base/json.ts";
 import { compareText } from "../../../base/text.ts";
 import type { GroupRecord, NodeRecord } from "../../model/index.ts";
 import { isFlag, isOptionalText, isOptionalTime, isText, isTime, type Section } from "./checks.ts";
@@ -61,22 +61,21 @@ export function formatGroups(groups: NodeRecord["groups"]): JsonObject | undefin
 
 function formatGroup(entry: GroupRecord): JsonObject {
   const { revision, excused, lastGood, uncleaned, withdraw, pace, turn, conditions } = entry;
-  const sorted = (value: unknown): unknown => value && JSON.parse(canonicalJson(value));
   return {
     revision,
     excused,
     lastGood,
     uncleaned,
     withdraw,
-    conditions: sorted(conditions),
-    pace: sorted(pace),
+    conditions: withSortedKeys(conditions),
+    pace: withSortedKeys(pace),
     sum: sumOf(pace),
     turn: turn && {
       since: turn.since,
       revision: turn.revision,
       soakOnly: turn.soakOnly,
       doubtful: turn.doubtful,
-      before: sorted(turn.before),
+      before: withSortedKeys(turn.before),
     },
   };
 }
