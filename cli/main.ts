@@ -1,4 +1,6 @@
 #!/usr/bin/env node
+/** The `drover` command. Exit codes: 0 done, 1 failed, 2 changes pending under `--exit-code`. */
+
 import { Command } from "commander";
 import { DroverError, messageOf } from "../shared/base/errors.ts";
 import { printable } from "../shared/base/text.ts";
@@ -12,7 +14,6 @@ import { importCommand } from "./commands/import.ts";
 import { maintenanceCommand } from "./commands/maintenance.ts";
 import { manifestsCommand } from "./commands/manifests.ts";
 import { nodesCommand } from "./commands/nodes.ts";
-/** The `drover` command. Exit codes: 0 done, 1 failed, 2 changes pending under `--exit-code`. */
 import { pauseCommand, resumeCommand } from "./commands/pause.ts";
 import { planCommand } from "./commands/plan.ts";
 import { reconcileCommand } from "./commands/reconcile.ts";

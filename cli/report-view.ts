@@ -135,7 +135,7 @@ export function diffLine(change: Change): string {
   return `${formatChange(change)}   # ${change.reason}`;
 }
 
-export function printDiffLine(line: string): void {
+function printDiffLine(line: string): void {
   print(`  ${line}`, styleOfDiff(line));
 }
 

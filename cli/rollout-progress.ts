@@ -11,6 +11,7 @@ import {
   type RolloutSummary,
   type RolloutTally,
   type Stranded,
+  whyUnwell,
 } from "../shared/engine/index.ts";
 import type { FailedNode } from "../shared/policy/rollout-state.ts";
 import { podCheckFor } from "../shared/reconcile/report.ts";
@@ -77,9 +78,9 @@ function failedNodes(
   remembered: readonly FailedNode[],
 ): NonNullable<GroupRollout["failed"]> {
   const failing = previews.flatMap(({ node, plan }) => {
-    const failure = plan.failures.find((entry) => entry.group === group && !entry.needs?.length);
+    const why = whyUnwell(plan, group);
     const getsItsTurnNext = plan.turns.some((turn) => turn.kind === "rollout" && turn.group === group);
-    return failure && !getsItsTurnNext ? { name: nameOf(node), uid: node.metadata.uid ?? "", why: failure.why } : [];
+    return why && !getsItsTurnNext ? { name: nameOf(node), uid: node.metadata.uid ?? "", why } : [];
   });
   const present = new Set(remembered.length > 0 ? previews.map(({ node }) => node.metadata.uid) : []);
   const deleted = remembered.filter(({ uid }) => !present.has(uid));

@@ -3,15 +3,16 @@
 import type { Command } from "commander";
 import { STATE_ANNOTATION } from "../../shared/api/keys.ts";
 import { DroverError } from "../../shared/base/errors.ts";
-import { plural } from "../../shared/base/text.ts";
-import { groupsIn, type Intent, inspectNode } from "../../shared/engine/index.ts";
+import { plural, sample } from "../../shared/base/text.ts";
+import { describeStranded, groupsIn, type Intent, inspectNode, releases } from "../../shared/engine/index.ts";
 import type { Policy } from "../../shared/policy/policy.ts";
+import { runPodCheck } from "../../shared/reconcile/facts/run-pod-check.ts";
 import { evenIfUninstalled } from "../../shared/reconcile/policy-source.ts";
 import { reconcileNodes } from "../../shared/reconcile/reconcile.ts";
 import { reportOn } from "../../shared/reconcile/report.ts";
 import { resultFor } from "../../shared/reconcile/result.ts";
 import { confirm } from "../confirm.ts";
-import { readFleet } from "../fleet.ts";
+import { type Fleet, readFleet } from "../fleet.ts";
 import { checkAsked } from "../manual.ts";
 import { examples, outputOption, withPolicy, writerFor } from "../options.ts";
 import { type ReportFormat, showReport } from "../report-view.ts";
@@ -20,6 +21,7 @@ import { progressBar, tell } from "../terminal.ts";
 interface ReleaseFlags {
   all?: boolean;
   yes?: boolean;
+  force?: boolean;
   dryRun?: boolean;
   output: ReportFormat;
 }
@@ -29,6 +31,7 @@ export function releaseCommand(program: Command): void {
     .argument("[group...]", "groups that are deleted or in Observe")
     .option("--all", "every group, and the record itself")
     .option("-y, --yes", "do not ask")
+    .option("--force", "even if a workload would be left with no Node")
     .option("--dry-run", "only show the plan")
     .addOption(outputOption("diff", "json", "yaml"))
     .addHelpText(
@@ -36,7 +39,7 @@ export function releaseCommand(program: Command): void {
       examples("kubectl delete nodegroups.drover.dev gpu && drover release gpu", "drover release --all --yes"),
     );
 
-  command.action(async (groups: string[], { all = false, yes, dryRun, output }: ReleaseFlags) => {
+  command.action(async (groups: string[], { all = false, yes, force, dryRun, output }: ReleaseFlags) => {
     if (all === groups.length > 0) throw new DroverError("name the groups to release, or pass --all, but not both");
     const runtime = writerFor(command);
     const fleet = await readFleet(command, {
@@ -55,12 +58,21 @@ export function releaseCommand(program: Command): void {
     showReport(reportOn(await fleet.preview({ intent, nodes })), output, "would change");
     if (nodes.length === 0)
       return tell(`nothing to release: no Node's record names ${all ? "any group" : groups.join(" or ")}`);
+    if (!force) await refuseStranding(fleet, intent);
     if (dryRun) return;
     if (!yes) await confirm(`Release ${plural(nodes.length, "Node")}?`);
     const onProgress = progressBar("Releasing");
     const results = await reconcileNodes(context, nodes.map(resultFor), { intent, evict: false, onProgress });
     tell(`${plural(results.filter((result) => !result.gone && !checkAsked(result).error).length, "Node")} released`);
   });
+}
+
+async function refuseStranding({ context, policy, nodes, now }: Fleet, intent: Intent): Promise<void> {
+  const { check } = await runPodCheck(context.lookup, policy, { nodes, now, intent });
+  const stranded = check.stranded.filter(({ group }) => releases(intent, group));
+  if (stranded.length === 0) return;
+  const accounts = sample(stranded.map(describeStranded), stranded.length);
+  throw new DroverError(`nothing is released. ${accounts}. Change the workload first, or pass --force`);
 }
 
 function refuseLiveGroups(names: string[], policy: Policy): void {

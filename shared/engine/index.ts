@@ -1,7 +1,7 @@
 /** The engine, as every other folder sees it. It has no I/O, clock, randomness or environment. */
 
 export { budgetId, countUsage, resolveLimit } from "./budget/usage.ts";
-export { createPodChecker, mergeStranded } from "./check/check.ts";
+export { createPodChecker } from "./check/check.ts";
 export { outlookOf } from "./check/outlook.ts";
 export { factsFrom, questionsOf } from "./check/workloads.ts";
 export { budgetedPods, covers, type DrainPreview, forecastDrain } from "./disrupt/evacuation/forecast.ts";
@@ -38,6 +38,7 @@ export { describeStranded } from "./gates/stranding.ts";
 export { inspectNode } from "./inspect/inspect.ts";
 export { memberNames } from "./inspect/membership/select.ts";
 export { isLeavingService } from "./inspect/out-of-service.ts";
+export { releases } from "./inspect/owners.ts";
 export { questionId } from "./inspect/predicate/cluster.ts";
 export { addReadyPod } from "./inspect/predicate/daemon-pods.ts";
 export { describePredicate } from "./inspect/predicate/describe.ts";
@@ -80,7 +81,6 @@ export type {
   ReadyPod,
   Refusal,
   RefusedChange,
-  RequestProgress,
   RolloutSummary,
   RolloutTally,
   SortedPod,
@@ -96,7 +96,7 @@ export { describeRefused, patchFor, withChanges } from "./shape/refused.ts";
 export { findBlockedCures } from "./status/cures.ts";
 export { type Explanation, explainNode } from "./status/explain.ts";
 export { type Displacement, type Harm, harmTo, type Prospect, prospectOf, whyDisplaced } from "./status/harm.ts";
-export { isCordon, nodeStatus } from "./status/node-status.ts";
+export { isCordon, nodeStatus, whyUnwell } from "./status/node-status.ts";
 export { repairsAmong, undoneAmong } from "./status/repairs.ts";
 export {
   begunAmong,

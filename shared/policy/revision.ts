@@ -32,7 +32,7 @@ export function conditionalRevisionOf(group: Group | undefined, entry: string): 
 }
 
 /** The same for every way of writing one group, and whatever its pace, cordon policy and startup taints. */
-export const specRevision = oncePer((spec: NodeGroupSpec): string => {
+const specRevision = oncePer((spec: NodeGroupSpec): string => {
   const { nodes, exclude, priority, role, template, appliedBy = "Drover", compatibility } = spec;
   const { removeTaints, removeLabels, removeAnnotations } = spec;
   const conditionalTemplates = spec.conditionalTemplates && [...conditionalRevisions(spec)];

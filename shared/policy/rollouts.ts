@@ -27,7 +27,7 @@ export function stateAt(revision: string, stored: RolloutState | undefined): Rol
 }
 
 /** The revision of each group as it is written, and of each deleted one that has a state. */
-export function writtenRevisions(policy: Policy, stored: StoredRollouts["states"]): Map<string, string> {
+function writtenRevisions(policy: Policy, stored: StoredRollouts["states"]): Map<string, string> {
   const { groups } = policy.asWritten ?? policy;
   const deleted = [...stored.keys()].filter((name) => policy.stateOf(name) === "deleted");
   return new Map([

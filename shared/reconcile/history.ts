@@ -16,7 +16,7 @@ import type { PolicySnapshot } from "./policy-source.ts";
 
 const VERSION = 1;
 const KEPT = 10;
-export const CHANGE_CAUSE = "kubernetes.io/change-cause";
+const CHANGE_CAUSE = "kubernetes.io/change-cause";
 const NOTES = "drover.dev/rollout";
 
 export interface HistoryEntry extends RevisionId {

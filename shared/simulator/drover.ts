@@ -19,6 +19,7 @@ import {
   podsWith,
   type SortedPod,
   sortPods,
+  whyUnwell,
 } from "../engine/index.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { PodEvent } from "./events.ts";
@@ -69,8 +70,7 @@ export function reconcile(cluster: Cluster, nodes: readonly Node[], intent?: Int
 export function obstaclesOf(cluster: Cluster, group: string): { nodes: Node[]; workloads: string[] } {
   const { policy, now, nodes } = cluster;
   const facts = factsOf(cluster, nodes);
-  const hasFailed = (node: Node): boolean =>
-    planNode({ node, policy, now, facts }).failures.some((failure) => failure.group === group && !failure.isUnknown);
+  const hasFailed = (node: Node): boolean => !!whyUnwell(planNode({ node, policy, now, facts }), group);
   const stranded = facts?.pods?.check?.stranded.filter((entry) => entry.group === group) ?? [];
   return { nodes: nodes.filter(hasFailed), workloads: stranded.map(describeWorkload) };
 }
@@ -117,5 +117,7 @@ function evictOnce(cluster: Cluster, plan: NodePlan, kind: "drain" | "eviction",
 
 /** Every fact about pods is there from the start, so no plan has to be made twice. */
 export function factsOf({ policy, now, pods, daemonSets, others }: Cluster, nodes: readonly Node[]): Facts | undefined {
-  return factsFrom({ nodes, policy, now, workloads: { ...others, pods: pods.all, daemonSets } });
+  const facts = factsFrom({ nodes, policy, now, workloads: { ...others, pods: pods.all, daemonSets } });
+  // The check of an edit plans every Node once more, and with no pod it can find nothing.
+  return pods.all.length > 0 ? facts : { ...facts, pods: undefined };
 }

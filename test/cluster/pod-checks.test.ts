@@ -272,4 +272,24 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
     await run();
     expect([await values(), await numbers()]).toEqual(["-", []]);
   });
+
+  it("releases no group whose label a workload selects, unless it is forced", async () => {
+    await cluster.joinAll(["n1"]);
+    await cluster.apply(group("g", { template: { labels: { tier: "web" } } }));
+    await cluster.drover(["reconcile"]);
+    await cluster.pod("cart", "n1", { spec: { nodeSelector: { tier: "web" } } });
+    await cluster.remove("/apis/drover.dev/v1/nodegroups/g");
+    const tier = async () => (await cluster.node("n1")).metadata.labels.tier;
+    for (const which of ["g", "--all"])
+      expect([await cluster.drover(["release", which, "--yes"]), await tier()]).toMatchObject([
+        {
+          code: 1,
+          stderr: expect.stringContaining(
+            "ReplicaSet default/web (1 pod) would fit no Node: it selects the label tier=web",
+          ),
+        },
+        "web",
+      ]);
+    expect([(await cluster.drover(["release", "g", "--yes", "--force"])).code, await tier()]).toEqual([0, undefined]);
+  });
 });

@@ -90,6 +90,27 @@ function scenarios(cluster) {
     return () => must(cluster.plane.kubectl(["create", "-f", "-"], exported));
   }
 
+  it("a held edit stays held, though the pods that hold it have no Node yet", async () => {
+    const at = (tier) => group("g", { template: { labels: { tier } } });
+    const selecting = { spec: { nodeSelector: { tier: "old" } } };
+    await cluster.apply(at("old"));
+    await cluster.policyTakesEffect();
+    await cluster.joinAll(["n1", "n2"]);
+    await sweep();
+    await cluster.pod("cart", "n1", selecting);
+    await cluster.apply(at("new"));
+    await sweep();
+    await restore(await exportNodes(), async () => {
+      await cluster.remove("/api/v1/namespaces/default/pods");
+      await cluster.pod("cart-again", undefined, selecting);
+    });
+    const { conditions } = (await cluster.get("/apis/drover.dev/v1/nodegroups/g")).status;
+    expect([(await shapes()).map(({ labels }) => labels.tier), conditions.at(-1).reason]).toEqual([
+      ["old", "old"],
+      "WorkloadStranded",
+    ]);
+  });
+
   it("a turn in an old export takes no later edit", async () => {
     const paced = (team) => group("g", { template: { labels: { team } }, rollout: { soak: "1h" } });
     for (const name of ["n1", "n2"]) await cluster.join(name);

@@ -90,7 +90,7 @@ it("an AdmissionReview is refused as a whole, or allowed with a patch that appli
   });
   const seen = { sent: 0, allowed: 0, patched: 0 };
   // The webhook patches an update only to mend it, or to finish a join.
-  const update = fixture("admission/kubectl-cordon.json");
+  const update = fixture("admission/dry-run.json");
   for (const { spec } of [update.request.object, update.request.oldObject])
     spec.taints = [...(spec.taints ?? []), JOIN_TAINT];
   await holds(damaged(fixture("examples/admissions/1-kubelet-create.json"), update), async (body) => {

@@ -86,7 +86,7 @@ function standsAlone({ change, key, groups }: Edit, { waiting }: Admission, view
   const holds = waiting.filter(({ group = "" }) => groups.includes(group));
   if (!holds.every(({ gate, places }) => gate === "refusal" && places.length === 0)) return false;
   if (!key || change.kind === "taint" || change.from !== undefined) return false;
-  const alone = holds.map((action) => ({ ...action, changes: [change] }));
+  const alone = holds.map((action): Action => ({ ...action, changes: [change] }));
   return !groups.some((group) => isPaced(view, group)) && admit(alone, view).waiting.length === 0;
 }
 

@@ -78,7 +78,7 @@ export function requestPlace({ request, entry }: Assignment, node: Node, record:
 }
 
 /** `drover cordon` never asked for room, nor did a cordon at the Node's create, so a drain of that Node still has to. */
-export function tookRoom(reason: CordonReason): boolean {
+function tookRoom(reason: CordonReason): boolean {
   const isBudgeted = ["rule", "cloud", "maintenance"].includes(reason.source) || reason.drain === true;
   return isActive(reason) && isBudgeted && !reason.provisional && !reason.restored;
 }

@@ -1,6 +1,7 @@
 /**
  * Checks the edits that are due against the pods. An edit displaces a pod that fits its Node now and would not
- * afterwards. It strands a workload if a displaced pod would fit no working Node once the edit has landed everywhere.
+ * afterwards. It strands a workload if a displaced pod would fit no working Node once the edit has landed everywhere, or
+ * if it takes the last Node that a pod which waits for the scheduler would fit.
  */
 
 import { taintId } from "../../api/keys.ts";
@@ -43,16 +44,28 @@ export function createPodChecker(policy: Policy): PodChecker {
   const asMember = createMembers();
   const displacing = new Set<string>();
   const displaced = new Map<string, Displaced>();
-  const findHome = once(() => homesWithout(new Set(), members).working);
+  const homes = once(() => homesWithout(new Set(), members));
+  const lastHomes = new Map<string, string>();
+  /** Without this, a hold would end in the moment that its workload is between Nodes, as after a restore. */
+  function lastHomeOf(placement: Placement): string {
+    if (homes().any(placement)) return "";
+    const key = digest(JSON.stringify(placement));
+    const isHome = ([, { edits, before }]: [string, Member]): boolean =>
+      edits.length > 0 && !whyHomeless(placement, before);
+    if (!lastHomes.has(key)) lastHomes.set(key, [...members].find(isHome)?.[0] ?? "");
+    return lastHomes.get(key) ?? "";
+  }
   return {
     addNode: (outlook) => void members.set(outlook.name, asMember(outlook)),
     affected: (known) =>
       [...members].filter(([, { edits }]) => edits.some(({ id }) => !known?.has(id))).map(([name]) => name),
-    fitsAfterwards: (placement) => findHome()(placement),
+    fitsAfterwards: (placement) => homes().working(placement),
     addPod(pod, volumes, daemonSet) {
-      const node = pod.spec?.nodeName ?? "";
+      if (!needsHome(pod)) return [];
+      const isPlaced = !!pod.spec?.nodeName;
+      const node = pod.spec?.nodeName || lastHomeOf(placementOf(pod, volumes, daemonSet));
       const member = members.get(node);
-      if (!member || member.edits.length === 0 || !needsHome(pod)) return [];
+      if (!member || member.edits.length === 0) return [];
       const placement = placementOf(pod, volumes, daemonSet);
       const { why, changes } = findDisplacement(placement, member) ?? {};
       if (!why || !changes) return [];
@@ -60,7 +73,7 @@ export function createPodChecker(policy: Policy): PodChecker {
       const workload = workloadOf(pod);
       const needsItsNode = !!daemonSetOf(pod) && isCritical(pod);
       for (const { group, id, allowStranding } of member.edits) {
-        if (changes.some(({ groups }) => groups.includes(group))) displacing.add(id);
+        if (isPlaced && changes.some(({ groups }) => groups.includes(group))) displacing.add(id);
         const isAccepted = policy.rollouts?.states.get(group)?.accepted?.workloads.includes(describeWorkload(workload));
         if (!authors.includes(group) || isAccepted || allowStranding?.some((selector) => matchesPod(selector, pod)))
           continue;
@@ -69,7 +82,7 @@ export function createPodChecker(policy: Policy): PodChecker {
         displaced.set(key, alike);
         alike.pods++;
       }
-      return authors;
+      return isPlaced ? authors : [];
     },
     finish(nodes, held = []) {
       const edits = [...nodes].flatMap((name) => members.get(name)?.edits ?? []);
@@ -185,7 +198,7 @@ function homesWithout(
 }
 
 /** One entry for each group and workload, with the largest workloads first. */
-export function mergeStranded(entries: PodCheck["stranded"]): PodCheck["stranded"] {
+function mergeStranded(entries: PodCheck["stranded"]): PodCheck["stranded"] {
   const merged = new Map<string, PodCheck["stranded"][number]>();
   for (const entry of entries) {
     const id = `${entry.group} ${describeWorkload(entry)}`;

@@ -39,7 +39,8 @@ export interface Outlook {
 
 /** Every conditional template that holds counts as on, even one that has to wait for a place. */
 export function outlookOf(input: PlanInput): Outlook {
-  const view = viewOf(input);
+  // A release passes no gate, but its command asks beforehand what it would do to the pods.
+  const view = input.intent ? { ...viewOf(input), intent: undefined } : viewOf(input);
   const { node } = view;
   const wanted = shapeWanted(proposeConditionals(view), view);
   const { edits, needs } = findEdits(wanted, view);

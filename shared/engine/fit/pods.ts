@@ -80,5 +80,5 @@ export function isUnschedulable(pod: Pod): boolean {
 export function asPendingPod(pod: Pod, volumes: VolumeTerms): PendingPod {
   const { name, namespace, labels, creationTimestamp } = pod.metadata;
   const metadata = { name, namespace, labels, creationTimestamp };
-  return { metadata, placement: placementOf(pod, volumes), requests: requestsOf(pod) };
+  return { metadata, workload: workloadOf(pod), placement: placementOf(pod, volumes), requests: requestsOf(pod) };
 }

@@ -20,7 +20,10 @@ export function viewOf(input: PlanInput): View {
   const joining = viewUnder({ ...input, policy: { ...policy, pause, requests } });
   // A Node that only the new revision selects would otherwise keep its join taint for as long as the rollout is held.
   if (joining.enforced.length === 0 && view.enforced.length > 0) return view;
-  return [view, joining].some((one) => one.isJoining || regroupedBy(one).size > 0) ? joining : view;
+  if (view.isJoining || joining.isJoining || regroupedBy(view).size > 0) return joining;
+  // A Node that stays a member as the group is written may have taken the edit already, and must keep it.
+  const isMember = (group: string): boolean => view.enforced.some(({ name }) => name === group);
+  return [...regroupedBy(joining)].every(isMember) ? view : joining;
 }
 
 /** The groups that the update under admission takes the Node into or out of. */

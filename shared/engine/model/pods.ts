@@ -60,6 +60,7 @@ export interface PodCheck {
 /** A pod for which the scheduler has found no Node. */
 export interface PendingPod {
   metadata: Pick<ObjectMeta, "name" | "namespace" | "labels" | "creationTimestamp">;
+  workload: Workload;
   placement: Placement;
   requests: ReadonlyMap<string, number>;
 }

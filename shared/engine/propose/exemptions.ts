@@ -28,7 +28,9 @@ export function isCleanupExempt(view: View, group: string): boolean {
 /** Without the webhook, a new Node has no join taint to tell it by. */
 function isNewInPause({ pause, stored: { metadata }, now }: View, forMs: number): boolean {
   const { creationTimestamp = "" } = metadata;
-  return Date.parse(creationTimestamp) > Date.parse(pause?.since ?? "") && ageOf(creationTimestamp, now) < forMs;
+  return (
+    !!pause && Date.parse(creationTimestamp) > Date.parse(pause.since ?? "") && ageOf(creationTimestamp, now) < forMs
+  );
 }
 
 /** The group, if the Node is a member and has taken all of it as it is now. */

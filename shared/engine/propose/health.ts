@@ -10,14 +10,14 @@ import type { Predicate } from "../../policy/schema/predicate.ts";
 import type { Rollout } from "../../policy/schema/rollout.ts";
 import { isRememberedAsFailed } from "../budget/places.ts";
 import { siteOf, whyUnfit } from "../fit/fit.ts";
-import { matchesPod } from "../fit/pods.ts";
+import { describeWorkload, matchesPod } from "../fit/pods.ts";
 import { isLargeEnough } from "../fit/requests.ts";
 import { isLeavingService, leavingSince } from "../inspect/out-of-service.ts";
 import { rolloutOf, turnPaceOf } from "../inspect/owners.ts";
 import { evaluate } from "../inspect/predicate/evaluate.ts";
 import { shapedEvidence } from "../inspect/predicate/evidence.ts";
 import { no, unknown, YES } from "../inspect/verdict.ts";
-import type { Draft, Turn, TurnStart, Verdict, View } from "../model/index.ts";
+import type { Draft, PendingPod, Turn, TurnStart, Verdict, View } from "../model/index.ts";
 
 export function healthOf({ healthy = DEFAULT_HEALTHY }: Rollout, draft: Draft, view: View): Verdict {
   return evaluate(healthy, shapedEvidence(draft, view));
@@ -43,7 +43,7 @@ export function verdictOn(group: string, { turn, draft }: { turn?: Turn; draft: 
   const isAccepted = rolloutOf(view, group)?.accepted?.nodes.includes(view.stored.metadata.uid ?? "");
   if (turn?.soakOnly || isAccepted) return YES;
   const verdict = healthOf(pace, draft, view);
-  if (verdict.is === "yes") return turn?.before ? leavesNoPodPending(turn.before, pace, draft, view) : YES;
+  if (verdict.is === "yes") return turn?.before ? leavesNoPodPending(turn.before, group, draft, view) : YES;
   if (!isRememberedAsFailed(view, group) && leftServiceFirst(pace, view)) return YES;
   return { ...verdict, why: `it is not healthy: ${verdict.why}` };
 }
@@ -60,12 +60,7 @@ function leftServiceFirst({ healthy = DEFAULT_HEALTHY }: Rollout, { stored: node
 }
 
 /** Drover cannot foresee a lack of room, so it looks for a new pod that has no Node and that this one would have taken. */
-function leavesNoPodPending(
-  start: TurnStart,
-  { allowStranding = [] }: Rollout,
-  { fields }: Draft,
-  view: View,
-): Verdict {
+function leavesNoPodPending(start: TurnStart, group: string, { fields }: Draft, view: View): Verdict {
   const { facts, stored: node } = view;
   if (!facts.pods && !facts.previous) return YES;
   const pending = facts.pods?.pending;
@@ -78,8 +73,14 @@ function leavesNoPodPending(
   for (const pod of pending) {
     if (!(Date.parse(pod.metadata.creationTimestamp ?? "") >= Date.parse(start.at))) continue;
     const why = !whyUnfit(pod.placement, before) && isLargeEnough(node, pod.requests) && whyUnfit(pod.placement, after);
-    if (why && !allowStranding.some((selector) => matchesPod(selector, pod)))
+    if (why && !mayBeStranded(pod, group, view))
       return no(`the pod ${keyOf(pod)} finds no Node, and would have fitted this one before the edit: ${why}`);
   }
   return YES;
+}
+
+/** Whoever has let the edit strand a workload need not be asked again for each Node that it leaves. */
+function mayBeStranded(pod: PendingPod, group: string, view: View): boolean {
+  const isAllowed = turnPaceOf(view, group)?.allowStranding?.some((selector) => matchesPod(selector, pod));
+  return isAllowed || !!rolloutOf(view, group)?.accepted?.workloads.includes(describeWorkload(pod.workload));
 }

@@ -67,6 +67,17 @@ function progressOf({ plan, error }: PlannedNode, isPending: boolean): GroupProg
     });
 }
 
+/**
+ * Why the Node's health holds the group's rollout up, which is what `rollout continue` can accept. The turn of a Node
+ * that is stalled in flight may be from an earlier revision, and then it is no failure of this one.
+ */
+export function whyUnwell({ failures, inFlight, record, skipped }: NodePlan, group: string): string | undefined {
+  const failure = failures.find((entry) => entry.group === group && !entry.needs?.length);
+  const stalled =
+    record.eviction || skipped ? undefined : inFlight.find((entry) => entry.group === group && entry.isStalled);
+  return (failure ?? stalled)?.why;
+}
+
 /** Why the rollout has halted, if what holds this action will not pass by itself. */
 export function haltOf({ gate, why, needs }: Waiting): HaltReason | undefined {
   if (gate === "refusal") return "UpdateRefused";

@@ -20,7 +20,7 @@ import {
 import { predicateSchema, taintEffect } from "./predicate.ts";
 import { selectorSchema } from "./selector.ts";
 
-export const MAX_SIMULATED_DAYS = 7;
+const MAX_SIMULATED_DAYS = 7;
 const STEPS = ["join", "set", "wait", "policy", "expect"] as const;
 
 export const policyTestSpec = z.lazy(() => {

@@ -32,7 +32,7 @@ const expression = z
     }),
   );
 
-export const nameGlob = text(
+const nameGlob = text(
   /^[-a-z0-9.*?]+$/,
   MAX_NAME_LENGTH,
   "can match no Node's name; use lower-case letters, digits, '-' and '.', with '*' for any run and '?' for any one",

@@ -4,6 +4,7 @@ import type { Node } from "../../api/node.ts";
 import type { Pod } from "../../api/pod.ts";
 import { mapLimited } from "../../base/async.ts";
 import { mapInSlices } from "../../base/slices.ts";
+import type { Intent } from "../../engine/index.ts";
 import { createPodChecker, daemonSetOf, needsHome, outlookOf, type PodCheck } from "../../engine/index.ts";
 import { listPages } from "../../kube/list.ts";
 import { listNodePages } from "../../kube/nodes.ts";
@@ -14,12 +15,14 @@ import { type FactSources, volumesFor } from "./fetcher.ts";
 
 /** Past this many Nodes, one list of all pods is cheaper than one for each. */
 const MAX_LISTS = 50;
-const RUNNING = "spec.nodeName!=,status.phase!=Succeeded,status.phase!=Failed";
+const UNFINISHED = "status.phase!=Succeeded,status.phase!=Failed";
 
 export interface CheckScope {
   /** The fleet, if the caller has just read it. */
   nodes?: readonly Node[];
   now?: Date;
+  /** A release, whose changes then count as edits. */
+  intent?: Intent;
   /** Leaves out the Nodes that an earlier check covers, and counts on no edit that it holds. */
   known?: PodCheck;
   /** Reads the pods of these Nodes only. */
@@ -32,14 +35,14 @@ export interface CheckScope {
 export async function runPodCheck(
   sources: FactSources,
   policy: Policy,
-  { nodes, now = new Date(sources.clock.now()), known, only, onPod }: CheckScope = {},
+  { nodes, now = new Date(sources.clock.now()), intent, known, only, onPod }: CheckScope = {},
 ): Promise<{ check: PodCheck; cost: number }> {
   const { kube, daemonSet, planFleetWith } = sources;
   const checker = createPodChecker(policy);
   let cost = 0;
   for await (const { items } of nodes ? pagesOf(nodes) : listNodePages(kube, {})) {
     const outlooks = await planFleetWith(
-      (facts) => mapInSlices(items, (node) => outlookOf({ node, policy, now, facts })),
+      (facts) => mapInSlices(items, (node) => outlookOf({ node, policy, now, facts, intent })),
       policy,
     );
     for (const outlook of outlooks) checker.addNode(outlook);
@@ -49,7 +52,7 @@ export async function runPodCheck(
   const affected = new Set(checker.affected(known?.needsTurn).filter((name) => !only || only.includes(name)));
   async function add(read: readonly Pod[]): Promise<void> {
     cost += read.length;
-    const pods = read.filter((pod) => affected.has(pod.spec?.nodeName ?? "") && needsHome(pod));
+    const pods = read.filter((pod) => (!pod.spec?.nodeName || affected.has(pod.spec.nodeName)) && needsHome(pod));
     const volumes = await volumesFor(pods, sources);
     for (const pod of pods) {
       const id = daemonSetOf(pod);
@@ -57,10 +60,13 @@ export async function runPodCheck(
       onPod?.(pod, displacedBy);
     }
   }
-  if (affected.size > MAX_LISTS) {
-    for await (const { items } of listPages<Pod>(kube, PATHS.pods, { query: { fieldSelector: RUNNING } }))
-      await add(items);
-  } else {
+  async function addAll(fieldSelector: string): Promise<void> {
+    for await (const { items } of listPages<Pod>(kube, PATHS.pods, { query: { fieldSelector } })) await add(items);
+  }
+  if (affected.size > MAX_LISTS) await addAll(UNFINISHED);
+  else if (affected.size > 0) {
+    // These go first, so that a pod which is scheduled in between is in one list or the other.
+    await addAll(`spec.nodeName=,${UNFINISHED}`);
     // The pods are added in the order of their Nodes, so that every check names the same one.
     for (const pods of await mapLimited([...affected], { limit: 8 }, (name) => listPodsOn(kube, name))) await add(pods);
   }

@@ -40,7 +40,7 @@ export interface DatedCheck {
 }
 
 /** `undefined` if it is damaged, too old or for another policy. Losing it costs only a new check. */
-export function parsePodCheck(
+function parsePodCheck(
   stored: string | undefined,
   { policy, now, isLenient }: { policy: string; now: number; isLenient: boolean },
 ): DatedCheck | undefined {

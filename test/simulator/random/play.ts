@@ -124,7 +124,8 @@ export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups
   function spreadHarm(name) {
     const node = sim.node(name);
     const { uid, labels } = node.metadata;
-    if (labels.config !== BAD) return;
+    // On a Node that is still starting, harm cannot show yet.
+    if (labels.config !== BAD || (!exposure.has(uid) && !isReady(node))) return;
     const minutes = exposure.get(uid) ?? 0;
     exposure.set(uid, minutes + 1);
     if (minutes >= harm.after && isReady(node)) setProblem(name, "NotReady", true);
@@ -135,9 +136,8 @@ export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups
   function needsHelp({ halted, failed = [] }) {
     const uids = [...sim.fleet.values()].map(({ metadata }) => metadata.uid);
     if (halted === "Held") return isBold || isCalm;
-    return isCalm && halted && (failed.some(({ uid }) => !uids.includes(uid)) || hasPendingPods());
+    return isCalm && halted && (failed.some(({ uid }) => !uids.includes(uid)) || sim.podsOn("").length > 0);
   }
-  const hasPendingPods = () => !hasPods && sim.podsOn("").length > 0;
 
   /** An eviction needs room in the cordon budget, so in the end people lift the cordons that use it up. */
   function makeRoom() {

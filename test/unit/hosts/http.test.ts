@@ -48,18 +48,19 @@ describe.each(Object.entries(HOSTS))("%s", (_, start) => {
     expect((await host.post(ADMIT, review)).body.response).toEqual({ uid: review.request.uid, allowed: true });
   });
 
-  it.each(["kubectl-cordon", "dry-run"])("lands no edit on an administrator's %s, but ends a join", async (name) => {
+  it.each([
+    ["dry-run", "ends a join", ["", false]],
+    ["kubectl-cordon", "adds nothing that a validator could refuse to a joining Node's", [undefined, true]],
+  ])("lands no edit on an administrator's %s, and %s", async (name, _, expected) => {
     const review = fixture(`admission/${name}.json`);
     expect((await host.post(ADMIT, review)).body.response.patch).toBeUndefined();
 
-    const { spec } = review.request.object;
     for (const node of [review.request.object, review.request.oldObject])
       node.spec = { ...node.spec, taints: [...(node.spec.taints ?? []), JOIN_TAINT] };
-    const node = applyPatch(
-      review.request.object,
-      JSON.parse(atob((await host.post(ADMIT, review)).body.response.patch)),
-    );
-    expect([node.metadata.labels["node-role.kubernetes.io/worker"], node.spec]).toEqual(["", spec]);
+    const { patch = btoa("[]") } = (await host.post(ADMIT, review)).body.response;
+    const node = applyPatch(review.request.object, JSON.parse(atob(patch)));
+    const isJoining = taintsOf(node).includes(`${JOIN}:NoSchedule`);
+    expect([node.metadata.labels["node-role.kubernetes.io/worker"], isJoining]).toEqual(expected);
   });
 
   it.each([

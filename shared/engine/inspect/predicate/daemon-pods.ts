@@ -23,7 +23,7 @@ export function daemonSets({ daemonSets = [] }: Predicate, { node, facts, now }:
   });
 }
 
-export function asReadyPod(pod: Pod): ReadyPod {
+function asReadyPod(pod: Pod): ReadyPod {
   const times = [pod.metadata.creationTimestamp, conditionOf(pod, "Ready")?.lastTransitionTime];
   return { readyAt: Math.max(...times.map((time) => Date.parse(time ?? "") || 0)), hostIP: pod.status?.hostIP };
 }

@@ -28,7 +28,7 @@ export function evaluateRules({ memberships }: Selection, evidence: Evidence): R
     (membership.enforced?.spec.cordon?.rules ?? []).map((rule) => {
       const verdict = evaluate(rule.when, evidence);
       if (verdict.is !== "yes") {
-        const isMatching = hasWait(rule.when) && evaluate(rule.when, { ...evidence, ignoreFor: true }).is === "yes";
+        const isMatching = hasWait(rule.when) && evaluate(rule.when, { ignoreFor: true, ...evidence }).is === "yes";
         return { membership, rule, verdict, isMatching };
       }
       const holding = [
