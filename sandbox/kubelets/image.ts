@@ -2,17 +2,18 @@
 
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { VERSION } from "../../shared/base/version.ts";
 import { ROOT } from "../install.ts";
 import { must, run } from "../processes.ts";
 import { openFileLimit } from "./machine.ts";
 import type { Tools } from "./tools.ts";
 import { busyboxIn } from "./tools.ts";
 
-export const DROVER_IMAGE = "registry.example.com/drover:0.1.0";
 const BASE_IMAGE = "docker.io/library/node:24-slim";
 
 /** Returns an archive for machines to import. `npm ci` must have filled npm's cache. */
-export async function buildImage(tools: Tools, work: string): Promise<string> {
+export async function buildImage(tools: Tools, work: string, { checkout = ROOT, tag = VERSION } = {}): Promise<string> {
+  const image = `registry.example.com/drover:${tag}`;
   const file = (name: string, content: string): string => {
     writeFileSync(join(work, name), content);
     return join(work, name);
@@ -48,14 +49,14 @@ export async function buildImage(tools: Tools, work: string): Promise<string> {
   );
   const mounts = [`${join(await setting("cache"), "_cacache")}:/npm/_cacache`, `${npmrc}:/usr/local/etc/npmrc:ro`];
   await buildah(
-    ...["build", ...trust, "--pull-never", "--isolation", "chroot", "--network", "host", "--tag", DROVER_IMAGE],
+    ...["build", ...trust, "--pull-never", "--isolation", "chroot", "--network", "host", "--tag", image],
     // By default it asks for higher limits than a machine may have.
     ...["--ulimit", `nofile=${openFileLimit()}:${openFileLimit()}`, "--ulimit", "nproc=4096:4096"],
     ...mounts.flatMap((mount) => ["--volume", mount]),
-    ROOT,
+    checkout,
   );
   const archive = join(work, "drover.tar");
-  await buildah("push", "--quiet", ...trust, DROVER_IMAGE, `docker-archive:${archive}:${DROVER_IMAGE}`);
+  await buildah("push", "--quiet", ...trust, image, `docker-archive:${archive}:${image}`);
   return archive;
 }
 

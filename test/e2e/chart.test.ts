@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
 import { isolated, ROOT } from "../../sandbox/install.ts";
@@ -8,12 +8,13 @@ import { buildImage } from "../../sandbox/kubelets/image.ts";
 import { must, run, waitFor } from "../../sandbox/processes.ts";
 import { sleep } from "../../shared/base/async.ts";
 import { certificatesIn } from "../../shared/base/pem.ts";
+import { VERSION } from "../../shared/base/version.ts";
 import { PATHS } from "../../shared/kube/paths.ts";
-import { cordonWhenBad, group, JOIN, resource, STATE, taint, taintsOf } from "../support/builders.ts";
-import { kubeletTools, startKubeletCluster } from "../support/kubelets.ts";
+import { cordonWhenBad, group, JOIN, recordOf, resource, STATE, taint, taintsOf } from "../support/builders.ts";
+import { disruptionBudget, kubeletTools, startKubeletCluster, workload } from "../support/kubelets.ts";
 import { scratch } from "../support/scratch.ts";
 
-const LAST_RELEASE = "c0ae9d0";
+const [FIRST_RELEASE, LAST_RELEASE] = ["c0ae9d0", "1d7f5f1"];
 const WORKERS = group("workers", {
   role: "worker",
   template: { labels: { team: "ml" }, taints: [taint("dedicated")] },
@@ -150,12 +151,71 @@ it("sweeps from a CronJob alone, also on a fleet that is all tainted and cordone
 
 const hasHistory = (await run("git", ["cat-file", "-e", LAST_RELEASE])).code === 0;
 
+function checkOut(release) {
+  const folder = join(dir, release);
+  mkdirSync(folder);
+  execFileSync("sh", ["-ec", `git archive ${release} | tar -x -C "$0"`, folder]);
+  return folder;
+}
+
 it.skipIf(!hasHistory)(
-  "takes over an install of the last release, with no write to a Node",
+  "upgrades the last release in mid-rollout, and keeps to maxNodes and the pods' budget throughout",
   async () => {
-    const old = join(dir, "release");
-    mkdirSync(old);
-    execFileSync("sh", ["-ec", `git archive ${LAST_RELEASE} | tar -x -C "$0"`, old]);
+    const [checkout, work] = [checkOut(LAST_RELEASE), join(dir, "old-image")];
+    mkdirSync(work);
+    // The build has no network, and npm's cache holds today's packages.
+    for (const file of ["package.json", "package-lock.json"]) cpSync(join(ROOT, file), join(checkout, file));
+    const both = [...images, await buildImage(kubeletTools(), work, { checkout, tag: "old" })];
+    const cluster = await start();
+    const names = ["n1", "n2", "n3"];
+    await Promise.all([...names, "spare"].map((name) => cluster.boot(name, { images: both })));
+    await cluster.apply(workload("Deployment", "web", { replicas: 8 }), disruptionBudget("web", 7));
+    await cluster.awaitPods("web", 8);
+    const values = "--set=image.tag=old,webhook.sweepInterval=1s";
+    await cluster.helm(
+      "install",
+      "drover",
+      join(checkout, "charts/drover"),
+      "-n",
+      "platform",
+      "--create-namespace",
+      "--wait",
+      values,
+    );
+
+    const web = await cluster.auditPods("web");
+    const [inFlight, turns] = [new Set(), []];
+    let most = 0;
+    await cluster.watchNodes((node) => {
+      const { name } = node.metadata;
+      if (!recordOf(node)?.groups?.g?.turn) inFlight.delete(name);
+      else if (!inFlight.has(name)) turns.push(name) && inFlight.add(name);
+      most = Math.max(most, inFlight.size);
+    });
+    // The first Node stays in flight until the test lets it go, so the upgrade is sure to come in mid-rollout.
+    const rollout = { soak: "2s", healthy: { not: { matchLabels: { busy: "true" } } } };
+    await cluster.apply(group("g", { nodes: { names }, rollout, template: { taints: [taint("db:NoExecute")] } }));
+    await expect.poll(() => turns).toEqual(["n1"]);
+    await cluster.label("n1", { busy: "true" });
+    const taints = async () => (await cluster.nodes()).map((node) => taintsOf(node).join());
+    await expect.poll(taints, { timeout: 120_000 }).toEqual(["db:NoExecute", "", "", ""]);
+
+    await cluster.install("platform", "--reuse-values", `--set=image.tag=${VERSION}`);
+    await expect.poll(async () => (await cluster.get("/api/v1/namespaces/platform/pods")).items.length).toBe(2);
+    expect(turns).toEqual(["n1"]);
+    await cluster.label("n1", { busy: null });
+    await cluster.kubectl("wait", "--for=condition=Ready", "--timeout=4m", "nodegroups.drover.dev/g");
+    await expect.poll(cluster.ailments).toEqual([]);
+    expect([await taints(), turns, most]).toEqual([["db:NoExecute", "db:NoExecute", "db:NoExecute", ""], names, 1]);
+    expect([web.fewest, web.stopped]).toEqual([7, web.evicted]);
+  },
+  900_000,
+);
+
+it.skipIf(!hasHistory)(
+  "takes over an install of the first release, with no write to a Node",
+  async () => {
+    const old = checkOut(FIRST_RELEASE);
     symlinkSync(join(ROOT, "node_modules"), join(old, "node_modules"));
     await must(run(process.execPath, ["--import", "tsx", "scripts/build.ts"], { cwd: old }));
 
