@@ -29,6 +29,13 @@ export interface Page<T> {
   remaining?: number;
 }
 
+interface ListOptions<T> {
+  query?: Query;
+  from?: Cursor;
+  /** Keeps what matters of an item as soon as it is parsed, so that the rest is cheap to collect. */
+  project?(item: T): T;
+}
+
 interface List<T> {
   items: T[] | null;
   metadata?: { continue?: string; remainingItemCount?: number };
@@ -38,13 +45,15 @@ interface List<T> {
 export async function* listPages<T extends Listed>(
   kube: KubeClient,
   path: string,
-  { query, from = {} }: { query?: Query; from?: Cursor } = {},
+  { query, from = {}, project }: ListOptions<T> = {},
 ): AsyncGenerator<Page<T>> {
   let { token, after = "" } = from;
   const fetchPage = (): Promise<List<T>> => {
     // A token from a revision that the cluster has not reached, as after a restore of etcd, gives 504 after a wait.
     const final = token && token === from.token ? [500, 504] : undefined;
-    const page = kube.request<List<T>>({ path, query: { ...query, limit: String(PAGE_SIZE), continue: token }, final });
+    const page = kube
+      .request<List<T>>({ path, query: { ...query, limit: String(PAGE_SIZE), continue: token }, final })
+      .then((list) => (project ? { metadata: list.metadata, items: list.items?.map(project) ?? [] } : list));
     // The page is fetched ahead, so it may fail before anyone waits for it, or with no one left to.
     page.catch(() => {});
     return page;

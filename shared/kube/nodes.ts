@@ -12,12 +12,11 @@ export async function getNode(kube: KubeClient, name: string): Promise<Node | un
   return node && projectNode(node);
 }
 
-export async function* listNodePages(
+export function listNodePages(
   kube: KubeClient,
-  options: { query?: Query; from?: Cursor },
+  { query, from }: { query?: Query; from?: Cursor },
 ): AsyncGenerator<Page<Node>> {
-  for await (const page of listPages<Node>(kube, PATHS.nodes, options))
-    yield { ...page, items: page.items.map(projectNode) };
+  return listPages(kube, PATHS.nodes, { query, from, project: projectNode });
 }
 
 export async function listNodes(kube: KubeClient, query?: Query): Promise<Node[]> {

@@ -42,13 +42,13 @@ const RETRY_UNWRITABLE_MS = 5 * 60_000;
 /** The plans of one grant stay in memory, where each takes a few times as much as its Node does in JSON. */
 const MOST_PLANNED_BYTES = 16_000_000;
 
-/** Gives the reason to each of these applicants for which the count leaves no room. */
-export async function turnAway(queue: Queue, applicants: Applicant[], shared: Omit<PlanInput, "node">): Promise<void> {
-  await mapInSlices(applicants, ({ node: { read }, rest }) => {
-    const node = read();
-    const plan = planIfRefused({ ...shared, node });
-    if (plan && (plan.patch.length === 0 || rest.contested?.length)) queue.put({ ...rest, node, plan });
-  });
+/** Gives the applicant the reason, if the count leaves no room for it. Says whether it did. */
+export function turnAway(queue: Queue, { node: { read }, rest }: Applicant, shared: Omit<PlanInput, "node">): boolean {
+  const node = read();
+  const plan = planIfRefused({ node, ...shared });
+  if (!plan || (plan.patch.length > 0 && !rest.contested?.length)) return false;
+  queue.put({ node, plan, ...rest });
+  return true;
 }
 
 /**
@@ -127,10 +127,9 @@ export async function grantOnce(
   const isPlaceFreed = [...failures.keys()].some((name) => !unwritable.has(name) && !inDoubt.has(name));
   if (!isReserved || isPlaceFreed) return;
   const facts = { ...count.facts, usage: count.usage };
-  await turnAway(
-    queue,
+  await mapInSlices(
     applicants.filter(({ node }) => refused.has(node.name)),
-    { policy, now: count.now, facts, intent },
+    (applicant) => turnAway(queue, applicant, { policy, now: count.now, facts, intent }),
   );
 }
 

@@ -1,7 +1,7 @@
 /** The Nodes that wait for a count of their budgets. They may be a whole fleet, so each is kept packed. */
 
 import { type Node, nameOf } from "../api/node.ts";
-import { type Packed, pack } from "../base/pack.ts";
+import { type Packed, pack, packJson } from "../base/pack.ts";
 import type { KeptNode, NodePlan } from "../engine/index.ts";
 import { type NodeResult, needsUsage } from "./result.ts";
 
@@ -32,7 +32,8 @@ export function createQueue(onLeave: (result: NodeResult) => void): Queue {
     failed,
     put(result) {
       const { node, plan, ...rest } = result;
-      if (plan && needsUsage(result)) applicants.set(nameOf(node), { node: packNode(node), plan: pack(plan), rest });
+      if (plan && needsUsage(result))
+        applicants.set(nameOf(node), { node: packNode(node), plan: packPlan(plan), rest });
       else {
         applicants.delete(nameOf(node));
         if (result.error || plan?.refused.length) failed.add(nameOf(node));
@@ -45,7 +46,12 @@ export function createQueue(onLeave: (result: NodeResult) => void): Queue {
 }
 
 export function packNode(node: Node): PackedNode {
-  return { name: nameOf(node), uid: node.metadata.uid, read: pack(node) };
+  return { name: nameOf(node), uid: node.metadata.uid, read: packJson(node) };
+}
+
+function packPlan({ node, ...rest }: NodePlan): Packed<NodePlan> {
+  const [readNode, readRest] = [packJson(node), pack(rest)];
+  return () => ({ node: readNode(), ...readRest() });
 }
 
 export function resultOf({ node, plan, rest }: Applicant): NodeResult {

@@ -1,7 +1,7 @@
 /** Gives Nodes their turns within the budgets, however many functions try at once. */
 
 import { backoff } from "../base/async.ts";
-import { mapInSlices } from "../base/slices.ts";
+import { mapInSlices, yieldIfDue } from "../base/slices.ts";
 import type { Intent } from "../engine/index.ts";
 import { currentTime, endOfShare, isOver, type ReconcileContext } from "./context.ts";
 import type { Estimate } from "./estimates.ts";
@@ -25,18 +25,16 @@ export async function takeTurns(
   const endAll = (end: (result: NodeResult) => NodeResult): Promise<unknown> =>
     mapInSlices(queue.applicants(), (applicant) => queue.put(end(resultOf(applicant))));
   const failedBefore = queue.failed.size;
-  // A grant that gives turns and leaves applicants has run out of space or time, and not of room in the budgets.
-  for (let lost = 0, hasRoom = false; lost < ATTEMPTS && queue.size() > 0 && !isLate(); ) {
+  for (let lost = 0; lost < ATTEMPTS && queue.size() > 0 && !isLate(); ) {
     if (lost > 0) await context.clock.sleep(backoff(lost, 25, 500));
     // A fault here is met again by the whole count, which names it.
-    if (estimate && !hasRoom) await turnAwayByEstimate(context, queue, estimate).catch(() => {});
+    if (estimate) await turnAwayByEstimate(context, queue, estimate).catch(() => {});
     const [before, failed] = [queue.size(), queue.failed.size];
     if (before === 0) break;
     await grantOnce(context, queue, { intent, isLate }).catch((error) =>
       endAll((result) => asFailed(context, result, error)),
     );
-    hasRoom = before - queue.size() > queue.failed.size - failed;
-    if (!hasRoom) lost++;
+    if (before - queue.size() <= queue.failed.size - failed) lost++;
   }
   const rivals =
     queue.failed.size > failedBefore
@@ -53,10 +51,13 @@ async function recallRefusals(context: ReconcileContext, queue: Queue): Promise<
     applicant.rest = { ...applicant.rest, refusal: refusals.get(applicant.node.name) };
 }
 
-/** The applicants whose budget is full then cost no list of the fleet. */
+/** Applicants whose budgets are all full then cost no list of the fleet. One that may have room costs it anyway. */
 async function turnAwayByEstimate(context: ReconcileContext, queue: Queue, estimate: Estimate): Promise<void> {
   const policy = await context.readPolicy();
   const usage = await estimate(plansOf(queue.applicants()), policy);
-  const facts = { ...context.lookup.facts, usage };
-  await turnAway(queue, queue.applicants(), { policy, now: currentTime(context), facts });
+  const shared = { policy, now: currentTime(context), facts: { ...context.lookup.facts, usage } };
+  for (const applicant of queue.applicants()) {
+    await yieldIfDue();
+    if (!turnAway(queue, applicant, shared)) return;
+  }
 }
