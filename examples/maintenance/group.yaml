@@ -1,4 +1,4 @@
-# The terms on which any Node may be taken out of service. See docs/maintenance.md.
+# The terms on which any Node may be taken out of service. See docs/guides/maintenance.md.
 apiVersion: drover.dev/v1
 kind: NodeGroup
 metadata:

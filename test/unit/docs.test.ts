@@ -4,7 +4,8 @@ import { expect, it } from "vitest";
 import { drover } from "../../sandbox/install.ts";
 import { METRICS } from "../../shared/telemetry/metrics.ts";
 
-const PAGES = ["README.md", "CHANGELOG.md", ...readdirSync("docs").map((name) => `docs/${name}`)];
+const MANUAL = readdirSync("docs", { recursive: true }).filter((name) => name.endsWith(".md"));
+const PAGES = ["README.md", "CHANGELOG.md", ...MANUAL.map((name) => `docs/${name}`)];
 const read = (path) => readFileSync(path, "utf8");
 const blocks = (language) =>
   PAGES.flatMap((page) =>
