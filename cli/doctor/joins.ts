@@ -3,8 +3,16 @@
 import { PAUSED_ANNOTATION } from "../../shared/api/keys.ts";
 import type { Node } from "../../shared/api/node.ts";
 import { DroverError } from "../../shared/base/errors.ts";
+import { append } from "../../shared/base/lists.ts";
 import { plural } from "../../shared/base/text.ts";
-import { type Change, describeRefused, planJoins, planNode, withChanges } from "../../shared/engine/index.ts";
+import {
+  type Change,
+  describeRefused,
+  inspectNode,
+  planJoins,
+  planNode,
+  withChanges,
+} from "../../shared/engine/index.ts";
 import { ignoreStatus } from "../../shared/kube/api-error.ts";
 import { listNodes } from "../../shared/kube/nodes.ts";
 import { PATHS } from "../../shared/kube/paths.ts";
@@ -15,17 +23,17 @@ import { type DryRun, dryRunOn, findRefused } from "../../shared/reconcile/facts
 
 export async function joins(context: ReconcileContext): Promise<string> {
   const nodes = await listNodes(context.kube);
-  const { groups } = await context.readPolicy();
+  const policy = await context.readPolicy();
+  const { groups } = policy;
+  const members = new Map<string, Node[]>();
+  for (const node of nodes)
+    for (const { name } of inspectNode({ node, policy }).memberships) append(members, name, node);
   const refusals: string[] = [];
   const untried: string[] = [];
   for (const { name, spec } of groups) {
     // A group in Observe is tried too, since that is the time to find out.
-    const found = await tryGroup(
-      context,
-      createPolicy([createGroup(name, { ...spec, mode: "Enforce" })]),
-      spec.nodes,
-      nodes,
-    );
+    const alone = createPolicy([createGroup(name, { ...spec, mode: "Enforce" })]);
+    const found = await tryGroup(context, alone, spec.nodes, members.get(name) ?? []);
     if (found) refusals.push(...found);
     else untried.push(name);
   }
@@ -39,7 +47,7 @@ async function tryGroup(
   context: ReconcileContext,
   policy: Policy,
   selector: Selector,
-  nodes: readonly Node[],
+  members: readonly Node[],
 ): Promise<string[] | undefined> {
   const { kube } = context;
   const now = currentTime(context);
@@ -64,10 +72,10 @@ async function tryGroup(
   if (atJoin?.length) return atJoin;
 
   // Some platforms let a Node register with anything, and refuse only changes to the keys of its pool.
-  for (const node of nodes) {
-    const { groups, changes, waiting } = planNode({ node, policy, now });
+  for (const node of members) {
+    const { changes, waiting } = planNode({ node, policy, now });
     const due = [...changes, ...waiting.flatMap((action) => action.changes ?? [])].filter(isOwn);
-    if (groups.length > 0 && due.length > 0)
+    if (due.length > 0)
       return (await ignoreStatus([400, 404, 409, 422], refusedOn(node, due, dryRunOn(kube, node)))) ?? atJoin;
   }
   return atJoin;

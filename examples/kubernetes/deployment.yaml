@@ -19,12 +19,15 @@ spec:
       tolerations:
         - { key: node.kubernetes.io/unschedulable, operator: Exists }
         - { key: startup-taint.cluster-autoscaler.kubernetes.io/drover, operator: Exists }
-      topologySpreadConstraints:
-        - maxSkew: 1
-          topologyKey: kubernetes.io/hostname
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
-            matchLabels: { app.kubernetes.io/name: drover, app.kubernetes.io/component: serve }
+      # This counts a pod that is stopping too, so that its successor does not return to a Node that is being drained.
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              podAffinityTerm:
+                topologyKey: kubernetes.io/hostname
+                labelSelector:
+                  matchLabels: { app.kubernetes.io/name: drover, app.kubernetes.io/component: serve }
       containers:
         - name: drover
           image: registry.example.com/drover:0.1.0

@@ -154,7 +154,8 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
       code: 1,
       stderr: expect.stringContaining("ReplicaSet default/cart"),
     });
-    expect((await lists("pods")) - before).toBe(1);
+    // One check reads the pods of the Node, and those that have no Node.
+    expect((await lists("pods")) - before).toBe(2);
   });
 
   it("warns of DaemonSets that no Node has needed yet", async () => {
