@@ -1,8 +1,9 @@
 /** Lays the rollouts' state over a policy: which groups are undone, and which revision a joining Node gets. */
 
+import { taintId } from "../api/keys.ts";
 import { createGroup, createPolicy, type Group, type Policy } from "./policy.ts";
 import { revisionOf, withShapeOf } from "./revision.ts";
-import { type RolloutState, WITHDRAWN } from "./rollout-state.ts";
+import { type RolloutState, refusedKey, WITHDRAWN } from "./rollout-state.ts";
 import type { NodeGroupSpec } from "./schema/node-group.ts";
 
 export interface StoredRollouts {
@@ -58,7 +59,7 @@ export function withRollouts(policy: Policy, { states: stored, specs }: StoredRo
   for (const [name, revision] of writtenRevisions(policy, stored))
     states.set(name, stateAt(revision, stored.get(name)));
   const past = new Map<string, Group[]>();
-  const finished = new Map<string, Group>();
+  const fallbacks = new Map<string, Group>();
   for (const group of policy.groups) {
     const { name, spec } = group;
     const state = states.get(name) as RolloutState;
@@ -66,24 +67,40 @@ export function withRollouts(policy: Policy, { states: stored, specs }: StoredRo
     const shapes = known.map((other) => createGroup(name, withShapeOf(spec, other)));
     if (shapes.length > 0) past.set(name, [group, ...shapes]);
     const last = shapes.find((shape) => revisionOf(shape) === state.finished);
-    if (last) finished.set(name, last);
+    const fallback = last ?? (state.refused && createGroup(name, withoutKeys(spec, state.refused)));
+    if (fallback) fallbacks.set(name, fallback);
   }
   const stateOf = ({ name }: Group): RolloutState => states.get(name) as RolloutState;
   const goingBack = (goesBack: (group: Group) => boolean): Policy => {
-    const groups = policy.groups.map((group) => (goesBack(group) && finished.get(group.name)) || group);
+    const groups = policy.groups.map((group) => (goesBack(group) && fallbacks.get(group.name)) || group);
     const isChanged = groups.some((group, index) => group !== policy.groups[index]);
     const rebuilt = isChanged ? createPolicy(groups, policy.invalid, policy.otherFaults) : undefined;
     return { ...policy, ...rebuilt, rollouts: { states }, past, asWritten: policy };
   };
   const isUntried = (group: Group): boolean => {
-    const { undone, halted, passed } = stateOf(group);
+    const { undone, halted, refused, passed } = stateOf(group);
     // A provisioner applies the template as it is written, and the join would wait for the taints of another.
     if (group.spec.appliedBy === "Provisioner") return !!undone;
-    return !!(undone ?? halted ?? policy.pause) || (!!group.spec.rollout && !passed);
+    return !!(undone ?? halted ?? refused ?? policy.pause) || (!!group.spec.rollout && !passed);
   };
   const effective = goingBack((group) => !!stateOf(group).undone);
-  const differsForJoins = policy.groups.some((group) => finished.has(group.name) && isUntried(group));
+  const differsForJoins = policy.groups.some((group) => fallbacks.has(group.name) && isUntried(group));
   return differsForJoins ? { ...effective, forJoins: goingBack(isUntried) } : effective;
+}
+
+/** The API server blames a webhook's patch on the kubelet, so a refused key would keep the Node out. */
+function withoutKeys(spec: NodeGroupSpec, refused: readonly string[]): NodeGroupSpec {
+  const { labels = {}, annotations = {}, labelsFrom = [], taints = [] } = spec.template ?? {};
+  const isAllowed = (kind: string, key: string): boolean => !refused.includes(refusedKey(kind, key));
+  const allowedOf = (kind: string, values: Record<string, string>): Record<string, string> =>
+    Object.fromEntries(Object.entries(values).filter(([key]) => isAllowed(kind, key)));
+  const template = {
+    labels: allowedOf("label", labels),
+    annotations: allowedOf("annotation", annotations),
+    labelsFrom: labelsFrom.filter(({ key }) => isAllowed("label", key)),
+    taints: taints.filter((taint) => isAllowed("taint", taintId(taint))),
+  };
+  return { ...spec, template };
 }
 
 /** The stored states, less those of an earlier group of the same name. */

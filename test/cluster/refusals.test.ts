@@ -84,6 +84,38 @@ describeCluster("a key that a validator refuses", { webhook: true }, (cluster) =
       ]);
   });
 
+  it.each([
+    ["an unpaced", {}],
+    ["a paced", { rollout: { soak: "0s" } }],
+  ])("lets a Node join %s group that is new, without the keys that its members are refused", async (_, pace) => {
+    // The webhook must have forgotten the last test's group.
+    await cluster.policyTakesEffect();
+    await cluster.joinAll(["n1"]);
+    const expression = `!${labelIn("object")}.hasValue() && size(${taintsIn("object")}) == 0`;
+    await refuse({ operations: ["CREATE", "UPDATE"], expression, message: "not that key" });
+    await cluster.apply(
+      group("g", { template: { labels: { pool: "x", team: "ml" }, taints: [taint("pool")] }, ...pace }),
+    );
+    await sweep();
+    // A paused sweep meets no refusal, and must not forget the earlier ones.
+    await cluster.drover(["pause"], { identity: "admin" });
+    await sweep();
+    await cluster.policyTakesEffect();
+    const shapeOf = (node) => [node.metadata.labels.pool, node.metadata.labels.team, taintsOf(node)];
+    expect(shapeOf(await cluster.join("n2"))).toEqual([undefined, "ml", []]);
+    await cluster.drover(["resume"], { identity: "admin" });
+    await sweep();
+    expect(await stallOf("g")).toMatch(/^UpdateRefused/);
+
+    await allow();
+    const isFinished = ({ rollouts = [] }) => rollouts.every(({ waiting, inFlight }) => waiting + inFlight === 0);
+    await expect.poll(() => sweep().then(isFinished)).toBe(true);
+    expect((await cluster.nodes()).map(shapeOf)).toEqual(Array(2).fill(["x", "ml", ["pool:NoSchedule"]]));
+    await sweep();
+    await cluster.policyTakesEffect();
+    expect(shapeOf(await cluster.join("n3"))).toEqual(["x", "ml", ["pool:NoSchedule"]]);
+  });
+
   it("takes no turn for a paced edit, and still gives the Node its cordon", async () => {
     await cluster.joinAll(["n1", "n2", "n3"], (name) => (name === "n1" ? BAD : {}));
     await refuse();

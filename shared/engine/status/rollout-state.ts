@@ -2,14 +2,15 @@
 
 import { clip, plural, sample, timestamp } from "../../base/text.ts";
 import { DEFAULT_BUDGET } from "../../policy/defaults.ts";
-import { type FailedNode, isProven, type RolloutState, WITHDRAWN } from "../../policy/rollout-state.ts";
+import { type FailedNode, isProven, type RolloutState, refusedKey, WITHDRAWN } from "../../policy/rollout-state.ts";
 import type { Rollout } from "../../policy/schema/rollout.ts";
 import { resolveLimit } from "../budget/usage.ts";
 import { ageOf } from "../inspect/time.ts";
 import type { GroupProgress, HaltReason, NodePlan, RolloutTally } from "../model/index.ts";
 import { haltOf } from "./node-status.ts";
 
-/** These two keep the state small, whatever happens to a fleet. */
+/** These three keep the state small, whatever happens to a fleet. */
+const MAX_REFUSED = 100;
 const MAX_FAILED = 1000;
 const MAX_EXPLAINED = 5;
 /** A Node is sealed within moments of its create, or else by the next sweep. */
@@ -33,11 +34,18 @@ export function addToTally(tally: RolloutTally, plan: NodePlan, { group, state, 
     const account = tally.failed.length < MAX_EXPLAINED ? clip(failure.why, 300) : undefined;
     tally.failed.push({ name, uid, why: account, isOverdue: failure.isOverdue, isInFlight: state === "inFlight" });
   }
+  for (const { change } of plan.refused)
+    if (change.group === group && change.to !== undefined)
+      tally.refused = withRefused(tally.refused, [refusedKey(change.kind, change.key)]);
   const held = plan.waiting.find((waiting) => waiting.group === group && haltOf(waiting));
   // What a Node in flight says of itself names the cause, where the others can only say that it has failed.
   if (state === "inFlight" && isStalled && (tally.halt?.reason ?? "NodesFailed") === "NodesFailed")
     tally.halt = { reason: "NodeStalled", message: `${name} is still in flight, since ${why}` };
   else if (held) tally.halt ??= { reason: haltOf(held) as HaltReason, message: held.why };
+}
+
+function withRefused(known: string[] | undefined, more: readonly string[] | undefined): string[] | undefined {
+  return more ? [...new Set([...(known ?? []), ...more])].slice(0, MAX_REFUSED) : known;
 }
 
 /** Notes when a revision began. `state` is from `stateAt`. */
@@ -79,6 +87,8 @@ export function afterSweep(state: RolloutState, sweep: Sweep): RolloutState {
     // A pause hides what held the rollout before.
     halted: halted ?? (sweep.isPaused ? state.halted : undefined),
     failed: failed.length > 0 ? failed : undefined,
+    // A sweep that is paused, or has no turn to give, tries no write and so meets no refusal.
+    refused: withRefused(state.refused, tally.refused),
   };
   if (onFailure !== "Undo" || !finished || !hasStopped(present, deleted.length, sweep)) return next;
   const names = sample(
@@ -115,5 +125,5 @@ export function withAccepted(state: RolloutState, more: NonNullable<RolloutState
     nodes: [...new Set([...nodes, ...failed, ...more.nodes])],
     workloads: [...new Set([...workloads, ...more.workloads])],
   };
-  return { ...state, accepted, failed: undefined, halted: undefined };
+  return { ...state, accepted, failed: undefined, halted: undefined, refused: undefined };
 }
