@@ -63,7 +63,9 @@ export async function progressOf(fleet: Fleet, known?: readonly Preview[]): Prom
     const state = policy.rollouts?.states.get(entry.group);
     // A failure counts only while the rollout has Nodes left to reach.
     const failed = entry.nodes.length > 0 ? failedNodes(entry.group, previews, state?.failed ?? []) : [];
-    const own = stranded.filter(({ group }) => group === entry.group).map(({ node: _, ...workload }) => workload);
+    const own = stranded
+      .filter(({ group }) => group === entry.group)
+      .map(({ node: _node, keys: _keys, ...workload }) => workload);
     entry.halt = haltIn(entry.group, state, tallies.get(entry.group));
     if (failed.length > 0) entry.failed = failed;
     if (own.length > 0) entry.stranded = own;

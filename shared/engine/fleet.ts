@@ -7,12 +7,12 @@ import { isProven } from "../policy/rollout-state.ts";
 import { groupsFailedIn, placesOf } from "./budget/places.ts";
 import { asTaken, countUsage } from "./budget/usage.ts";
 import { factsFrom } from "./check/workloads.ts";
+import { cameAfter } from "./inspect/newcomer.ts";
 import { rolloutOf } from "./inspect/owners.ts";
 import { needsFact } from "./inspect/verdict.ts";
 import { viewOf } from "./inspect/view.ts";
 import type { BudgetPlace, FleetInput, NodePlan, View } from "./model/index.ts";
 import { planNode, planView } from "./plan.ts";
-import { cameAfter } from "./propose/health.ts";
 import type { Contender, KeptNode } from "./turn-order.ts";
 import { planInTurn, takesOutOfService, wishOf } from "./turn-order.ts";
 

@@ -7,6 +7,7 @@ import { withBookkeeping } from "./apply/bookkeeping.ts";
 import { BOOKKEEPING, carryRestore, keepRecord } from "./apply/carry.ts";
 import { failuresOf } from "./apply/failures.ts";
 import { flightsOf } from "./apply/flights.ts";
+import { withheldKeys } from "./apply/withheld.ts";
 import { placesOf } from "./budget/places.ts";
 import { relayOverride } from "./disrupt/cordon/describe.ts";
 import { memberNames } from "./inspect/membership/select.ts";
@@ -95,6 +96,8 @@ function toPlan(outcome: Outcome, view: View): NodePlan {
     changes,
     deferred: draft.deferred,
     refused: refusedOn(view),
+    withheld: withheldKeys(waiting, view),
+    behind: view.behind,
     warnings: [...warningsAbout(orphaned, view), ...skippedLabels, ...(cordon?.warnings ?? [])],
     skippedLabels: skippedLabels.length,
     groups: memberNames(view),

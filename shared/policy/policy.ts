@@ -75,8 +75,8 @@ export interface Policy {
   rollouts?: Rollouts;
   /** The reconciler reads these too. Without them, a request's cordon neither starts nor ends. */
   requests?: Requests;
-  /** The policy for a Node that joins, where a group's new revision is not to be trusted yet. */
-  forJoins?: Policy;
+  /** While a group's new revision is not to be trusted, a Node joins under the first of these that has a group for it. */
+  forJoins?: readonly Policy[];
   /** The policy before any undo. */
   asWritten?: Policy;
   /** By group, the revisions that may have shaped a Node whose record is not sealed yet. */

@@ -1,7 +1,5 @@
 /** What a group's rollout remembers beyond its Nodes. See "The rollouts" in docs/architecture.md. */
 
-import { splitTaintId } from "../api/keys.ts";
-
 /** The revision of a deleted group whose keys are being withdrawn. */
 export const WITHDRAWN = "withdrawn";
 
@@ -27,8 +25,8 @@ export interface RolloutState {
   passed?: boolean;
   /** Something holds the rollout that time alone will not mend. */
   halted?: "Held" | "Stalled";
-  /** The keys that another admission controller has refused on a running Node. A join goes without them. */
-  refused?: string[];
+  /** The keys that would strand a workload, or that the API server refuses on a running Node. Joins go without them. */
+  withheld?: string[];
   /** Why the group is back at its last finished revision. */
   undone?: string;
   /** They go on counting once they have been deleted. */
@@ -47,9 +45,4 @@ export interface Rollouts {
 /** The Nodes are to have a revision that has reached them all before, so its health is not in question. */
 export function isProven(state: RolloutState | undefined): boolean {
   return !!state && (!!state.undone || state.finished === state.revision);
-}
-
-/** An entry of `refused`. A taint is named without its effect, since a NoExecute one first lands as NoSchedule. */
-export function refusedKey(kind: string, key: string): string {
-  return `${kind} ${kind === "taint" ? splitTaintId(key).key : key}`;
 }

@@ -1,10 +1,10 @@
 /** Lays the rollouts' state over a policy: which groups are undone, and which revision a joining Node gets. */
 
-import { taintId } from "../api/keys.ts";
 import { createGroup, createPolicy, type Group, type Policy } from "./policy.ts";
 import { revisionOf, withShapeOf } from "./revision.ts";
-import { type RolloutState, refusedKey, WITHDRAWN } from "./rollout-state.ts";
+import { isProven, type RolloutState, WITHDRAWN } from "./rollout-state.ts";
 import type { NodeGroupSpec } from "./schema/node-group.ts";
+import { withoutKeys } from "./withheld.ts";
 
 export interface StoredRollouts {
   states: ReadonlyMap<string, RolloutState>;
@@ -17,13 +17,15 @@ const MAX_RECENT = 8;
 /** The stored state if it is about this revision, or else the state in which the revision begins. */
 export function stateAt(revision: string, stored: RolloutState | undefined): RolloutState {
   if (!stored || stored.revision === revision) return stored ?? { revision };
-  const { finished, earlier, recent = [] } = stored;
+  const { finished, earlier, recent = [], withheld } = stored;
   // No sweep has noted yet when the stored revision was replaced.
   return {
     revision,
     finished,
     earlier,
     recent: [{ revision: stored.revision, until: "" }, ...recent].slice(0, MAX_RECENT),
+    // The next edit may well keep these keys, and a Node may join before a sweep has judged it.
+    withheld,
   };
 }
 
@@ -59,7 +61,7 @@ export function withRollouts(policy: Policy, { states: stored, specs }: StoredRo
   for (const [name, revision] of writtenRevisions(policy, stored))
     states.set(name, stateAt(revision, stored.get(name)));
   const past = new Map<string, Group[]>();
-  const fallbacks = new Map<string, Group>();
+  const [undone, finished, harmless] = [new Map<string, Group>(), new Map<string, Group>(), new Map<string, Group>()];
   for (const group of policy.groups) {
     const { name, spec } = group;
     const state = states.get(name) as RolloutState;
@@ -67,40 +69,27 @@ export function withRollouts(policy: Policy, { states: stored, specs }: StoredRo
     const shapes = known.map((other) => createGroup(name, withShapeOf(spec, other)));
     if (shapes.length > 0) past.set(name, [group, ...shapes]);
     const last = shapes.find((shape) => revisionOf(shape) === state.finished);
-    const fallback = last ?? (state.refused && createGroup(name, withoutKeys(spec, state.refused)));
-    if (fallback) fallbacks.set(name, fallback);
+    // A provisioner applies the template as it is written, and the join would wait for the taints of another.
+    const isOpen = spec.appliedBy !== "Provisioner" && !isProven(state);
+    if (last && state.undone) undone.set(name, last);
+    if (last && isOpen && isUntried(group, state, policy)) finished.set(name, last);
+    if (state.withheld && isOpen) harmless.set(name, createGroup(name, withoutKeys(spec, state.withheld)));
   }
-  const stateOf = ({ name }: Group): RolloutState => states.get(name) as RolloutState;
-  const goingBack = (goesBack: (group: Group) => boolean): Policy => {
-    const groups = policy.groups.map((group) => (goesBack(group) && fallbacks.get(group.name)) || group);
-    const isChanged = groups.some((group, index) => group !== policy.groups[index]);
-    const rebuilt = isChanged ? createPolicy(groups, policy.invalid, policy.otherFaults) : undefined;
+  const replacing = (...others: Map<string, Group>[]): Policy => {
+    const replacements = new Map(others.flatMap((groups) => [...groups]));
+    const groups = policy.groups.map((group) => replacements.get(group.name) ?? group);
+    const rebuilt = replacements.size > 0 ? createPolicy(groups, policy.invalid, policy.otherFaults) : undefined;
     return { ...policy, ...rebuilt, rollouts: { states }, past, asWritten: policy };
   };
-  const isUntried = (group: Group): boolean => {
-    const { undone, halted, refused, passed } = stateOf(group);
-    // A provisioner applies the template as it is written, and the join would wait for the taints of another.
-    if (group.spec.appliedBy === "Provisioner") return !!undone;
-    return !!(undone ?? halted ?? refused ?? policy.pause) || (!!group.spec.rollout && !passed);
-  };
-  const effective = goingBack((group) => !!stateOf(group).undone);
-  const differsForJoins = policy.groups.some((group) => fallbacks.has(group.name) && isUntried(group));
-  return differsForJoins ? { ...effective, forJoins: goingBack(isUntried) } : effective;
+  const forJoins = [
+    ...(finished.size > 0 ? [replacing(undone, harmless, finished)] : []),
+    ...(harmless.size > 0 ? [replacing(undone, harmless)] : []),
+  ];
+  return forJoins.length > 0 ? { ...replacing(undone), forJoins } : replacing(undone);
 }
 
-/** The API server blames a webhook's patch on the kubelet, so a refused key would keep the Node out. */
-function withoutKeys(spec: NodeGroupSpec, refused: readonly string[]): NodeGroupSpec {
-  const { labels = {}, annotations = {}, labelsFrom = [], taints = [] } = spec.template ?? {};
-  const isAllowed = (kind: string, key: string): boolean => !refused.includes(refusedKey(kind, key));
-  const allowedOf = (kind: string, values: Record<string, string>): Record<string, string> =>
-    Object.fromEntries(Object.entries(values).filter(([key]) => isAllowed(kind, key)));
-  const template = {
-    labels: allowedOf("label", labels),
-    annotations: allowedOf("annotation", annotations),
-    labelsFrom: labelsFrom.filter(({ key }) => isAllowed("label", key)),
-    taints: taints.filter((taint) => isAllowed("taint", taintId(taint))),
-  };
-  return { ...spec, template };
+function isUntried({ spec }: Group, { halted, withheld, passed }: RolloutState, { pause }: Policy): boolean {
+  return !!(halted ?? withheld ?? pause) || (!!spec.rollout && !passed);
 }
 
 /** The stored states, less those of an earlier group of the same name. */

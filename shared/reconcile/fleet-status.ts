@@ -36,7 +36,7 @@ const rolloutTally = z.object({
     z.object({ name: z.string(), uid: z.string(), why: z.optional(z.string()), isOverdue: flag, isInFlight: flag }),
   ),
   remembered: z.array(z.string()),
-  refused: z.optional(z.array(z.string())),
+  withheld: z.optional(z.array(z.string())),
 });
 
 const groupStatus = z.object({

@@ -116,7 +116,7 @@ export function podCheckFor(policy: Policy, facts: Facts | undefined): PodCheck 
 /** What the facts about pods mean for the policy as a whole. */
 export function notePods(report: Report, policy: Policy, facts: Facts | undefined): void {
   const { stranded = [], unreadable } = podCheckFor(policy, facts) ?? {};
-  if (stranded.length > 0) report.stranded = stranded.map(({ node: _, ...entry }) => entry);
+  if (stranded.length > 0) report.stranded = stranded.map(({ node: _node, keys: _keys, ...entry }) => entry);
   if (unreadable)
     note(report, "errors", `edits are held, since they cannot be checked against the pods: ${unreadable}`);
   if (policy.rollouts?.unreadable)

@@ -1,6 +1,6 @@
 /** Another admission controller refuses a key, as AKS does for the labels and taints of a pool. */
 
-import { afterEach, expect, it } from "vitest";
+import { afterEach, beforeEach, expect, it } from "vitest";
 import { PATHS } from "../../shared/kube/paths.ts";
 import { cordonWhenBad, group, JOIN, JOIN_TAINT, taint, taintsOf } from "../support/builders.ts";
 import { describeCluster } from "../support/cluster.ts";
@@ -20,6 +20,8 @@ describeCluster("a key that a validator refuses", { webhook: true }, (cluster) =
   const refuse = async (rule = POOL_RULE) => {
     allow = await refuseNodes(cluster, rule);
   };
+  // The webhook must have forgotten the last test's groups.
+  beforeEach(() => cluster.policyTakesEffect());
   afterEach(() => allow());
   const sweep = async () => JSON.parse((await cluster.drover(["reconcile", "-o", "json"])).stdout);
   const labelsOf = async (name) => (await cluster.node(name)).metadata.labels;
@@ -88,8 +90,6 @@ describeCluster("a key that a validator refuses", { webhook: true }, (cluster) =
     ["an unpaced", {}],
     ["a paced", { rollout: { soak: "0s" } }],
   ])("lets a Node join %s group that is new, without the keys that its members are refused", async (_, pace) => {
-    // The webhook must have forgotten the last test's group.
-    await cluster.policyTakesEffect();
     await cluster.joinAll(["n1"]);
     const expression = `!${labelIn("object")}.hasValue() && size(${taintsIn("object")}) == 0`;
     await refuse({ operations: ["CREATE", "UPDATE"], expression, message: "not that key" });
@@ -164,11 +164,11 @@ describeCluster("a key that a validator refuses", { webhook: true }, (cluster) =
       [`${JOIN}:NoSchedule`],
     ],
   ])("lets a joining Node be cordoned, which then %s", async (_, template, taints) => {
-    await cluster.policyTakesEffect();
     await cluster.join("n1", { spec: { taints: [JOIN_TAINT] } });
     await refuse();
     await cluster.apply(group("g", { template }));
     await cluster.kubectl("cordon", "n1");
+    await sweep();
     await sweep();
     const node = await cluster.node("n1");
     const ours = taintsOf(node).filter((id) => !id.startsWith("node.kubernetes.io/"));

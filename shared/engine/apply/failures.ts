@@ -3,9 +3,10 @@
 import { revisionOf } from "../../policy/revision.ts";
 import { isProven } from "../../policy/rollout-state.ts";
 import { groupsFailedIn, isRememberedAsFailed, judgedPaceOf } from "../budget/places.ts";
+import { cameAfter } from "../inspect/newcomer.ts";
 import { paceOf, rolloutOf } from "../inspect/owners.ts";
 import type { Failure, GroupRecord, NodeRecord, View } from "../model/index.ts";
-import { cameAfter, soakMs, verdictOn } from "../propose/health.ts";
+import { soakMs, verdictOn } from "../propose/health.ts";
 import type { Shaped } from "./edits.ts";
 
 /** `record` and `shaped` are the Node's after the plan. */

@@ -10,6 +10,7 @@ import { digest } from "../../base/digest.ts";
 import { once, oncePer } from "../../base/once.ts";
 import { compareText } from "../../base/text.ts";
 import type { Policy } from "../../policy/policy.ts";
+import { withheldKey } from "../../policy/withheld.ts";
 import { checkedPolicy } from "../fit/coverage.ts";
 import { removes, whyHomeless, whyUnfit } from "../fit/fit.ts";
 import { labelsNeededBy, placementOf, type VolumeTerms } from "../fit/placement.ts";
@@ -34,6 +35,7 @@ export interface PodChecker {
 /** Pods of one workload that one group's edit displaces, and that can go to the same Nodes. */
 interface Displaced extends Stranded {
   node: string;
+  keys: string[];
   placement: Placement;
   /** It is stranded by losing this Node, as a critical DaemonSet is. */
   needsItsNode: boolean;
@@ -47,11 +49,11 @@ export function createPodChecker(policy: Policy): PodChecker {
   const homes = once(() => homesWithout(new Set(), members));
   const lastHomes = new Map<string, string>();
   /** Without this, a hold would end in the moment that its workload is between Nodes, as after a restore. */
-  function lastHomeOf(placement: Placement): string {
-    if (homes().any(placement)) return "";
+  function lastHomeOf(placement: Placement, isDaemon: boolean): string {
+    if (homes()[isDaemon ? "any" : "working"](placement)) return "";
     const key = digest(JSON.stringify(placement));
-    const isHome = ([, { edits, before }]: [string, Member]): boolean =>
-      edits.length > 0 && !whyHomeless(placement, before);
+    const isHome = ([, member]: [string, Member]): boolean =>
+      member.edits.length > 0 && !whyHomeless(placement, member.before) && !!findDisplacement(placement, member);
     if (!lastHomes.has(key)) lastHomes.set(key, [...members].find(isHome)?.[0] ?? "");
     return lastHomes.get(key) ?? "";
   }
@@ -63,7 +65,7 @@ export function createPodChecker(policy: Policy): PodChecker {
     addPod(pod, volumes, daemonSet) {
       if (!needsHome(pod)) return [];
       const isPlaced = !!pod.spec?.nodeName;
-      const node = pod.spec?.nodeName || lastHomeOf(placementOf(pod, volumes, daemonSet));
+      const node = pod.spec?.nodeName || lastHomeOf(placementOf(pod, volumes, daemonSet), !!daemonSetOf(pod));
       const member = members.get(node);
       if (!member || member.edits.length === 0) return [];
       const placement = placementOf(pod, volumes, daemonSet);
@@ -77,10 +79,20 @@ export function createPodChecker(policy: Policy): PodChecker {
         const isAccepted = policy.rollouts?.states.get(group)?.accepted?.workloads.includes(describeWorkload(workload));
         if (!authors.includes(group) || isAccepted || allowStranding?.some((selector) => matchesPod(selector, pod)))
           continue;
-        const key = digest(JSON.stringify([group, workload, placement, needsItsNode]));
-        const alike = displaced.get(key) ?? { group, ...workload, pods: 0, why, node, placement, needsItsNode };
-        displaced.set(key, alike);
+        const kind = digest(JSON.stringify([group, workload, placement, needsItsNode]));
+        const alike = displaced.get(kind) ?? {
+          group,
+          ...workload,
+          pods: 0,
+          why,
+          node,
+          keys: [],
+          placement,
+          needsItsNode,
+        };
+        displaced.set(kind, alike);
         alike.pods++;
+        for (const key of keysToBlame(changes, group)) if (!alike.keys.includes(key)) alike.keys.push(key);
       }
       return isPlaced ? authors : [];
     },
@@ -93,6 +105,12 @@ export function createPodChecker(policy: Policy): PodChecker {
       };
     },
   };
+}
+
+function keysToBlame(changes: readonly DueChange[], group: string): string[] {
+  return changes.flatMap(({ field, key, authors }) =>
+    authors.includes(group) ? withheldKey(field === "taints" ? "taint" : "label", key) : [],
+  );
 }
 
 /** The Node once some of its changes have landed. */
@@ -202,8 +220,9 @@ function mergeStranded(entries: PodCheck["stranded"]): PodCheck["stranded"] {
   const merged = new Map<string, PodCheck["stranded"][number]>();
   for (const entry of entries) {
     const id = `${entry.group} ${describeWorkload(entry)}`;
-    const { group, namespace, kind, name, why, node, pods } = merged.get(id) ?? { ...entry, pods: 0 };
-    merged.set(id, { group, namespace, kind, name, pods: pods + entry.pods, why, node });
+    const { group, namespace, kind, name, why, node, pods, keys: known } = merged.get(id) ?? { ...entry, pods: 0 };
+    const keys = [...new Set([...known, ...entry.keys])];
+    merged.set(id, { group, namespace, kind, name, pods: pods + entry.pods, why, node, keys });
   }
   return [...merged]
     .sort(([a, one], [b, other]) => other.pods - one.pods || compareText(a, b))

@@ -2,6 +2,8 @@
 
 import type { NodeFields } from "../../api/fields.ts";
 import { isReady, nameOf } from "../../api/node.ts";
+import { oncePer } from "../../base/once.ts";
+import type { Policy } from "../../policy/policy.ts";
 import { isProven } from "../../policy/rollout-state.ts";
 import type { PodSelector } from "../../policy/schema/pods.ts";
 import { checkId, mayDisplace } from "../fit/coverage.ts";
@@ -37,8 +39,12 @@ export interface Outlook {
   needs: readonly Need[];
 }
 
+const withoutForJoins = oncePer((policy: Policy): Policy => ({ ...policy, forJoins: undefined }));
+
 /** Every conditional template that holds counts as on, even one that has to wait for a place. */
-export function outlookOf(input: PlanInput): Outlook {
+export function outlookOf(given: PlanInput): Outlook {
+  // A Node that joins with an earlier revision gets the edit in the end, so no pod can count on it as it is.
+  const input = given.policy.forJoins ? { ...given, policy: withoutForJoins(given.policy) } : given;
   // A release passes no gate, but its command asks beforehand what it would do to the pods.
   const view = input.intent ? { ...viewOf(input), intent: undefined } : viewOf(input);
   const { node } = view;

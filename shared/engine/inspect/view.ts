@@ -6,21 +6,27 @@ import { pauseAt } from "../../policy/pause.ts";
 import type { Actor, PlanInput, View } from "../model/index.ts";
 import { inspectNode } from "./inspect.ts";
 import { renderTemplates } from "./layers.ts";
+import { hasMissedJoin } from "./newcomer.ts";
 import { ownerState, releases } from "./owners.ts";
 import { isJoinTaint } from "./taint-claims.ts";
 
 /** Drover's own writes, and those of people and controllers. */
 const PRIVILEGED: Actor = { role: "privileged", operation: "UPDATE" };
+const NONE: readonly string[] = [];
 
 export function viewOf(input: PlanInput): View {
   const view = viewUnder(input);
-  const { forJoins: policy, pause, requests } = input.policy;
-  if (!policy) return view;
-  // An update that moves the Node to other groups is how some provisioners finish a join.
-  const joining = viewUnder({ ...input, policy: { ...policy, pause, requests } });
+  const { forJoins, pause, requests } = input.policy;
   // A Node that only the new revision selects would otherwise keep its join taint for as long as the rollout is held.
-  if (joining.enforced.length === 0 && view.enforced.length > 0) return view;
-  if (view.isJoining || joining.isJoining || regroupedBy(view).size > 0) return joining;
+  const joining = forJoins
+    ?.map((policy) => viewUnder({ ...input, policy: { ...policy, pause, requests } }))
+    .find(({ enforced }) => enforced.length > 0 || view.enforced.length === 0);
+  if (!joining) return view;
+  joining.behind = [...new Set([...view.enforced, ...joining.enforced].map(({ name }) => name))].filter(
+    (name) => joining.policy.group(name) !== view.policy.group(name),
+  );
+  // An update that moves the Node to other groups is how some provisioners finish a join.
+  if (view.isJoining || joining.isJoining || hasMissedJoin(joining) || regroupedBy(view).size > 0) return joining;
   // A Node that stays a member as the group is written may have taken the edit already, and must keep it.
   const isMember = (group: string): boolean => view.enforced.some(({ name }) => name === group);
   return [...regroupedBy(joining)].every(isMember) ? view : joining;
@@ -66,6 +72,7 @@ function viewUnder(input: PlanInput): View {
     stored,
     layers: renderTemplates(inspection, stored),
     pause: pauseAt(policy, now),
+    behind: NONE,
     stateOf: (group) => (releases(intent, group) ? "released" : ownerState({ policy, record }, group)),
   };
 }

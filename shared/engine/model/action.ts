@@ -39,6 +39,8 @@ export interface Action {
   mayDisplace?: boolean;
   /** The action switches on a conditional template that has a taint. */
   addsTaint?: boolean;
+  /** The conditional template is new to the Node, or has been edited. */
+  isEdited?: boolean;
   /** For a cordon or a drain, the reason that asks for it. */
   cordon?: CordonReason;
 }

@@ -47,6 +47,10 @@ export interface NodePlan {
   deferred: readonly Change[];
   /** What the API server will not take, and the patch leaves out. */
   refused: readonly RefusedChange[];
+  /** The keys for whose sake a group's edit is held. */
+  withheld?: readonly { group: string; key: string }[];
+  /** The groups of which the Node gets what a join does, and not the revision that is rolling out. */
+  behind?: readonly string[];
   warnings: string[];
   /** How many of the warnings are about computed labels. */
   skippedLabels?: number;

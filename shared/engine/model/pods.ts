@@ -51,8 +51,8 @@ export interface PodCheck {
   policy: string;
   /** For each Node and group that it covers, by `checkId`: whether the group's edit needs a turn there. */
   needsTurn: ReadonlyMap<string, boolean>;
-  /** `node` has one of the pods. */
-  stranded: (Stranded & { node: string })[];
+  /** `node` has one of the pods, and `keys` are those of the edit that are to blame. */
+  stranded: (Stranded & { node: string; keys: string[] })[];
   /** Why the pods could not be read. Every edit that depends on them is held. */
   unreadable?: string;
 }

@@ -41,8 +41,8 @@ export interface RolloutTally extends Record<GroupProgress["state"], number> {
   failed: (FailedNode & { isOverdue?: boolean; isInFlight?: boolean })[];
   /** The uids of the Nodes that the rollout remembers as failed, and that still exist. */
   remembered: string[];
-  /** The group's keys that another admission controller refuses on some Node. */
-  refused?: string[];
+  /** The keys for whose sake the edit is held on some Node. */
+  withheld?: string[];
 }
 
 export type HaltReason = "NodeStalled" | "NodesFailed" | "WorkloadStranded" | "CannotCheck" | "UpdateRefused";

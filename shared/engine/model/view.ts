@@ -112,5 +112,7 @@ export interface View extends Inspection, Required<Pick<PlanInput, "node" | "pol
   /** The Node with the uid, age and status that it will be stored with. */
   stored: Node;
   pause?: Pause;
+  /** The groups of which the Node gets what a join does, and not the revision that is rolling out. */
+  behind: readonly string[];
   stateOf(group: string): OwnerState;
 }

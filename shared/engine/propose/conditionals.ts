@@ -71,7 +71,14 @@ function judge(owner: Group, entry: ConditionalTemplate, recorded: Mark[], view:
   const layer = withComputed({ name: group, priority, writes: keysOf(template) }, template.labelsFrom, stored, base);
   const places = isSealed && holdsPlace(record, owner, entry) ? [] : conditionalPlace(group, entry, false);
   const marks = asMarks(layer.writes, mark, `${title}, since ${describeHolding(when, stored)}`);
-  const action: Action = { kind: "conditional", reason: title, group, rule: name, places };
+  const action: Action = {
+    kind: "conditional",
+    reason: title,
+    group,
+    rule: name,
+    places,
+    isEdited: conditional.isEdited,
+  };
   action.addsTaint = !wasOn && layer.writes.taints.size > 0;
   // The edit shows only once the template has its place, and by then it must have been checked against the pods.
   action.mayDisplace =

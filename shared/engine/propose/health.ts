@@ -4,7 +4,6 @@ import { editFields } from "../../api/fields.ts";
 import { conditionOf, keyOf, nameOf } from "../../api/node.ts";
 import { durationMs } from "../../api/syntax.ts";
 import { DEFAULT_HEALTHY, DEFAULT_SOAK } from "../../policy/defaults.ts";
-import type { RolloutState } from "../../policy/rollout-state.ts";
 import { isProven } from "../../policy/rollout-state.ts";
 import type { Predicate } from "../../policy/schema/predicate.ts";
 import type { Rollout } from "../../policy/schema/rollout.ts";
@@ -27,11 +26,6 @@ export function soakMs({ soak = DEFAULT_SOAK }: Rollout): number {
   return durationMs(soak);
 }
 
-/** Whether the Node was created after the rollout began. */
-export function cameAfter(state: RolloutState | undefined, { stored }: View): boolean {
-  return Date.parse(stored.metadata.creationTimestamp ?? "") > Date.parse(state?.since ?? "");
-}
-
 /** Whether this revision has proved itself before, on the whole fleet or on this Node. */
 export function isReturn(group: string, revision: string | undefined, view: View): boolean {
   return isProven(rolloutOf(view, group)) || (!!revision && view.record.groups.get(group)?.lastGood === revision);
@@ -44,19 +38,25 @@ export function verdictOn(group: string, { turn, draft }: { turn?: Turn; draft: 
   if (turn?.soakOnly || isAccepted) return YES;
   const verdict = healthOf(pace, draft, view);
   if (verdict.is === "yes") return turn?.before ? leavesNoPodPending(turn.before, group, draft, view) : YES;
-  if (!isRememberedAsFailed(view, group) && leftServiceFirst(pace, view)) return YES;
-  return { ...verdict, why: `it is not healthy: ${verdict.why}` };
+  const why = `it is not healthy: ${verdict.why}`;
+  const first = isRememberedAsFailed(view, group) ? "illness" : whatCameFirst(pace, view);
+  if (first === "illness") return { ...verdict, why };
+  // It has not failed, but neither may it pass its turn and so let the next Node go.
+  return first === "unknown" && turn ? unknown(`${why}. It is judged once it is back in service`) : YES;
 }
 
-/** A Node that is being taken out of service is bound to look ill. It counts only if it can be seen to have been ill before. */
-function leftServiceFirst({ healthy = DEFAULT_HEALTHY }: Rollout, { stored: node, record }: View): boolean {
-  if (!isLeavingService(node)) return false;
+/** A Node that is being taken out of service is bound to look ill. Only its conditions tell since when it has been. */
+function whatCameFirst({ healthy = DEFAULT_HEALTHY }: Rollout, view: View): "illness" | "leaving" | "unknown" {
+  const { stored: node, record } = view;
+  if (!isLeavingService(node)) return "illness";
   const { conditions = [], not }: Predicate = healthy;
   const has = ({ type, status = "True" }: { type: string; status?: string }): boolean =>
     conditionOf(node, type)?.status === status;
   const symptoms = [...conditions.filter((wanted) => !has(wanted)), ...(not?.conditions ?? []).filter(has)];
+  if (symptoms.length === 0) return "unknown";
   const since = leavingSince(node, record) ?? -Infinity;
-  return !symptoms.some(({ type }) => Date.parse(conditionOf(node, type)?.lastTransitionTime ?? "") <= since);
+  const wasIll = symptoms.some(({ type }) => Date.parse(conditionOf(node, type)?.lastTransitionTime ?? "") <= since);
+  return wasIll ? "illness" : "leaving";
 }
 
 /** Drover cannot foresee a lack of room, so it looks for a new pod that has no Node and that this one would have taken. */

@@ -31,7 +31,9 @@ export function isCordon({ kind }: Action): boolean {
 }
 
 function isPartOfEdit(entry: Waiting): boolean {
-  return entry.kind === "edit" || entry.kind === "handOver" || !!haltOf(entry);
+  const { kind, gate, isEdited } = entry;
+  // An edited template that only the pause keeps off has yet to be checked against the pods.
+  return kind === "edit" || kind === "handOver" || (gate === "pause" && !!isEdited) || !!haltOf(entry);
 }
 
 function syncOf({ plan, drift }: PlannedNode, isPending: boolean): NodeStatus["sync"] {
@@ -45,7 +47,7 @@ function syncOf({ plan, drift }: PlannedNode, isPending: boolean): NodeStatus["s
 }
 
 function progressOf({ plan, error }: PlannedNode, isPending: boolean): GroupProgress[] {
-  const { groups, places, inFlight, changes, turns } = plan;
+  const { groups, places, inFlight, changes, turns, behind = [] } = plan;
   const edits = plan.waiting.filter(isPartOfEdit);
   const paced = places.flatMap(({ budget }) => (budget.kind === "rollout" ? budget.group : []));
   const changing = isPending ? changes.flatMap((change) => (fieldOf(change) && change.group) || []) : [];
@@ -57,7 +59,9 @@ function progressOf({ plan, error }: PlannedNode, isPending: boolean): GroupProg
     if (flight) return { group, state: "inFlight", why: flight.why, isStalled: flight.isStalled };
     const held = edits.find((entry) => entry.group === group);
     if (held) return { group, state: "waiting", why: held.why, ...(haltOf(held) && { isStalled: true }) };
-    return error || changing.includes(group) ? next : { group, state: "updated" };
+    // A Node that is stuck in its join keeps no rollout open.
+    const isBehind = behind.includes(group) && plan.pendingTaints.length === 0;
+    return error || changing.includes(group) || isBehind ? next : { group, state: "updated" };
   };
   return [...new Set([...groups, ...paced, ...named, ...changing])]
     .filter((owner) => !requestBehind(owner))

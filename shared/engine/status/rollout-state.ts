@@ -2,7 +2,7 @@
 
 import { clip, plural, sample, timestamp } from "../../base/text.ts";
 import { DEFAULT_BUDGET } from "../../policy/defaults.ts";
-import { type FailedNode, isProven, type RolloutState, refusedKey, WITHDRAWN } from "../../policy/rollout-state.ts";
+import { type FailedNode, isProven, type RolloutState, WITHDRAWN } from "../../policy/rollout-state.ts";
 import type { Rollout } from "../../policy/schema/rollout.ts";
 import { resolveLimit } from "../budget/usage.ts";
 import { ageOf } from "../inspect/time.ts";
@@ -10,7 +10,7 @@ import type { GroupProgress, HaltReason, NodePlan, RolloutTally } from "../model
 import { haltOf } from "./node-status.ts";
 
 /** These three keep the state small, whatever happens to a fleet. */
-const MAX_REFUSED = 100;
+const MAX_WITHHELD = 100;
 const MAX_FAILED = 1000;
 const MAX_EXPLAINED = 5;
 /** A Node is sealed within moments of its create, or else by the next sweep. */
@@ -28,15 +28,14 @@ export function addToTally(tally: RolloutTally, plan: NodePlan, { group, state, 
   tally[state]++;
   tally.maxNodes ??= place?.budget.limit;
   if (state === "inFlight" && !isStalled) tally.moving++;
-  if (state === "updated" && !failure && entry?.revision && !entry.excused) tally.passed = true;
+  const hasRevision = entry?.revision && !entry.excused && !plan.behind?.includes(group);
+  if (state === "updated" && !failure && hasRevision) tally.passed = true;
   if (place?.remembered) tally.remembered.push(uid);
   if (failure && (!failure.isUnknown || place?.remembered) && tally.failed.length < MAX_FAILED) {
     const account = tally.failed.length < MAX_EXPLAINED ? clip(failure.why, 300) : undefined;
     tally.failed.push({ name, uid, why: account, isOverdue: failure.isOverdue, isInFlight: state === "inFlight" });
   }
-  for (const { change } of plan.refused)
-    if (change.group === group && change.to !== undefined)
-      tally.refused = withRefused(tally.refused, [refusedKey(change.kind, change.key)]);
+  for (const one of plan.withheld ?? []) if (one.group === group) tally.withheld = together(tally.withheld, [one.key]);
   const held = plan.waiting.find((waiting) => waiting.group === group && haltOf(waiting));
   // What a Node in flight says of itself names the cause, where the others can only say that it has failed.
   if (state === "inFlight" && isStalled && (tally.halt?.reason ?? "NodesFailed") === "NodesFailed")
@@ -44,8 +43,8 @@ export function addToTally(tally: RolloutTally, plan: NodePlan, { group, state, 
   else if (held) tally.halt ??= { reason: haltOf(held) as HaltReason, message: held.why };
 }
 
-function withRefused(known: string[] | undefined, more: readonly string[] | undefined): string[] | undefined {
-  return more ? [...new Set([...(known ?? []), ...more])].slice(0, MAX_REFUSED) : known;
+function together(known: string[] | undefined, more: readonly string[] | undefined): string[] | undefined {
+  return more ? [...new Set([...(known ?? []), ...more])].slice(0, MAX_WITHHELD) : known;
 }
 
 /** Notes when a revision began. `state` is from `stateAt`. */
@@ -87,8 +86,8 @@ export function afterSweep(state: RolloutState, sweep: Sweep): RolloutState {
     // A pause hides what held the rollout before.
     halted: halted ?? (sweep.isPaused ? state.halted : undefined),
     failed: failed.length > 0 ? failed : undefined,
-    // A sweep that is paused, or has no turn to give, tries no write and so meets no refusal.
-    refused: withRefused(state.refused, tally.refused),
+    // A sweep that is paused, or has no turn to give, tries no write, and so cannot tell whether a key is still refused.
+    withheld: halted || sweep.isPaused || tally.moving === 0 ? together(state.withheld, tally.withheld) : undefined,
   };
   if (onFailure !== "Undo" || !finished || !hasStopped(present, deleted.length, sweep)) return next;
   const names = sample(
@@ -125,5 +124,5 @@ export function withAccepted(state: RolloutState, more: NonNullable<RolloutState
     nodes: [...new Set([...nodes, ...failed, ...more.nodes])],
     workloads: [...new Set([...workloads, ...more.workloads])],
   };
-  return { ...state, accepted, failed: undefined, halted: undefined, refused: undefined };
+  return { ...state, accepted, failed: undefined, halted: undefined, withheld: undefined };
 }

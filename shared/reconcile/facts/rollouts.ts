@@ -33,7 +33,7 @@ const stateSchema = z.lazy(() =>
     since: z.optional(text),
     passed: z.optional(z.boolean()),
     halted: z.optional(z.enum(["Held", "Stalled"])),
-    refused: z.optional(z.array(text)),
+    withheld: z.optional(z.array(text)),
     undone: z.optional(text),
     failed: z.optional(z.array(z.object({ name: text, uid: text, why: z.optional(text) }))),
     accepted: z.optional(z.object({ nodes: z.array(text), workloads: z.array(text) })),

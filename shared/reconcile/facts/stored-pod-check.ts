@@ -27,7 +27,16 @@ const schema = z.lazy(() =>
     turns: z.array(text),
     harmless: z.array(text),
     stranded: z.array(
-      z.object({ group: text, namespace: text, kind: text, name: text, pods: z.number(), why: text, node: text }),
+      z.object({
+        group: text,
+        namespace: text,
+        kind: text,
+        name: text,
+        pods: z.number(),
+        why: text,
+        node: text,
+        keys: z.array(text),
+      }),
     ),
   }),
 );

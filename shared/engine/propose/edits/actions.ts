@@ -5,12 +5,11 @@ import { isProven } from "../../../policy/rollout-state.ts";
 import type { Rollout } from "../../../policy/schema/rollout.ts";
 import { rolloutPlace } from "../../budget/places.ts";
 import { checkId, currentCheck, mayDisplace } from "../../fit/coverage.ts";
+import { cameAfter, isYoung } from "../../inspect/newcomer.ts";
 import { hasFrozenPace, paceOf, rolloutOf, turnPaceOf } from "../../inspect/owners.ts";
 import { groupsIn } from "../../inspect/record/record.ts";
-import { ageOf } from "../../inspect/time.ts";
 import type { Action, Draft, Edit, Turn, View } from "../../model/index.ts";
-import { FIRST_SWEEP_MS } from "../exemptions.ts";
-import { cameAfter, healthOf, isReturn } from "../health.ts";
+import { healthOf, isReturn } from "../health.ts";
 
 /** A Node that has failed takes the next edit first, and one that came after the rollout began takes it last. */
 const PRIORITY = { failed: 1, ordinary: 0, late: -1 };
@@ -52,7 +51,7 @@ export function proposeEdits(
 export function takesEveryEditInTurn(view: View, group: string): boolean {
   const state = rolloutOf(view, group);
   const isOpenToJoins = state?.passed && !state.halted && !isProven(state);
-  const isNew = cameAfter(state, view) && ageOf(view.stored.metadata.creationTimestamp, view.now) < FIRST_SWEEP_MS;
+  const isNew = cameAfter(state, view) && isYoung(view);
   return !!paceOf(view, group) && !(isOpenToJoins && isNew && !groupsIn(view.record).has(group));
 }
 

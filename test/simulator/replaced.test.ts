@@ -1,0 +1,156 @@
+/** A held edit must not reach the fleet through the Nodes that replace the running ones. */
+
+import { describe, expect, it } from "vitest";
+import { JOIN_TAINT } from "../support/builders.ts";
+import { CNI, having, isFinished, policy, simulate } from "./support.ts";
+
+const WEB = { pool: "web" };
+const TAINT = { key: "dedicated", value: "x", effect: "NoSchedule" };
+const good = { nodes: { matchLabels: WEB }, template: { labels: { tier: "web" } } };
+const bad = { ...good, template: { ...good.template, taints: [TAINT] } };
+const elsewhere = { ...bad, nodes: { matchLabels: { pool: "gpu" } } };
+
+function held(before, after, { nodes = [WEB, WEB, WEB], spec = { nodeSelector: WEB } } = {}) {
+  const sim = simulate(...nodes);
+  sim.setPolicy(policy(before));
+  sim.wait("20m");
+  sim.deploy("shop/cart", 3, spec);
+  sim.setPolicy(policy(after));
+  sim.wait("2m");
+  expect(sim.rolloutOf("g").halted).toBe("Held");
+  return sim;
+}
+
+function replaceAll(sim, registration = { labels: WEB }) {
+  for (const name of [...sim.fleet.keys()]) {
+    sim.join({ name: `new-${name}`, ...registration });
+    sim.wait("1m");
+    sim.deleteNode(name);
+    sim.wait("2m");
+  }
+}
+
+function expectStillHeld(sim) {
+  expect(sim.pods.map(({ spec }) => !!spec.nodeName)).toEqual([true, true, true]);
+  expect([having(sim, "dedicated=x:NoSchedule"), sim.rolloutOf("g").halted]).toEqual([[], "Held"]);
+}
+
+const EDITS = {
+  "adds a taint": [{ g: good }, { g: bad }],
+  "is a new group": [{}, { g: bad }],
+  "renames a group and adds a taint": [{ old: good }, { g: bad }],
+  "widens the selector of a tainted group": [{ g: elsewhere }, { g: { ...bad, nodes: {} } }],
+  "is a new paced group": [{}, { g: { ...bad, rollout: {} } }],
+  "is a new group with a conditional taint": [
+    {},
+    {
+      g: { ...good, conditionalTemplates: [{ name: "c", when: { matchLabels: WEB }, template: { taints: [TAINT] } }] },
+    },
+  ],
+};
+
+describe.each(Object.entries(EDITS))("an edit that %s", (_, [before, after]) => {
+  it.each([
+    ["the webhook", "up", []],
+    ["the join taint", "down", [JOIN_TAINT]],
+    ["neither", "down", []],
+  ])("stays held while Nodes are replaced, with %s, and they get its other keys", (_, webhook, taints) => {
+    for (const isPaused of [false, true]) {
+      const sim = held(before, after);
+      if (isPaused) sim.pause();
+      sim.wait("1m");
+      sim.setWebhook(webhook);
+      replaceAll(sim, { labels: WEB, taints });
+      expectStillHeld(sim);
+      expect(having(sim, "tier=web")).toEqual([...sim.fleet.keys()]);
+      sim.resume();
+      sim.wait("15m");
+      expectStillHeld(sim);
+
+      sim.continue("g");
+      sim.wait("30m");
+      expect([having(sim, "dedicated=x:NoSchedule").length, isFinished(sim, "g")]).toEqual([3, true]);
+    }
+  });
+});
+
+describe("a hold", () => {
+  it("keeps a new group's cleanup from the Nodes that join", () => {
+    const labels = { ...WEB, disk: "ssd" };
+    const cleaning = { ...good, removeLabels: [{ key: "dis*" }] };
+    const sim = held({}, { g: cleaning }, { nodes: [labels, labels], spec: { nodeSelector: { disk: "ssd" } } });
+    replaceAll(sim, { labels });
+    expectStillHeld(sim);
+  });
+
+  it("leaves the Nodes that the finished revision selects their taint", () => {
+    const sim = held({ g: elsewhere }, { g: { ...bad, nodes: {} } });
+    sim.join({ name: "gpu", labels: { pool: "gpu" } });
+    expect(having(sim, "dedicated=x:NoSchedule")).toEqual(["gpu"]);
+  });
+
+  it("lasts through a further edit, for a Node that joins before the next sweep", () => {
+    const sim = held({ g: good }, { g: bad });
+    sim.setPolicy(policy({ g: { ...bad, priority: 1 } }));
+    sim.join({ name: "early", labels: WEB });
+    sim.wait("2m");
+    expectStillHeld(sim);
+  });
+
+  it("keeps no key from a Node that joins just after a revert", () => {
+    const renamed = { ...good, template: { labels: { tier: "api" } } };
+    const sim = held({ g: good }, { g: renamed }, { spec: { nodeSelector: { tier: "web" } } });
+    sim.setPolicy(policy({ g: good }));
+    sim.join({ name: "early", labels: WEB });
+    expect(having(sim, "tier=web")).toContain("early");
+  });
+
+  it("lasts through a drain, though the pods would fit a Node that is cordoned", () => {
+    const sim = simulate(WEB, {});
+    sim.edit("n2", { unschedulable: true });
+    sim.deploy("shop/cart", 3);
+    sim.setPolicy(policy({ g: bad }));
+    sim.request("reboot", { nodes: { names: ["n1"] } });
+    sim.wait("5m");
+    sim.markDone("reboot", "n1");
+    sim.wait("10m");
+    expectStillHeld(sim);
+  });
+});
+
+describe("no Node has passed its turn", () => {
+  const paced = (config, rollout) => policy({ g: { rollout, template: { labels: { config } } } });
+
+  it("because one has joined with the last finished revision", () => {
+    const sim = simulate({}, {});
+    sim.setPolicy(paced("v1", { maxNodes: 2 }));
+    sim.wait("10m");
+    sim.setPolicy(paced("v2", { soak: "30m" }));
+    sim.wait("1m");
+    sim.setWebhook("down");
+    for (const name of ["first", "second"]) {
+      sim.join({ name, taints: [JOIN_TAINT] });
+      sim.wait("2m");
+    }
+    expect(having(sim, "config=v2")).toEqual(["n1"]);
+  });
+
+  it("because a person cordons it once its agent has broken, and before a sweep has seen that", () => {
+    const rollout = { healthy: { daemonSets: [CNI] } };
+    const sim = simulate({}, {});
+    for (const name of sim.fleet.keys()) sim.setDaemonPod(name, CNI, true);
+    sim.setPolicy(paced("v1", rollout));
+    sim.wait("15m");
+    sim.setPolicy(paced("v2", rollout));
+    sim.wait("1m");
+    sim.setDaemonPod("n1", CNI, false);
+    sim.edit("n1", { unschedulable: true });
+    sim.wait("30m");
+    const { halted, failed } = sim.rolloutOf("g");
+    expect([having(sim, "config=v2"), halted, failed]).toEqual([["n1"], "Stalled", undefined]);
+
+    sim.setDaemonPod("n1", CNI, true);
+    sim.wait("10m");
+    expect(isFinished(sim, "g")).toBe(true);
+  });
+});
