@@ -17,12 +17,13 @@ export interface FleetSnapshot {
   workloads?: Workloads;
 }
 
-export function readSnapshotFiles(paths: readonly string[]): FleetSnapshot {
+/** `onFault` is told of the objects that are malformed, and so are left out. */
+export function readSnapshotFiles(paths: readonly string[], onFault: (fault: string) => void = warn): FleetSnapshot {
   const resources = findFiles(paths).flatMap(({ path }) => readResources(path, LIMITS.jsonBytes, checkMemory));
   const nodes = nodesAmong(resources);
   if (nodes.length === 0) warn(`${paths.join(", ")} holds no Node; "kubectl get nodes -o json" prints them`);
   const { workloads, faults } = workloadsAmong(resources);
-  for (const fault of faults.slice(0, MOST_FAULTS)) warn(fault);
-  if (faults.length > MOST_FAULTS) warn(`${faults.length - MOST_FAULTS} more objects are malformed, and left out`);
+  for (const fault of faults.slice(0, MOST_FAULTS)) onFault(fault);
+  if (faults.length > MOST_FAULTS) onFault(`${faults.length - MOST_FAULTS} more objects are malformed, and left out`);
   return { nodes, workloads: resources.length > nodes.length ? workloads : undefined };
 }

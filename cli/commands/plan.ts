@@ -19,6 +19,8 @@ import { examples, outputOption, runtimeFor, settingsFor } from "../options.ts";
 import { describeKeptKeys } from "../plan/kept-keys.ts";
 import { formatMarkdown } from "../plan/markdown.ts";
 import { createOverlay, isOwnGroup, noteOthers } from "../plan/overlay.ts";
+import { describeRequestsIn } from "../plan/requests.ts";
+import { noteSnapshotPods } from "../plan/snapshot-pods.ts";
 import { describeHarm, describeHolds, idleGroups } from "../plan/warnings.ts";
 import { type ReportFormat, showReport, tellFindings } from "../report-view.ts";
 import { beStrict } from "../strict.ts";
@@ -61,6 +63,7 @@ export function planCommand(program: Command): void {
     });
     const { report, previews } = await (joining ? planOfJoins(fleet) : planOf(fleet, overlay?.deployed));
     if (overlay) noteOthers(report, overlay);
+    note(report, "notes", ...describeRequestsIn(policyFiles));
     if (output === "markdown") {
       const knowsPods = joining || !fleet.offline || !!fleet.workloads?.pods.length;
       process.stdout.write(formatMarkdown(report, { knowsPods, isOwn: (group) => isOwnGroup(overlay, group) }));
@@ -83,12 +86,6 @@ async function planOf(fleet: Fleet, deployed: Policy | undefined): Promise<Plann
   const previews = await preview();
   const report = await reportPreviews(previews, offline ? undefined : context);
   if (!offline) await previewNodeSets(context, policy, report);
-  else if (!workloads?.pods.length)
-    note(
-      report,
-      "notes",
-      '--nodes holds no pod, so this plan goes on as if there were none; "kubectl get nodes,pods,ds,pv,pvc -A -o json" prints them',
-    );
   const source = offline ? workloads && podsInSnapshot(workloads) : podsInCluster(context);
   if (source) {
     const { harm, displaced, warnings } = await previewHarm(source, previews);
@@ -96,6 +93,7 @@ async function planOf(fleet: Fleet, deployed: Policy | undefined): Promise<Plann
       Object.assign(entry, { harm: harm.get(entry.name), displaced: displaced.get(entry.name) });
     note(report, "warnings", ...warnings);
   }
+  if (offline) noteSnapshotPods(report, previews, fleet);
   notePods(report, policy, { pods: fleet.facts()?.pods });
   note(
     report,

@@ -13,6 +13,7 @@ const DOMAINS = [
   ...["amazonaws.com", "aws.com", "k8s.aws", "eksctl.io", "bottlerocket.aws"],
   ...["google.com", "gke.io", "azure.com", "digitalocean.com", "oraclecloud.com", "hetzner.cloud", "linode.com"],
   ...["karpenter.sh", "x-k8s.io", "deckhouse.io", "openshift.io", "k3s.io", "cattle.io", "gardener.cloud", "talos.dev"],
+  "kubevirt.io",
 ];
 /** AKS's, which have no prefix. */
 const BARE_LABELS = ["agentpool", "storageprofile", "storagetier"];
@@ -26,8 +27,9 @@ function isUnderManagedDomain(key: string): boolean {
 
 export function isManagedLabelKey(key: string): boolean {
   if (key.startsWith(ROLE_PREFIX)) return false;
-  // A storage driver's topology, and what NVIDIA's operator has found, are read from the machine.
-  const isDiscovered = /^(topology\.|csi\.|nvidia\.com\/)/.test(key) && key.includes("/");
+  // A storage driver's topology, and what a device's operator has found, are read from the machine.
+  const isDiscovered =
+    /^(topology\.|csi\.|(nvidia|(beta\.)?amd)\.com\/|gpu\.intel\.com\/)/.test(key) && key.includes("/");
   return isReservedLabel(key) || isUnderManagedDomain(key) || isDiscovered || BARE_LABELS.includes(key);
 }
 

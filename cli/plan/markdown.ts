@@ -30,7 +30,7 @@ export function formatMarkdown(report: Report, { knowsPods, isOwn }: PlanContext
   const stranded = report.stranded?.filter(({ group }) => isOwn(group)) ?? [];
   const errors = [...(report.errors ?? []), ...nodes.flatMap(({ name, error }) => (error ? `${name}: ${error}` : []))];
   const warnings = [...(report.warnings ?? []), ...foldedWarnings(nodes, besideDiff)];
-  const displaced = displacedWorkloads(nodes);
+  const displaced = [...displacedWorkloads(nodes), ...drains(nodes)];
   const before = [
     `## Drover: ${verdictOf(report, { errors: errors.length, stranded: stranded.length, knowsPods })}\n`,
     warnings.length > 0
@@ -67,7 +67,10 @@ function verdictOf(
   const changing = nodes.filter((node) => dueOn(node).some(({ kind }) => kind !== "record")).map(({ name }) => name);
   const { size } = new Set([...changing, ...nodeSets.flatMap(nodesIn)]);
   if (size === 0) return "no label, annotation, taint or cordon would change";
-  const pods = new Set(nodes.flatMap(({ displaced = [], harm = [] }) => [...displaced, ...harm].map(({ pod }) => pod)));
+  const pods = new Set([
+    ...nodes.flatMap(({ displaced = [], harm = [] }) => [...displaced, ...harm].map(({ pod }) => pod)),
+    ...nodes.flatMap(drainedFrom),
+  ]);
   const harm = pods.size > 0 ? `${plural(pods.size, "pod")} would be displaced` : "no pod would be displaced";
   return `${plural(size, "Node")} would change, and ${found.knowsPods ? harm : "their pods were not checked"}`;
 }
@@ -90,6 +93,20 @@ function displacedWorkloads(nodes: readonly NodeReport[]): string[] {
       const { size } = new Set(pods.map(({ node }) => node));
       return `- ${code(workload)}, ${plural(pods.length, "pod")} on ${plural(size, "Node")}: ${code(pods[0]?.why ?? "")}`;
     });
+}
+
+/** Each blocker begins with the name of its pod. */
+function drainedFrom({ drain }: NodeReport): string[] {
+  return [...(drain?.evict ?? []), ...(drain?.blockers ?? []).flatMap((blocker) => blocker.split(" ", 1))];
+}
+
+function drains(nodes: readonly NodeReport[]): string[] {
+  return nodes.flatMap((node) => {
+    const pods = [...new Set(drainedFrom(node))];
+    return pods.length > 0
+      ? `- ${plural(pods.length, "pod")}, by the drain of ${code(node.name)}: ${code(sample(pods, pods.length))}`
+      : [];
+  });
 }
 
 /** One for each set of Nodes that change alike, the largest first. */

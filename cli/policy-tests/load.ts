@@ -86,7 +86,14 @@ export function createLoader(): Loader {
       return known.get(id) as T;
     };
   }
-  return { policy: cached(readTestPolicy), fleet: cached(readSnapshotFiles) };
+  return { policy: cached(readTestPolicy), fleet: cached(readTestFleet) };
+}
+
+/** A test must not pass because the pod that would fail it has been left out. */
+function readTestFleet(paths: readonly string[]): FleetSnapshot {
+  return readSnapshotFiles(paths, (fault) => {
+    throw new DroverError(fault);
+  });
 }
 
 function readTestPolicy(paths: readonly string[]): TestPolicy {

@@ -8,7 +8,7 @@ import { DroverError, messageOf } from "../../shared/base/errors.ts";
 import { formatFault } from "../../shared/base/fault.ts";
 import { canonicalJson } from "../../shared/base/json.ts";
 import { plural, sample, timestamp } from "../../shared/base/text.ts";
-import type { NodePlan, Workloads } from "../../shared/engine/index.ts";
+import type { NodePlan, Verdict, Workloads } from "../../shared/engine/index.ts";
 import { describePredicate, evaluate, explainNode, matchSelector } from "../../shared/engine/index.ts";
 import type { Path } from "../../shared/files/place.ts";
 import { faultAt } from "../../shared/policy/compile/check.ts";
@@ -67,6 +67,9 @@ export function runTest({ name, source, resource, spec, faults }: PolicyTest, lo
       const failure = player.take(step);
       if (failure) return outcome("failed", failure);
     }
+    path = ["spec", "policy"];
+    if (!player.hasHadPolicy)
+      throw new DroverError("these files hold no NodeGroup or NodeMaintenance; check the paths");
     return outcome("passed");
   } catch (error) {
     const causes = error instanceof AggregateError ? error.errors : [error];
@@ -98,6 +101,8 @@ function withUid(node: Node): Node {
 }
 
 class Player {
+  /** A test may begin or end with no group, but one that never has any tests no policy. */
+  hasHadPolicy = false;
   readonly #simulation: Simulation;
   readonly #listsDaemonSets: boolean;
   #requests: readonly MaintenanceRequest[] = [];
@@ -115,6 +120,7 @@ class Player {
       .flatMap(({ predicate }) => daemonSetsIn(predicate));
     for (const id of this.#listsDaemonSets ? [] : named) simulation.createDaemonSet(id);
     simulation.setPolicy(policy);
+    this.hasHadPolicy ||= policy.groups.length + requests.length > 0;
     const lacks = (list: readonly MaintenanceRequest[], { name, spec }: MaintenanceRequest): boolean =>
       !list.some((other) => other.name === name && canonicalJson(other.spec) === canonicalJson(spec));
     for (const request of this.#requests) if (lacks(requests, request)) simulation.deleteRequest(request.name);
@@ -166,11 +172,16 @@ class Player {
   #check(nodes: readonly Node[], { match = {}, cordoned, count }: Expectation): string[] | undefined {
     const { now, start } = this.#simulation;
     for (const id of this.#listsDaemonSets ? [] : daemonSetsIn(match)) this.#simulation.createDaemonSet(id);
-    const { facts } = this.#simulation;
+    const known = this.#simulation.facts;
+    const missing = daemonSetsIn(match).filter((id) => !known.readyPods?.has(id) || known.missingDaemonSets?.has(id));
+    const facts = { ...known, missingDaemonSets: new Set(missing) };
+    const verdictOn = (node: Node): Verdict => evaluate(match, { node, fields: fieldsOf(node), now, facts });
+    const unknown = nodes.find((node) => verdictOn(node).is === "unknown");
+    if (unknown) return [`match cannot be judged on ${nameOf(unknown)}: ${verdictOn(unknown).why}`];
     const whyNot = (node: Node): string | undefined =>
       cordoned !== undefined && isCordoned(node) !== cordoned
         ? `it is ${cordoned ? "not " : ""}cordoned`
-        : evaluate(match, { node, fields: fieldsOf(node), now, facts }).why;
+        : verdictOn(node).why;
     const [passing, failing] = [nodes.filter((node) => !whyNot(node)), nodes.filter(whyNot)];
     if (passing.length === (count ?? nodes.length)) return undefined;
 

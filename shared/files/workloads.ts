@@ -50,9 +50,13 @@ export function workloadsAmong(resources: readonly Resource[]): { workloads: Sna
   function objectsOf<T>(kind: Kind): T[] {
     const found = new Map<string, T>();
     for (const { value, source, locate } of resources) {
-      if (value.kind !== kind || (value.apiVersion ?? API_VERSIONS[kind]) !== API_VERSIONS[kind]) continue;
+      // The group of every custom resource has a dot in it.
+      if (digText(value, "kind")?.toLowerCase() !== kind.toLowerCase() || digText(value, "apiVersion")?.includes("."))
+        continue;
       const [name, namespace = "default"] = ["name", "namespace"].map((field) => digText(value, "metadata", field));
-      const [path, expected] = name ? (findWrongField(value) ?? []) : [["metadata", "name"], "text"];
+      const [path, expected] = name
+        ? (findWrongType(value, kind) ?? findWrongField(value) ?? [])
+        : [["metadata", "name"], "text"];
       if (path) {
         const message = `must be ${expected}, so the ${kind} ${name ? `${namespace}/${name} ` : ""}is left out; correct it`;
         faults.push(formatFault({ source, line: locate?.(path)?.line, field: formatPath(path), message }));
@@ -70,6 +74,13 @@ export function workloadsAmong(resources: readonly Resource[]): { workloads: Sna
     objects: resources.map(({ value }) => value),
   };
   return { workloads, faults };
+}
+
+function findWrongType(object: JsonObject, kind: Kind): [Path, string] | undefined {
+  if (object.kind !== kind) return [["kind"], kind];
+  return (object.apiVersion ?? API_VERSIONS[kind]) === API_VERSIONS[kind]
+    ? undefined
+    : [["apiVersion"], API_VERSIONS[kind]];
 }
 
 function findWrongField(object: JsonObject): (typeof FIELDS)[number] | undefined {

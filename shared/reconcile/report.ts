@@ -37,9 +37,8 @@ export interface NodeReport {
   /** The edits and cordons that are due but do not start yet. */
   waiting?: Pick<Waiting, "reason" | "group" | "why" | "changes">[];
   error?: string;
-  /** Only in a plan against a cluster. */
+  /** These three only in a plan that knows the pods. */
   drain?: DrainPreview;
-  /** These two only in a plan that knows the pods. */
   harm?: Harm[];
   displaced?: Displacement[];
 }

@@ -66,11 +66,15 @@ describe("import --from-nodes", () => {
     "topology.ebs.csi.aws.com/zone": "a",
     "karpenter.sh/capacity-type": "spot",
     "nvidia.com/gpu.count": "1",
+    "amd.com/gpu.vram": "192G",
+    "kubevirt.io/schedulable": "true",
+    "cpu-feature.node.kubevirt.io/avx": "true",
     agentpool: "x",
   };
   const passing = [
     "node.kubernetes.io/unreachable:NoExecute",
     "ToBeDeletedByClusterAutoscaler=1",
+    "kubevirt.io/drain",
     "node.cilium.io/agent-not-ready=true:NoExecute",
   ];
   const own = {

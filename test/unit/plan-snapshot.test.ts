@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { drover } from "../../sandbox/install.ts";
-import { group, taint } from "../support/builders.ts";
+import { group, resource, taint } from "../support/builders.ts";
 import { NOW, node } from "../support/engine.ts";
 import { sweepAt } from "../support/rollouts.ts";
 import { scratch } from "../support/scratch.ts";
@@ -162,4 +162,41 @@ it("warns of a DaemonSet that does not exist, unless the file has none at all", 
     expect.stringContaining("spec.startupTaints[0].until names the DaemonSet shop/agent, which does not exist"),
   ]);
   expect((await plan([web(STARTUP)], [...FLEET, ...CART])).warnings).toEqual([]);
+});
+
+it("counts and names the pods that a drain would evict", async () => {
+  const rules = [{ name: "all", when: { matchLabels: { pool: "web" } }, drain: true }];
+  const { stdout } = await offline(["plan", "-o", "markdown"], [web({ cordon: { rules } })], [...FLEET, ...CART]);
+  expect(stdout).toContain("would change, and 1 pod would be displaced");
+  expect(stdout).toContain("- 1 pod, by the drain of `n1`: `shop/cart-a`");
+});
+
+it("says that it does not plan a request among the policy's files", async () => {
+  const request = resource("NodeMaintenance", "reboot", { nodes: { names: ["n1"] } });
+  expect((await plan([web({}), request], [...FLEET, ...CART])).notes).toEqual([
+    expect.stringContaining("policy.json holds a NodeMaintenance, which -f does not plan"),
+  ]);
+});
+
+it("fails --strict if the snapshot lacks the volume of a displaced pod", async () => {
+  const db = pod("db", "n1", { volumes: [{ name: "data", persistentVolumeClaim: { claimName: "data" } }] });
+  const metadata = { name: "data", namespace: "shop" };
+  const claim = { apiVersion: "v1", kind: "PersistentVolumeClaim", metadata, spec: { volumeName: "pv1" } };
+  const volume = { apiVersion: "v1", kind: "PersistentVolume", metadata: { name: "pv1" }, spec: {} };
+  const warningsWith = async (...more) =>
+    (await plan([tainted("x")], [...FLEET, machine("n3", "other"), db, ...more])).warnings;
+  const lacking = [expect.stringContaining("--nodes lacks the volumes of shop/data")];
+  expect([await warningsWith(), await warningsWith(claim), await warningsWith(claim, volume)]).toEqual([
+    lacking,
+    lacking,
+    [],
+  ]);
+});
+
+it.each([
+  [{ kind: "pod" }, "kind: must be Pod"],
+  [{ apiVersion: "core/v1" }, "apiVersion: must be v1"],
+])("does not pass over a pod with %j in silence", async (slip, words) => {
+  const { code, stderr } = await plan([tainted("x")], [...FLEET, { ...CART[0], ...slip }]);
+  expect([code, stderr]).toEqual([1, expect.stringContaining(words)]);
 });

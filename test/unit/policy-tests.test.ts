@@ -19,6 +19,11 @@ beforeAll(() => {
   write("policy.json", paced("ml"));
   write("next.json", paced("web", { daemonSets: ["kube-system/cni"] }));
   write("invalid.json", group("g", { templat: {} }));
+  write("fleet.json", [
+    { apiVersion: "v1", kind: "Node", metadata: { name: "n0" } },
+    { apiVersion: "apps/v1", kind: "DaemonSet", metadata: { name: "agent" } },
+  ]);
+  write("odd-pod.json", { apiVersion: "v1", kind: "Pod", metadata: { name: "p" }, spec: { tolerations: "all" } });
 });
 
 it("passes the examples' own tests, which also meet the editors' schema", async () => {
@@ -87,6 +92,14 @@ it("fails each test that checks nothing or has a mistake, and still runs the oth
   const cases = {
     "no-expect": [[JOIN], "the test checks nothing"],
     "empty-expect": [[JOIN, { expect: { nodes: {}, match: { matchLabels: {} } } }], "checks nothing; add match"],
+    "empty-choice": [[JOIN, { expect: { nodes: {}, match: { anyOf: [{ matchLabels: {} }] } } }], "checks nothing"],
+    "no-group": [[JOIN, { expect: { nodes: {}, cordoned: false } }], "hold no NodeGroup", { policy: ["fleet.json"] }],
+    "odd-pod": [[JOIN, IS_ML], "tolerations: must be a list", { fleet: ["fleet.json", "odd-pod.json"] }],
+    unknown: [
+      [{ expect: { nodes: {}, match: { daemonSets: ["shop/typo"] }, count: 0 } }],
+      "match cannot be judged on n0: daemonSets: the DaemonSet shop/typo does not exist",
+      { fleet: ["fleet.json"] },
+    ],
     "null-match": [[JOIN, { expect: { nodes: {}, match: null, cordoned: false } }], "match"],
     "no-node": [
       [JOIN, { expect: { nodes: { names: ["n2"] }, cordoned: true, count: 0 } }],
@@ -110,14 +123,14 @@ it("fails each test that checks nothing or has a mistake, and still runs the oth
     "invalid-edit": [[JOIN, { policy: ["invalid.json"] }, IS_ML], "did you mean template?"],
     "missing-file": [[{ policy: ["nowhere"] }, IS_ML], "steps[0].policy: "],
   };
-  const tests = Object.entries(cases).map(([name, [steps]]) => testOf(name, steps));
+  const tests = Object.entries(cases).map(([name, [steps, , more]]) => testOf(name, steps, more));
   const all = [...tests, { ...testOf("kind", [JOIN, IS_ML]), kind: "Policytest" }, testOf("fine", [JOIN, IS_ML])];
   const { code, stdout } = await drover(["test", write("all.json", all)]);
   const reports = stdout.split(/^(?:FAIL |ERROR|ok {3}) /m).slice(1);
   expect(reports).toEqual([
     ...Object.values(cases).map(([, words]) => expect.stringContaining(words)),
     expect.stringContaining("write PolicyTest"),
-    "fine\n1 passed, 13 failed\n",
+    "fine\n1 passed, 17 failed\n",
   ]);
   expect(code).toBe(1);
 });

@@ -128,8 +128,9 @@ export const policyTestSpec = z.lazy(() => {
 });
 
 /** `matchLabels: {}` is a clause in name only. */
-function hasClause(predicate: object = {}): boolean {
-  return Object.values(predicate).some((clause) => typeof clause !== "object" || Object.keys(clause).length > 0);
+function hasClause({ anyOf, ...rest }: { anyOf?: readonly object[] } = {}): boolean {
+  const isClause = (clause: unknown): boolean => typeof clause !== "object" || Object.keys(clause ?? {}).length > 0;
+  return Object.values(rest).some(isClause) || !!anyOf?.every(hasClause);
 }
 
 export type PolicyTestSpec = z.infer<typeof policyTestSpec>;
