@@ -118,6 +118,33 @@ describe("a hold", () => {
   });
 });
 
+describe.each([
+  ["an edit", true, undefined],
+  ["a paced edit", true, {}],
+  ["a new group", false, undefined],
+  ["a new paced group", false, {}],
+])("a Node that joins while %s is held", (_, isEdit, rollout) => {
+  it.each([false, true])("loses its agent's taint once the agent is Ready (paused: %s)", (isPaused) => {
+    const cleanup = { rollout, removeTaints: [{ key: "agent-not-ready", when: { daemonSets: [CNI] } }] };
+    const sim = held(isEdit ? { g: { ...good, ...cleanup } } : {}, { g: { ...bad, ...cleanup } });
+    if (isPaused) sim.pause();
+    sim.wait("1m");
+    sim.join({ name: "new", labels: WEB, taints: [{ key: "agent-not-ready", effect: "NoSchedule" }] });
+    sim.wait("2m");
+    expect(having(sim, "agent-not-ready:NoSchedule")).toEqual(["new"]);
+    sim.setDaemonPod("new", CNI, true);
+    sim.wait("1m");
+    expect([sim.node("new").spec.taints ?? [], sim.rolloutOf("g").halted]).toEqual([[], "Held"]);
+  });
+});
+
+it("keeps a taint on a joining Node that only the held edit would clean up", () => {
+  const sim = held({ g: good }, { g: { ...bad, removeTaints: [{ key: "theirs" }] } });
+  sim.join({ name: "new", labels: WEB, taints: [{ key: "theirs", effect: "NoSchedule" }] });
+  sim.wait("5m");
+  expect(having(sim, "theirs:NoSchedule")).toEqual(["new"]);
+});
+
 describe("no Node has passed its turn", () => {
   const paced = (config, rollout) => policy({ g: { rollout, template: { labels: { config } } } });
 

@@ -2,13 +2,10 @@
 
 import type { Group } from "../../policy/policy.ts";
 import { pacedRevisionOf } from "../../policy/revision.ts";
-import { cameAfter, hasMissedJoin, isUnplanned, isYoung } from "../inspect/newcomer.ts";
+import { cameAfter, hasMissedJoin, isUnplanned, isYoung, SETTLING_MS } from "../inspect/newcomer.ts";
 import { paceOf, releases } from "../inspect/owners.ts";
 import { regroupedBy } from "../inspect/view.ts";
 import type { View } from "../model/index.ts";
-
-/** For how long cleanup is part of the join of a Node that was created during a pause. */
-const SETTLING_MS = 60 * 60_000;
 
 /** Whether the changes in which this group takes part pass no gate. */
 export function isExempt(view: View, group: string): boolean {

@@ -127,3 +127,4 @@ export const nodeGroupSpec = fields.check(
 );
 
 export type KeyRemoval = z.infer<typeof keyRemoval>;
+export type TaintRemoval = z.infer<typeof taintRemoval>;

@@ -1,6 +1,7 @@
 /** Tells the changes that an edit of the policy brings from those that never wait, such as the repair of drift. */
 
 import type { Group } from "../../../policy/policy.ts";
+import { memberNames } from "../../inspect/membership/select.ts";
 import { isPaced } from "../../inspect/owners.ts";
 import { describeReason } from "../../inspect/record/reasons.ts";
 import { isOnSameKey } from "../../inspect/refused.ts";
@@ -9,6 +10,7 @@ import type { Draft, Edit, FieldKey, Need, View, Wanted } from "../../model/inde
 import { keyChange } from "../../shape/change.ts";
 import { cleanUp } from "../../shape/cleanup/cleanup.ts";
 import { cleans, type Removals } from "../../shape/cleanup/scope.ts";
+import { isSameKey } from "../../shape/draft.ts";
 import { shapeWanted } from "../../shape/wanted.ts";
 import { proposeConditionals } from "../conditionals.ts";
 import { groupIfCurrent, isCleanupCurrent, isCleanupExempt, isExempt } from "../exemptions.ts";
@@ -60,11 +62,13 @@ function followsNode({ field, key }: FieldKey, group: Group | undefined): boolea
   return isComputed || !!(group?.variant ?? group?.declared);
 }
 
-function cleanupEdits({ writes }: Removals, { fields }: Draft, view: View): Edit[] {
+function cleanupEdits({ writes }: Removals, draft: Draft, view: View): Edit[] {
+  const anyway = writes.length > 0 ? cleanUp(draft, view, new Set(memberNames(view))).removals.writes : [];
   return writes.flatMap((write) => {
     const { field, key, group = "" } = write;
     if (isCleanupCurrent(view, group) || isCleanupExempt(view, group)) return [];
-    return { change: keyChange(field, key, fields[field].get(key), undefined, write), groups: [group] };
+    if (anyway.some((other) => isSameKey(other, write))) return [];
+    return { change: keyChange(field, key, draft.fields[field].get(key), undefined, write), groups: [group] };
   });
 }
 

@@ -17,7 +17,7 @@ export interface Cleanup {
   needs: Need[];
 }
 
-/** The cleanup of the `held` groups waits, but their startup taints are lifted all the same. */
+/** The cleanup of the `held` groups waits, but for their startup taints and what ends a join. */
 export function cleanUp(draft: Draft, view: View, held: ReadonlySet<string>): Cleanup {
   if (!view.enforced.some(({ spec }) => spec.startupTaints || cleans(spec)))
     return { draft, removals: { writes: [], pending: [] }, pendingTaints: [], needs: [] };

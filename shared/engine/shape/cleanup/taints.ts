@@ -3,6 +3,7 @@
 import { isAutoscalerTaint, isManagedTaint, splitTaintId, taintId } from "../../../api/keys.ts";
 import { isGlob, matchesGlob } from "../../../api/syntax.ts";
 import { readsOf } from "../../../policy/reads.ts";
+import { endsJoin } from "../../inspect/newcomer.ts";
 import { isJoinTaint, templateOwner, whyProtected } from "../../inspect/taint-claims.ts";
 import type { Cause, Draft, Membership, PendingTaint, View, Write } from "../../model/index.ts";
 import type { CleanupScope, Removals } from "./scope.ts";
@@ -65,12 +66,14 @@ function decideStartup(id: string, { view: { memberships }, judge }: CleanupScop
 function decideRemoval(id: string, isStartupPending: boolean, { view, cleaners, judge }: CleanupScope): Decision {
   const { key, effect } = splitTaintId(id);
   const waits: PendingTaint[] = [];
-  for (const { name: group, enforced } of cleaners) {
+  for (const membership of view.memberships.filter(({ doubt }) => !doubt)) {
+    const { name: group, enforced } = membership;
     for (const [index, removal] of (enforced?.spec.removeTaints ?? []).entries()) {
       const isNamed = isGlob(removal.key)
         ? matchesGlob(removal.key, key) && !isStartupPending && !isSparedByGlobs(key, view)
         : removal.key === key;
       if (!isNamed || (removal.effect ?? effect) !== effect) continue;
+      if (!cleaners.includes(membership) && !endsJoin(view, group, removal)) continue;
       if (whyProtected(view, id)) return { waits, thwarted: group };
       const waitsFor = removal.when && judge(removal.when).why;
       if (!waitsFor) return { cause: { group, reason: `removeTaints[${index}] of group ${group}` }, waits };
