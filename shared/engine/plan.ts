@@ -7,7 +7,7 @@ import { withBookkeeping } from "./apply/bookkeeping.ts";
 import { BOOKKEEPING, carryRestore, keepRecord } from "./apply/carry.ts";
 import { failuresOf } from "./apply/failures.ts";
 import { flightsOf } from "./apply/flights.ts";
-import { withheldKeys } from "./apply/withheld.ts";
+import { withheldFrom } from "./apply/withheld.ts";
 import { placesOf } from "./budget/places.ts";
 import { relayOverride } from "./disrupt/cordon/describe.ts";
 import { memberNames } from "./inspect/membership/select.ts";
@@ -90,14 +90,15 @@ function toPlan(outcome: Outcome, view: View): NodePlan {
   const orphaned = orphansIn(record, view);
   const inFlight = flightsOf(record, shaped.draft, view);
   const failures = failuresOf(record, shaped, view);
+  const { withheld, behind } = withheldFrom(shaped, waiting, view);
   return {
     node: planned,
     patch: planned === node ? [] : patchBetween(node, planned),
     changes,
     deferred: draft.deferred,
     refused: refusedOn(view),
-    withheld: withheldKeys(waiting, view),
-    behind: view.behind,
+    withheld,
+    behind,
     warnings: [...warningsAbout(orphaned, view), ...skippedLabels, ...(cordon?.warnings ?? [])],
     skippedLabels: skippedLabels.length,
     groups: memberNames(view),

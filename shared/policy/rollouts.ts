@@ -1,5 +1,6 @@
 /** Lays the rollouts' state over a policy: which groups are undone, and which revision a joining Node gets. */
 
+import { FIELDS } from "../api/fields.ts";
 import { createGroup, createPolicy, type Group, type Policy } from "./policy.ts";
 import { revisionOf, withShapeOf } from "./revision.ts";
 import { isProven, type RolloutState, WITHDRAWN } from "./rollout-state.ts";
@@ -44,28 +45,42 @@ export function revisionsInUse(
   policy: Policy,
   stored: StoredRollouts["states"],
 ): { group: string; revision: string }[] {
-  return policy.groups.flatMap((group) => {
-    const state = stateAt(revisionOf(group) as string, stored.get(group.name));
-    return pastRevisions(state).map((revision) => ({ group: group.name, revision }));
-  });
+  const states = statesOf(policy, stored);
+  const pastOf = pastRevisions(policy, states);
+  return policy.groups.flatMap(({ name }) => pastOf(name).map((revision) => ({ group: name, revision })));
 }
 
-function pastRevisions({ revision, finished, recent = [] }: RolloutState): string[] {
-  const all = new Set([finished ?? revision, ...recent.map((entry) => entry.revision)]);
-  return [...all].filter((other) => other !== revision && other !== WITHDRAWN);
+function statesOf(policy: Policy, stored: StoredRollouts["states"]): Map<string, RolloutState> {
+  return new Map(
+    [...writtenRevisions(policy, stored)].map(([name, revision]) => [name, stateAt(revision, stored.get(name))]),
+  );
+}
+
+/** A rollout that has finished counts as under way for as long as one that began no later is. */
+function pastRevisions({ groups }: Policy, states: StoredRollouts["states"]): (group: string) => string[] {
+  const open = groups
+    .flatMap(({ name }) => states.get(name) ?? [])
+    .filter((state) => state.finished && !isProven(state));
+  const [oldest] = open.flatMap(({ since }) => since ?? []).sort();
+  return (group) => {
+    const { revision, finished, earlier, recent = [], since = "" } = states.get(group) as RolloutState;
+    const isUnderWay = finished === revision && oldest !== undefined && since >= oldest;
+    const all = new Set([(isUnderWay ? earlier : finished) ?? revision, ...recent.map((entry) => entry.revision)]);
+    return [...all].filter((other) => other !== revision && other !== WITHDRAWN);
+  };
 }
 
 /** `policy` is as written, and has the pause if there is one. */
 export function withRollouts(policy: Policy, { states: stored, specs }: StoredRollouts): Policy {
-  const states = new Map<string, RolloutState>();
-  for (const [name, revision] of writtenRevisions(policy, stored))
-    states.set(name, stateAt(revision, stored.get(name)));
+  const states = statesOf(policy, stored);
+  const pastOf = pastRevisions(policy, states);
   const past = new Map<string, Group[]>();
+  const edits: GroupEdit[] = [];
   const [undone, finished, harmless] = [new Map<string, Group>(), new Map<string, Group>(), new Map<string, Group>()];
   for (const group of policy.groups) {
     const { name, spec } = group;
     const state = states.get(name) as RolloutState;
-    const known = pastRevisions(state).flatMap((revision) => specs.get(revision) ?? []);
+    const known = pastOf(name).flatMap((revision) => specs.get(revision) ?? []);
     const shapes = known.map((other) => createGroup(name, withShapeOf(spec, other)));
     if (shapes.length > 0) past.set(name, [group, ...shapes]);
     const last = shapes.find((shape) => revisionOf(shape) === state.finished);
@@ -74,7 +89,13 @@ export function withRollouts(policy: Policy, { states: stored, specs }: StoredRo
     if (last && state.undone) undone.set(name, last);
     if (last && isOpen && isUntried(group, state, policy)) finished.set(name, last);
     if (state.withheld && isOpen) harmless.set(name, createGroup(name, withoutKeys(spec, state.withheld)));
+    const before = last ?? shapes.find((shape) => revisionOf(shape) === state.earlier);
+    if (before && !state.undone) edits.push({ before, after: group });
   }
+  // With only the group that takes a key held back, a join would get that key from neither.
+  const takers = edits.filter(({ after }) => finished.has(after.name));
+  for (const giver of edits)
+    if (takers.some((taker) => passesKey(giver, taker))) finished.set(giver.after.name, giver.before);
   const replacing = (...others: Map<string, Group>[]): Policy => {
     const replacements = new Map(others.flatMap((groups) => [...groups]));
     const groups = policy.groups.map((group) => replacements.get(group.name) ?? group);
@@ -86,6 +107,22 @@ export function withRollouts(policy: Policy, { states: stored, specs }: StoredRo
     ...(harmless.size > 0 ? [replacing(undone, harmless)] : []),
   ];
   return forJoins.length > 0 ? { ...replacing(undone), forJoins } : replacing(undone);
+}
+
+interface GroupEdit {
+  before: Group;
+  after: Group;
+}
+
+function passesKey(giver: GroupEdit, taker: GroupEdit): boolean {
+  return FIELDS.some((field) =>
+    [...giver.before.writes[field].keys()].some(
+      (key) =>
+        !giver.after.writes[field].has(key) &&
+        taker.after.writes[field].has(key) &&
+        !taker.before.writes[field].has(key),
+    ),
+  );
 }
 
 function isUntried({ spec }: Group, { halted, withheld, passed }: RolloutState, { pause }: Policy): boolean {

@@ -9,6 +9,8 @@ const TAINT = { key: "dedicated", value: "x", effect: "NoSchedule" };
 const good = { nodes: { matchLabels: WEB }, template: { labels: { tier: "web" } } };
 const bad = { ...good, template: { ...good.template, taints: [TAINT] } };
 const elsewhere = { ...bad, nodes: { matchLabels: { pool: "gpu" } } };
+const AGENT = { removeTaints: [{ key: "agent-not-ready", when: { daemonSets: [CNI] } }] };
+const STARTING = { name: "new", labels: WEB, taints: [{ key: "agent-not-ready", effect: "NoSchedule" }] };
 
 function held(before, after, { nodes = [WEB, WEB, WEB], spec = { nodeSelector: WEB } } = {}) {
   const sim = simulate(...nodes);
@@ -31,7 +33,8 @@ function replaceAll(sim, registration = { labels: WEB }) {
 }
 
 function expectStillHeld(sim) {
-  expect(sim.pods.map(({ spec }) => !!spec.nodeName)).toEqual([true, true, true]);
+  const pods = sim.pods.filter(({ metadata }) => metadata.namespace === "shop");
+  expect(pods.map(({ spec }) => !!spec.nodeName)).toEqual([true, true, true]);
   expect([having(sim, "dedicated=x:NoSchedule"), sim.rolloutOf("g").halted]).toEqual([[], "Held"]);
 }
 
@@ -75,6 +78,52 @@ describe.each(Object.entries(EDITS))("an edit that %s", (_, [before, after]) => 
 });
 
 describe("a hold", () => {
+  it("covers a second group that adds the same taint", () => {
+    const sim = held({ g: good, lower: good }, { g: bad, lower: bad });
+    replaceAll(sim);
+    expectStillHeld(sim);
+  });
+
+  it("leaves the Nodes that join a label which the edit takes over from another group", () => {
+    const other = { ...good, template: { labels: { other: "1" } } };
+    const sim = held({ g: other, giver: good }, { g: bad, giver: other }, { spec: { nodeSelector: { tier: "web" } } });
+    sim.wait("30m");
+    replaceAll(sim);
+    expectStillHeld(sim);
+  });
+
+  it("is found after a pause in which the group was made and its Nodes were replaced", () => {
+    const sim = simulate(WEB, WEB);
+    sim.deploy("shop/cart", 3, { nodeSelector: WEB });
+    sim.pause();
+    sim.setPolicy(policy({ g: bad }));
+    sim.wait("1m");
+    replaceAll(sim);
+    sim.resume();
+    sim.wait("2m");
+    expectStillHeld(sim);
+  });
+
+  it("lasts while the group has no Node", () => {
+    const sim = held({ g: good }, { g: bad }, { nodes: [WEB] });
+    sim.deleteNode("n1");
+    sim.wait("5m");
+    sim.join({ name: "new", labels: WEB });
+    sim.wait("5m");
+    expectStillHeld(sim);
+  });
+
+  it.each(["up", "down"])("lasts while the only Node waits for its agent, with the webhook %s", (webhook) => {
+    const sim = held({ g: { ...good, ...AGENT } }, { g: { ...bad, ...AGENT } }, { nodes: [WEB] });
+    sim.setWebhook(webhook);
+    sim.join(STARTING);
+    sim.deleteNode("n1");
+    sim.wait("3m");
+    sim.setDaemonPod("new", CNI, true);
+    sim.wait("15m");
+    expectStillHeld(sim);
+  });
+
   it("keeps a new group's cleanup from the Nodes that join", () => {
     const labels = { ...WEB, disk: "ssd" };
     const cleaning = { ...good, removeLabels: [{ key: "dis*" }] };
@@ -125,17 +174,34 @@ describe.each([
   ["a new paced group", false, {}],
 ])("a Node that joins while %s is held", (_, isEdit, rollout) => {
   it.each([false, true])("loses its agent's taint once the agent is Ready (paused: %s)", (isPaused) => {
-    const cleanup = { rollout, removeTaints: [{ key: "agent-not-ready", when: { daemonSets: [CNI] } }] };
+    const cleanup = { rollout, ...AGENT };
     const sim = held(isEdit ? { g: { ...good, ...cleanup } } : {}, { g: { ...bad, ...cleanup } });
     if (isPaused) sim.pause();
     sim.wait("1m");
-    sim.join({ name: "new", labels: WEB, taints: [{ key: "agent-not-ready", effect: "NoSchedule" }] });
+    sim.join(STARTING);
     sim.wait("2m");
     expect(having(sim, "agent-not-ready:NoSchedule")).toEqual(["new"]);
     sim.setDaemonPod("new", CNI, true);
     sim.wait("1m");
     expect([sim.node("new").spec.taints ?? [], sim.rolloutOf("g").halted]).toEqual([[], "Held"]);
   });
+});
+
+const starting = { ...AGENT, startupTaints: [{ key: "boot", effect: "NoSchedule", until: { daemonSets: [CNI] } }] };
+const narrower = { removeTaints: [{ ...AGENT.removeTaints[0], effect: "NoSchedule" }] };
+it.each([
+  ["has a slip in its selector", { ...good, ...starting }, { ...good, ...starting, nodes: elsewhere.nodes }, "tier"],
+  ["changes the entry", { ...good, ...AGENT }, { ...bad, ...narrower }, "pool"],
+  ["brings the Node and the entry in", elsewhere, { ...bad, ...AGENT, nodes: {} }, "pool"],
+])("finishes a join while an edit that %s is held, and is edited again", (_, before, after, key) => {
+  const sim = held({ g: before }, { g: after }, { spec: { nodeSelector: { [key]: "web" } } });
+  sim.join(STARTING);
+  sim.wait("1m");
+  sim.setPolicy(policy({ g: { ...after, priority: 1 } }));
+  sim.wait("1m");
+  sim.setDaemonPod("new", CNI, true);
+  sim.wait("1m");
+  expect([sim.node("new").spec.taints ?? [], sim.rolloutOf("g").halted]).toEqual([[], "Held"]);
 });
 
 it("keeps a taint on a joining Node that only the held edit would clean up", () => {

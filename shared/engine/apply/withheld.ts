@@ -1,20 +1,43 @@
 /** What running Nodes may not get must not reach the fleet through the Nodes that replace them. */
 
+import { isProven } from "../../policy/rollout-state.ts";
 import { withheldKey } from "../../policy/withheld.ts";
-import { currentCheck } from "../fit/coverage.ts";
+import { currentCheck, mayDisplace } from "../fit/coverage.ts";
+import { rolloutOf } from "../inspect/owners.ts";
 import { refusedOn } from "../inspect/refused.ts";
 import type { NodePlan, View, Waiting } from "../model/index.ts";
+import type { Shaped } from "./edits.ts";
 
-export function withheldKeys(waiting: readonly Waiting[], view: View): NodePlan["withheld"] {
+export function withheldFrom(
+  { unfinished }: Pick<Shaped, "unfinished">,
+  waiting: readonly Waiting[],
+  view: View,
+): Pick<NodePlan, "withheld" | "behind"> {
+  const refused = refusedOn(view);
   // A Node that is refused a taint as it joins keeps its join taint, and no running Node need be without that taint.
-  if (view.isJoining) return undefined;
-  const refused = refusedOn(view).flatMap(({ change: { group, kind, key, to } }) =>
-    group && to !== undefined ? { group, key: withheldKey(kind, key) } : [],
+  if (view.isJoining || waiting.length + refused.length === 0) return { behind: view.behind };
+  // A group whose key passes to or from one that waits, or lies under its key, has an edit that waits with it.
+  const partners = [...unfinished].filter(
+    (group) =>
+      rolloutOf(view, group) && !isProven(rolloutOf(view, group)) && !waiting.some((one) => one.group === group),
   );
-  const stranding = waiting.flatMap(({ gate, group = "" }) => {
-    const stranded = gate === "stranding" ? (currentCheck(view)?.stranded ?? []) : [];
-    const keys = new Set(stranded.flatMap((entry) => (entry.group === group ? entry.keys : [])));
-    return [...keys].map((key) => ({ group, key }));
-  });
-  return refused.length + stranding.length > 0 ? [...refused, ...stranding] : undefined;
+  const withheld = [
+    ...refused.flatMap(({ change: { group, kind, key, to } }) =>
+      group && to !== undefined ? { group, key: withheldKey(kind, key) } : [],
+    ),
+    ...waiting.flatMap((entry) =>
+      harmfulKeys(entry, view).flatMap((key) => [entry.group ?? "", ...partners].map((group) => ({ group, key }))),
+    ),
+  ];
+  return { withheld, behind: [...view.behind, ...partners] };
+}
+
+/** A pause keeps an edit from being checked, so all that it takes from pods then counts as harmful. */
+function harmfulKeys({ gate, group, changes = [] }: Waiting, view: View): string[] {
+  if (gate === "pause")
+    return changes
+      .filter((change) => mayDisplace(change) && (change.kind === "taint" || change.from !== undefined))
+      .map(({ kind, key }) => withheldKey(kind, key));
+  const stranded = gate === "stranding" ? (currentCheck(view)?.stranded ?? []) : [];
+  return [...new Set(stranded.flatMap((entry) => (entry.group === group ? entry.keys : [])))];
 }

@@ -7,6 +7,7 @@ import type { Policy } from "../../policy/policy.ts";
 import { isProven } from "../../policy/rollout-state.ts";
 import type { PodSelector } from "../../policy/schema/pods.ts";
 import { checkId, mayDisplace } from "../fit/coverage.ts";
+import { memberNames } from "../inspect/membership/select.ts";
 import { isLeavingService } from "../inspect/out-of-service.ts";
 import { paceOf, rolloutOf } from "../inspect/owners.ts";
 import { needsOf } from "../inspect/verdict.ts";
@@ -16,6 +17,7 @@ import { proposeConditionals } from "../propose/conditionals.ts";
 import { takesEveryEditInTurn } from "../propose/edits/actions.ts";
 import { findEdits } from "../propose/edits/find.ts";
 import { fieldOf } from "../shape/change.ts";
+import { cleanUp } from "../shape/cleanup/cleanup.ts";
 import { shapeWanted, shapeWithout } from "../shape/wanted.ts";
 
 export interface DueChange {
@@ -67,14 +69,20 @@ export function outlookOf(given: PlanInput): Outlook {
     ...changes.flatMap(({ field, value, groups }) => (field === "taints" && value !== undefined ? groups : [])),
   ];
   // A taint that still waits for its place has kept no pod off the Node, though none should count on staying there.
-  const { fields } = shapeWithout(edits, wanted, view);
+  const current = shapeWithout(edits, wanted, view);
+  const { fields } = current;
   const awaited = [...fields.taints]
     .filter(([key]) => !view.live.taints.has(key))
     .map(([key, value]): DueChange => ({ field: "taints", key, value, groups: [], authors: [] }));
+  // A Node that is starting takes no pod yet, but it may be the last that a Pending pod will fit.
+  const { draft: cleaned, pendingTaints } = cleanUp(current, view, new Set(memberNames(view)));
+  const isStarting = (key: string): boolean => pendingTaints.some(({ taint }) => taint === key);
+  const lasts = (key: string): boolean =>
+    view.live.taints.has(key) && cleaned.fields.taints.has(key) && !isStarting(key);
   return {
     name: nameOf(node),
-    isWorking: isReady(node) && !isLeavingService(node),
-    fields: { ...fields, taints: new Map([...fields.taints].filter(([key]) => view.live.taints.has(key))) },
+    isWorking: isReady(node) && !isLeavingService(node) && pendingTaints.length === 0,
+    fields: { ...fields, taints: new Map([...fields.taints].filter(([key]) => lasts(key))) },
     changes: [...awaited, ...changes],
     edits: [...new Set(checked)].map((group) => ({
       group,

@@ -1,10 +1,7 @@
 /** Without the webhook, a new Node has no join taint to tell it by, but only its age. */
 
 import { FIELDS } from "../../api/fields.ts";
-import { canonicalJson } from "../../base/json.ts";
-import { revisionOf } from "../../policy/revision.ts";
-import { isProven, type RolloutState } from "../../policy/rollout-state.ts";
-import type { TaintRemoval } from "../../policy/schema/node-group.ts";
+import type { RolloutState } from "../../policy/rollout-state.ts";
 import type { View } from "../model/index.ts";
 import { rolloutOf } from "./owners.ts";
 import { recordText } from "./record/record.ts";
@@ -40,16 +37,4 @@ function lacksKeys({ layers, live }: View): boolean {
   return layers.some(({ writes }) =>
     FIELDS.some((field) => [...writes[field].keys()].some((key) => !live[field].has(key))),
   );
-}
-
-/**
- * Many a join ends when `removeTaints` lifts the taint of an agent that has started. An entry that the Node joined under
- * is no part of the group's edit, and waiting with that would keep every new Node out of service.
- */
-export function endsJoin(view: View, group: string, removal: TaintRemoval): boolean {
-  const [state, { pause, policy }] = [rolloutOf(view, group), view];
-  if (!isYoung(view, SETTLING_MS) || (pause && !cameAfter(pause, view))) return false;
-  const finished = policy.past?.get(group)?.find((one) => revisionOf(one) === state?.finished);
-  if (!finished || isProven(state)) return cameAfter(state, view);
-  return !!finished.spec.removeTaints?.some((other) => canonicalJson(other) === canonicalJson(removal));
 }

@@ -49,7 +49,7 @@ export interface NodePlan {
   refused: readonly RefusedChange[];
   /** The keys for whose sake a group's edit is held. */
   withheld?: readonly { group: string; key: string }[];
-  /** The groups of which the Node gets what a join does, and not the revision that is rolling out. */
+  /** The groups whose new revision the Node lacks, though no action of theirs waits. */
   behind?: readonly string[];
   warnings: string[];
   /** How many of the warnings are about computed labels. */

@@ -59,9 +59,9 @@ function progressOf({ plan, error }: PlannedNode, isPending: boolean): GroupProg
     if (flight) return { group, state: "inFlight", why: flight.why, isStalled: flight.isStalled };
     const held = edits.find((entry) => entry.group === group);
     if (held) return { group, state: "waiting", why: held.why, ...(haltOf(held) && { isStalled: true }) };
-    // A Node that is stuck in its join keeps no rollout open.
-    const isBehind = behind.includes(group) && plan.pendingTaints.length === 0;
-    return error || changing.includes(group) || isBehind ? next : { group, state: "updated" };
+    if (behind.includes(group))
+      return { ...next, why: error ?? edits[0]?.why ?? "it has joined with an earlier revision" };
+    return error || changing.includes(group) ? next : { group, state: "updated" };
   };
   return [...new Set([...groups, ...paced, ...named, ...changing])]
     .filter((owner) => !requestBehind(owner))

@@ -28,8 +28,7 @@ export function addToTally(tally: RolloutTally, plan: NodePlan, { group, state, 
   tally[state]++;
   tally.maxNodes ??= place?.budget.limit;
   if (state === "inFlight" && !isStalled) tally.moving++;
-  const hasRevision = entry?.revision && !entry.excused && !plan.behind?.includes(group);
-  if (state === "updated" && !failure && hasRevision) tally.passed = true;
+  if (state === "updated" && !failure && entry?.revision && !entry.excused) tally.passed = true;
   if (place?.remembered) tally.remembered.push(uid);
   if (failure && (!failure.isUnknown || place?.remembered) && tally.failed.length < MAX_FAILED) {
     const account = tally.failed.length < MAX_EXPLAINED ? clip(failure.why, 300) : undefined;
@@ -67,6 +66,9 @@ export function afterSweep(state: RolloutState, sweep: Sweep): RolloutState {
   const lately = state.recent?.filter(({ until }) => ageOf(until, now) < RECENT_MS);
   const recent = lately?.length ? lately : undefined;
   if (tally.waiting + tally.inFlight === 0) {
+    // A held edit has not proved itself by losing its last Node.
+    if (tally.updated === 0 && state.withheld && !isProven(state) && revision !== WITHDRAWN)
+      return { ...state, recent };
     if (isProven(state)) return { revision, finished, earlier, recent, since, undone };
     return { revision, finished: revision, earlier: finished, recent, since };
   }
@@ -79,6 +81,8 @@ export function afterSweep(state: RolloutState, sweep: Sweep): RolloutState {
   );
   const present = tally.failed.filter(isOpen);
   const failed = [...deleted, ...present.map(({ name, uid, why }) => ({ name, uid, why }))].slice(0, MAX_FAILED);
+  // A sweep that has no turn to give tries no write, and so cannot tell whether a key is still refused.
+  const isOnItsWay = tally.moving + tally.updated > 0 && !tally.withheld && !halted && !sweep.isPaused;
   const next: RolloutState = {
     ...state,
     recent,
@@ -86,8 +90,7 @@ export function afterSweep(state: RolloutState, sweep: Sweep): RolloutState {
     // A pause hides what held the rollout before.
     halted: halted ?? (sweep.isPaused ? state.halted : undefined),
     failed: failed.length > 0 ? failed : undefined,
-    // A sweep that is paused, or has no turn to give, tries no write, and so cannot tell whether a key is still refused.
-    withheld: halted || sweep.isPaused || tally.moving === 0 ? together(state.withheld, tally.withheld) : undefined,
+    withheld: isOnItsWay ? undefined : together(state.withheld, tally.withheld),
   };
   if (onFailure !== "Undo" || !finished || !hasStopped(present, deleted.length, sweep)) return next;
   const names = sample(

@@ -6,6 +6,7 @@ import { shapedEvidence } from "../../inspect/predicate/evidence.ts";
 import { needsOf } from "../../inspect/verdict.ts";
 import type { Draft, Need, PendingTaint, Verdict, View } from "../../model/index.ts";
 import { withWrites } from "../draft.ts";
+import { formerMemberships } from "./joined-under.ts";
 import { removeKeys } from "./keys.ts";
 import { type CleanupScope, cleans, type Removals } from "./scope.ts";
 import { liftTaints } from "./taints.ts";
@@ -19,13 +20,15 @@ export interface Cleanup {
 
 /** The cleanup of the `held` groups waits, but for their startup taints and what ends a join. */
 export function cleanUp(draft: Draft, view: View, held: ReadonlySet<string>): Cleanup {
-  if (!view.enforced.some(({ spec }) => spec.startupTaints || cleans(spec)))
+  const former = formerMemberships(view);
+  if (former.length === 0 && !view.enforced.some(({ spec }) => spec.startupTaints || cleans(spec)))
     return { draft, removals: { writes: [], pending: [] }, pendingTaints: [], needs: [] };
 
   const evidence = shapedEvidence(draft, view);
   const verdicts = new Map<Predicate, Verdict>();
   const scope: CleanupScope = {
     view,
+    memberships: [...view.memberships, ...former],
     cleaners: view.memberships.filter(({ name, doubt }) => !doubt && !held.has(name)),
     judge(predicate) {
       const verdict = verdicts.get(predicate) ?? evaluate(predicate, evidence);

@@ -6,6 +6,8 @@ import type { Membership, Verdict, View, Write } from "../../model/index.ts";
 
 export interface CleanupScope {
   view: View;
+  /** The groups that have a say in the Node's taints. */
+  memberships: readonly Membership[];
   /** The groups whose cleanup may act now. */
   cleaners: readonly Membership[];
   /** Every verdict reads the same Node, so the order of groups and keys cannot matter. */

@@ -3,9 +3,9 @@
 import { isAutoscalerTaint, isManagedTaint, splitTaintId, taintId } from "../../../api/keys.ts";
 import { isGlob, matchesGlob } from "../../../api/syntax.ts";
 import { readsOf } from "../../../policy/reads.ts";
-import { endsJoin } from "../../inspect/newcomer.ts";
 import { isJoinTaint, templateOwner, whyProtected } from "../../inspect/taint-claims.ts";
 import type { Cause, Draft, Membership, PendingTaint, View, Write } from "../../model/index.ts";
+import { endsJoin } from "./joined-under.ts";
 import type { CleanupScope, Removals } from "./scope.ts";
 
 /** The taint goes for `cause`, or else it `waits`. */
@@ -47,7 +47,7 @@ export function liftTaints({ fields, owned }: Draft, scope: CleanupScope): Lifte
 }
 
 /** Groups that share a startup taint must all be done with it. */
-function decideStartup(id: string, { view: { memberships }, judge }: CleanupScope): Decision {
+function decideStartup(id: string, { memberships, judge }: CleanupScope): Decision {
   const waits: PendingTaint[] = [];
   let cause: Cause | undefined;
   for (const { name: group, startupTaints, enforced } of memberships) {
@@ -63,10 +63,11 @@ function decideStartup(id: string, { view: { memberships }, judge }: CleanupScop
   return waits.length === 0 ? { cause, waits } : { waits };
 }
 
-function decideRemoval(id: string, isStartupPending: boolean, { view, cleaners, judge }: CleanupScope): Decision {
+function decideRemoval(id: string, isStartupPending: boolean, scope: CleanupScope): Decision {
+  const { view, memberships, cleaners, judge } = scope;
   const { key, effect } = splitTaintId(id);
   const waits: PendingTaint[] = [];
-  for (const membership of view.memberships.filter(({ doubt }) => !doubt)) {
+  for (const membership of memberships.filter(({ doubt }) => !doubt)) {
     const { name: group, enforced } = membership;
     for (const [index, removal] of (enforced?.spec.removeTaints ?? []).entries()) {
       const isNamed = isGlob(removal.key)

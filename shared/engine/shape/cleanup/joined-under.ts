@@ -1,0 +1,44 @@
+/**
+ * Many a join ends when a group lifts the taint of an agent that has started. What the Node joined under is no part of
+ * the group's edit, and waiting with that would keep every new Node out of service.
+ */
+
+import { nameOf } from "../../../api/node.ts";
+import { revisionOf } from "../../../policy/revision.ts";
+import { isProven } from "../../../policy/rollout-state.ts";
+import type { NodeGroupSpec, TaintRemoval } from "../../../policy/schema/node-group.ts";
+import type { Selector } from "../../../policy/schema/selector.ts";
+import { enforcedMembership } from "../../inspect/membership/membership.ts";
+import { cameAfter, isYoung, SETTLING_MS } from "../../inspect/newcomer.ts";
+import { paceOf, rolloutOf } from "../../inspect/owners.ts";
+import { matchSelector } from "../../inspect/predicate/selector.ts";
+import { groupsIn } from "../../inspect/record/record.ts";
+import type { Membership, View } from "../../model/index.ts";
+
+export function endsJoin(view: View, group: string, { key }: TaintRemoval): boolean {
+  const [state, { pause, record }] = [rolloutOf(view, group), view];
+  if (!isYoung(view, SETTLING_MS) || (pause && !cameAfter(pause, view) && !paceOf(view, group))) return false;
+  const joined = finishedSelecting(view, group);
+  if (joined) return !!joined.removeTaints?.some((removal) => removal.key === key);
+  return cameAfter(state, view) || (!!state?.withheld && groupsIn(record).has(group));
+}
+
+/** The groups that the Node joined, and that an unfinished edit of their selectors is to take it out of. */
+export function formerMemberships(view: View): Membership[] {
+  const { policy, record, memberships } = view;
+  if (!policy.past?.size || !isYoung(view, SETTLING_MS)) return [];
+  return [...groupsIn(record)].flatMap((name) => {
+    const group = policy.stateOf(name) === "enforced" && finishedSelecting(view, name) && policy.group(name);
+    return group && !memberships.some((one) => one.name === name) ? enforcedMembership(group, false) : [];
+  });
+}
+
+/** The group's last finished revision, if another is rolling out and that one selects the Node. */
+function finishedSelecting(view: View, group: string): NodeGroupSpec | undefined {
+  const [state, { policy, node, base }] = [rolloutOf(view, group), view];
+  if (isProven(state)) return undefined;
+  const { spec } = policy.past?.get(group)?.find((one) => revisionOf(one) === state?.finished) ?? {};
+  const selects = (selector: Selector): boolean =>
+    matchSelector(selector, { name: nameOf(node), labels: base.labels }).is === "yes";
+  return spec && selects(spec.nodes) && !spec.exclude?.some(selects) ? spec : undefined;
+}
