@@ -9,10 +9,13 @@ const FIRST_SEED = Number(process.env.DROVER_SEED ?? 1);
 const RUNS = Number(process.env.DROVER_RUNS ?? 200);
 const NO_TIME_LIMIT = 0;
 
+/** Each of these stories reaches a rare meeting of features that the first few hundred do not. */
+const RARE_SEEDS = [1145, 1710, 2274, 4956, 6478, 6763, 7680, 9217];
+
 const verdicts = [];
 
 beforeAll(async () => {
-  for (let seed = FIRST_SEED; seed < FIRST_SEED + RUNS; seed++) {
+  for (const seed of [...Array.from({ length: RUNS }, (_, index) => FIRST_SEED + index), ...RARE_SEEDS]) {
     verdicts.push({ seed, ...judge(seed) });
     // Vitest gives up on a worker that does not answer for a minute.
     await setImmediate();

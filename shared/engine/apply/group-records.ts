@@ -99,7 +99,8 @@ function takenOf(
   const [prior, current] = [view.record.groups.get(name), revisionOf(group)];
   if (!group.spec.rollout) {
     // Only a turn notes a revision here. It stays for as long as the Node's health may tell of it.
-    const isKnown = turn ? turn.revision === current : prior?.revision === current || shaped.unfinished.has(name);
+    const isUntouched = shaped.unfinished.has(name) && !shaped.edited.has(name);
+    const isKnown = turn ? turn.revision === current : prior?.revision === current || isUntouched;
     return isKnown ? { revision: turn ? current : prior?.revision } : {};
   }
   const isDue = shaped.unfinished.has(name) || (evictsFor(record.eviction, name) && prior?.revision !== current);
@@ -123,9 +124,12 @@ function conditionalStates(group: string, { wanted, shaped }: GroupsOutcome, vie
   let states: GroupRecord["conditions"];
   for (const conditional of wanted.conditionals) {
     if (conditional.group !== group) continue;
-    const state = isHeld(conditional, shaped.held)
-      ? conditionalStateIn(view.record.groups.get(group), conditional.name)
-      : withRevision(conditional, view);
+    // One that stays on while its key waits must still count down its `holdFor`, or it would never switch off.
+    const staysOn = !conditional.isEdited && conditional.wasOn && conditional.state?.on;
+    const state =
+      isHeld(conditional, shaped.held) && !staysOn
+        ? conditionalStateIn(view.record.groups.get(group), conditional.name)
+        : withRevision(conditional, view);
     if (state && Object.values(state).some(Boolean)) states = { ...states, [conditional.name]: state };
   }
   return states;

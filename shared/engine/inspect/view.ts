@@ -3,6 +3,8 @@
 import { asStored } from "../../api/node.ts";
 import { oncePer } from "../../base/once.ts";
 import { pauseAt } from "../../policy/pause.ts";
+import { createPolicy, type Policy } from "../../policy/policy.ts";
+import { revisionOf } from "../../policy/revision.ts";
 import type { Actor, PlanInput, View } from "../model/index.ts";
 import { inspectNode } from "./inspect.ts";
 import { renderTemplates } from "./layers.ts";
@@ -16,20 +18,31 @@ const NONE: readonly string[] = [];
 
 export function viewOf(input: PlanInput): View {
   const view = viewUnder(input);
-  const { forJoins, pause, requests } = input.policy;
   // A Node that only the new revision selects would otherwise keep its join taint for as long as the rollout is held.
-  const joining = forJoins
-    ?.map((policy) => viewUnder({ ...input, policy: { ...policy, pause, requests } }))
+  const joining = input.policy.forJoins
+    ?.map((policy) => viewBehind(view, policy, input))
     .find(({ enforced }) => enforced.length > 0 || view.enforced.length === 0);
   if (!joining) return view;
-  joining.behind = [...new Set([...view.enforced, ...joining.enforced].map(({ name }) => name))].filter(
-    (name) => joining.policy.group(name) !== view.policy.group(name),
-  );
-  // An update that moves the Node to other groups is how some provisioners finish a join.
-  if (view.isJoining || joining.isJoining || hasMissedJoin(joining) || regroupedBy(view).size > 0) return joining;
-  // A Node that stays a member as the group is written may have taken the edit already, and must keep it.
+  if (view.isJoining || joining.isJoining || hasMissedJoin(joining)) return joining;
+  // An update that moves the Node to other groups is how some provisioners finish a join. A Node that stays a member as
+  // the group is written may have taken the edit already, and must keep it.
   const isMember = (group: string): boolean => view.enforced.some(({ name }) => name === group);
-  return [...regroupedBy(joining)].every(isMember) ? view : joining;
+  if (regroupedBy(view).size === 0 && [...regroupedBy(joining)].every(isMember)) return view;
+  const taken = view.enforced.filter(
+    (group) => !regroupedBy(view).has(group.name) && view.record.groups.get(group.name)?.revision === revisionOf(group),
+  );
+  const { groups, invalid, otherFaults } = joining.policy;
+  const kept = groups.map((group) => taken.find(({ name }) => name === group.name) ?? group);
+  return viewBehind(view, { ...joining.policy, ...createPolicy(kept, invalid, otherFaults) }, input);
+}
+
+/** The view under a policy in which some groups are at an earlier revision than they are in `current`. */
+function viewBehind(current: View, policy: Policy, input: PlanInput): View {
+  const { pause, requests } = input.policy;
+  const view = viewUnder({ ...input, policy: { ...policy, pause, requests } });
+  const names = new Set([...current.enforced, ...view.enforced].map(({ name }) => name));
+  view.behind = [...names].filter((name) => policy.group(name) !== current.policy.group(name));
+  return view;
 }
 
 /** The groups that the update under admission takes the Node into or out of. */

@@ -133,6 +133,7 @@ function* theWebhookLandsNoEdit(run) {
 function* harmedNodesStayWithinMaxNodes(run) {
   const [taken, harmed] = [new Map(), new Set()];
   let shown = [];
+  let showsAfter = run.harm?.after;
   for (const event of run.events) {
     const { type, moment, node, to, cause, condition } = event;
     if (moment.at > run.calmAt) return;
@@ -151,7 +152,9 @@ function* harmedNodesStayWithinMaxNodes(run) {
     if (cause === "edit" && atRisk.size > limit)
       yield breach(event, `it gets the edit, and ${[...atRisk].join(", ")} are harmed or in flight, over ${limit}`);
     if (cause === "join" && (halted || undone)) yield breach(event, "it joins with an edit that has been stopped");
-    if (run.harm.after < durationMs(soak) / 60_000 && taken.size > limit && finished !== revision)
+    // On a Node that is still starting, harm shows a minute later.
+    if (!isReady(moment.after.get(node))) showsAfter = run.harm.after + 1;
+    if (showsAfter < durationMs(soak) / 60_000 && taken.size > limit && finished !== revision)
       yield breach(event, `${taken.size} Nodes have got the edit, over ${limit}`);
   }
 }
@@ -253,7 +256,9 @@ function hasActiveReason(node) {
 function* theConditionalBudgetHolds(run) {
   for (const event of ofType(run, "conditional-on")) {
     const { moment, group, name } = event;
-    const { maxNodes } = moment.policy.group(group).spec.conditionalTemplates.find((entry) => entry.name === name);
+    const { maxNodes } = [moment.policy, ...(moment.policy.forJoins ?? [])]
+      .flatMap((policy) => policy.group(group).spec.conditionalTemplates ?? [])
+      .find((entry) => entry.name === name);
     const stateOf = (node) => entryOf(node, group)?.conditions?.[name];
     const { revision } = stateOf(moment.after.get(event.node));
     const on = [...moment.after.values()].filter((node) => stateOf(node)?.on && stateOf(node).revision === revision);

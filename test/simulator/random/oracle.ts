@@ -126,8 +126,15 @@ function explain({ node, field, key, to }, moment, previous, earlier) {
     const spec = policy.group(group)?.spec;
     return spec && selects(spec, previous.before.get(node)) !== selects(spec, before);
   };
+  // While joins get an earlier revision, the first sweep makes up for a webhook that a new Node has missed.
+  const hasMissedJoin = () =>
+    !!policy.forJoins &&
+    !before.metadata.annotations?.["drover.dev/state"] &&
+    at - createdAt < NEW_IN_PAUSE_MS &&
+    [policy.pause, ...policy.rollouts.states.values()].some((start) => createdAt > Date.parse(start?.since));
   const causes = {
     join: () =>
+      hasMissedJoin() ||
       key.startsWith("starting:") ||
       fieldsOf(before).taints.has(`${JOIN}:NoSchedule`) ||
       (by === "webhook" && previous.events.some(({ type }) => type === "registered")),
@@ -139,7 +146,8 @@ function explain({ node, field, key, to }, moment, previous, earlier) {
     handOver: () => key.startsWith("drover.dev/") || tops.some(({ mark }) => mark && mark !== "conditional"),
     drift: () =>
       was[0]
-        ? was[0].value === to
+        ? was[0].value === to ||
+          (fieldsOf(before)[field].get(key) !== was[0].value && was.some((layer) => layer.value === to))
         : earlier.some((change) => change.moment.by === "others" && change.key === key && change.from === to),
     release: () => previous.events.some(({ intent }) => intent?.type === "release"),
     regrouping: () => by === "webhook" && owners.some(isRegrouped),

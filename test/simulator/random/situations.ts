@@ -50,7 +50,7 @@ export const SITUATIONS = {
   "a conditional template that its budget keeps from a Node": (run) =>
     ofType(run, "conditional-on").some(({ moment, group, name }) => {
       const spec = specOf(moment, group);
-      const { when, maxNodes } = spec.conditionalTemplates.find((entry) => entry.name === name);
+      const { when, maxNodes } = spec.conditionalTemplates?.find((entry) => entry.name === name) ?? {};
       const waits = (node) =>
         selects(spec, node) && holds(when, { node, hasNetwork: true }) && !entryOf(node, group)?.conditions?.[name]?.on;
       return maxNodes && !spec.rollout && [...moment.after.values()].some(waits);

@@ -6,7 +6,7 @@
 import { FIELDS, type Field, type FieldMaps, mapKeys, type NodeFields } from "../../../api/fields.ts";
 import { isPrivilegedLabel, isReservedAnnotation } from "../../../api/keys.ts";
 import { isCordoned, type Node, nameOf } from "../../../api/node.ts";
-import { keysOf, type Policy } from "../../../policy/policy.ts";
+import { type Group, keysOf, type Policy } from "../../../policy/policy.ts";
 import { conditionalRevisionOf, pacedRevisionOf } from "../../../policy/revision.ts";
 import type { Selector } from "../../../policy/schema/selector.ts";
 import type {
@@ -100,8 +100,11 @@ function confirmedKeys(
   { node, live, policy }: Sealing,
 ): FieldMaps<Owned> {
   // The group may have been edited since the Node was created, or may have given the Node its last finished revision.
+  // Another group's edit may also have come to hide its key.
+  const revisionsOf = (group: string): readonly Group[] =>
+    policy.past?.get(group) ?? (policy.past?.size || policy.forJoins ? [policy.group(group) ?? []].flat() : []);
   const wasWritten = (field: Field, key: string, { group, value }: Owned): boolean =>
-    !!policy.past?.get(group)?.some(({ writes, spec: { nodes, exclude = [] } }) => {
+    revisionsOf(group).some(({ writes, spec: { nodes, exclude = [] } }) => {
       const subject = { name: nameOf(node), labels: undo(live, keys).labels };
       const selects = (selector: Selector): boolean => matchSelector(selector, subject).is === "yes";
       return writes[field].get(key) === value && selects(nodes) && !exclude.some(selects);

@@ -6,12 +6,12 @@ import { isPaced } from "../../inspect/owners.ts";
 import { describeReason } from "../../inspect/record/reasons.ts";
 import { isOnSameKey } from "../../inspect/refused.ts";
 import { viewOf } from "../../inspect/view.ts";
-import type { Draft, Edit, FieldKey, Need, View, Wanted } from "../../model/index.ts";
+import type { Draft, Edit, FieldKey, Need, View, Wanted, Write } from "../../model/index.ts";
 import { keyChange } from "../../shape/change.ts";
 import { cleanUp } from "../../shape/cleanup/cleanup.ts";
 import { cleans, type Removals } from "../../shape/cleanup/scope.ts";
 import { isSameKey } from "../../shape/draft.ts";
-import { shapeWanted } from "../../shape/wanted.ts";
+import { findMark, shapeWanted } from "../../shape/wanted.ts";
 import { proposeConditionals } from "../conditionals.ts";
 import { groupIfCurrent, isCleanupCurrent, isCleanupExempt, isExempt } from "../exemptions.ts";
 import { conditionalEdits } from "./conditionals.ts";
@@ -44,11 +44,14 @@ function findDifferences(wanted: Wanted, view: View): { edits: Edit[]; needs: re
   return { edits: joinedByKey(edits), needs: cleanup?.needs ?? [] };
 }
 
-function templateEdits({ found, templated }: Wanted, view: View): Edit[] {
+function templateEdits({ found, templated, conditionals }: Wanted, view: View): Edit[] {
+  // Pods that are being evicted for a conditional template's taint give no turn to the same taint in the template.
+  const isForConditional = ({ group = "", ...write }: Write): boolean =>
+    !view.record.groups.get(group)?.turn && conditionals.some(({ wasOn, marks }) => wasOn && findMark(marks, write));
   return templated.writes.slice(found.writes.length).flatMap((write) => {
     const { field, key, value } = write;
     const [prior, next] = [found.owned[field].get(key), templated.owned[field].get(key)];
-    if ((prior && prior.value === value) || hasLanded(write, view)) return [];
+    if ((prior && prior.value === value) || (hasLanded(write, view) && !isForConditional(write))) return [];
     const groups = [...new Set([prior, next].flatMap((entry) => entry?.group ?? []))];
     if (groups.length === 1 && followsNode(write, groupIfCurrent(view, groups[0] as string))) return [];
     const from = prior?.value ?? found.fields[field].get(key);
