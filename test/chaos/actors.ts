@@ -8,6 +8,8 @@ import { PATHS } from "../../shared/kube/paths.ts";
 import { cordonWhenBad, group, resource, taint } from "../support/builders.ts";
 import { BY_PERSON, FOREIGN, REQUEST_LIMIT } from "./audit.ts";
 
+const MOST_BY_PEOPLE = 6;
+
 export function policyAt(revision, budget) {
   const template = {
     labels: { revision: `r${revision}`, [`only-${revision % 3}`]: "x" },
@@ -66,7 +68,7 @@ export function drovers({ plane, proxy, names, pick, random, counts, budget }) {
 }
 
 /** Keeps two requests open, each for a few Nodes. Half of them end by themselves, and the others are deleted in mid-way. */
-export function requester({ cluster, names, pick, random, counts, budget }) {
+export function requester({ cluster, names, pick, random, counts }) {
   return async () => {
     await sleep(500);
     const { items } = await cluster.get(PATHS.requests);
@@ -74,16 +76,17 @@ export function requester({ cluster, names, pick, random, counts, budget }) {
     const [stale] = open.filter(({ spec }) => !spec.doneWhen && random() < 0.1);
     if (stale) await cluster.remove(`${PATHS.requests}/${stale.metadata.name}`);
     if (open.length >= 2) return;
-    const nodes = { names: [...new Set(Array.from({ length: budget }, () => pick(names)))] };
+    const nodes = { names: [...new Set(Array.from({ length: 12 }, () => pick(names)))] };
     const spec = { nodes, maxNodes: REQUEST_LIMIT, whileDrained: { labels: { flash: "now" } } };
     const doneWhen = counts.requests % 2 === 0 ? {} : undefined;
     await cluster.apply(resource("NodeMaintenance", `r${++counts.requests}`, { ...spec, doneWhen }));
   };
 }
 
-export function editor({ cluster, budget, counts, random }) {
+/** Each edit rewrites the whole fleet, so a larger one gets fewer, or no sweep would ever reach its end. */
+export function editor({ cluster, names, budget, counts, random }) {
   return async () => {
-    await sleep(1000 + random() * 4000);
+    await sleep((1000 + random() * 4000) * Math.max(1, names.length / 40));
     await cluster.apply(policyAt(++counts.edits, budget));
   };
 }
@@ -102,7 +105,7 @@ export function others({ cluster, names, pick, random, counts, budget }) {
     let change = { metadata: { labels: { [key]: "x" } } };
     if (deed < 0.4) change = { metadata: { labels: { bad: labels.bad ? null : "true" } } };
     else if (deed < 0.7) change = { spec: { taints: [...(node.spec.taints ?? []), taint(key)] } };
-    else if (deed < 0.75 && !node.spec.unschedulable && counts.people < budget / 2) {
+    else if (deed < 0.75 && !node.spec.unschedulable && counts.people < MOST_BY_PEOPLE) {
       counts.people++;
       change = { metadata: { labels: { [BY_PERSON]: "x", bad: "true" } }, spec: { unschedulable: true } };
     }

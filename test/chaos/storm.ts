@@ -12,7 +12,8 @@ import { drovers, editor, faults, others, pacedAt, pauser, policyAt, requester }
 import { BY_PERSON, startAudit } from "./audit.ts";
 import { blunderer, GUARDED, preparePool } from "./mistakes.ts";
 
-const BUDGET = 12;
+/** People's cordons and the open requests can take this many places, so a large fleet has more for its rules. */
+const LEAST_BUDGET = 12;
 /** A storm goes on past its time until it has given enough cordons, but no longer than this. */
 const OVERTIME_MS = 10 * 60_000;
 
@@ -34,10 +35,11 @@ export async function storm(programs, { seed, nodes, seconds, cordons }) {
     const cluster = actOn(plane);
     const served = await startServe(plane, { env: { KUBECONFIG: plane.kubeconfig("admit", proxy.url) } });
     await installDrover(plane, ["--webhook-url", served.webhookUrl]);
-    await cluster.apply(policyAt(0, BUDGET));
+    const budget = Math.max(LEAST_BUDGET, Math.ceil(nodes / 20));
+    await cluster.apply(policyAt(0, budget));
     const maxNodes = Math.ceil(nodes / 10);
     await cluster.apply(pacedAt(0, maxNodes));
-    const audit = await startAudit(plane, BUDGET, maxNodes);
+    const audit = await startAudit(plane, budget, maxNodes);
     await preparePool(cluster);
     const names = Array.from({ length: nodes }, (_, index) => `n${String(index).padStart(4, "0")}`);
     const counts = {
@@ -62,7 +64,7 @@ export async function storm(programs, { seed, nodes, seconds, cordons }) {
       maxNodes,
       names,
       counts,
-      budget: BUDGET,
+      budget,
       ...dice(seed * 10 + stream),
     });
 

@@ -169,8 +169,12 @@ function explain({ node, field, key, to }, moment, previous, earlier) {
     },
   };
   const cause = Object.keys(causes).find((name) => causes[name]()) ?? "edit";
+  // Of the groups that write one value, the record may go on naming another than the one that has outranked a mark.
+  const winner = policy.groups.find(({ spec, writes }) => selects(spec, after) && writes[field].get(key) === to);
+  const isUncovered = was[0]?.mark && !is[0]?.mark && was.some((layer) => layer.group === is[0]?.group && !layer.mark);
+  const heir = isUncovered && winner && !winner.spec.rollout ? { group: winner.name } : is[0];
   // A template that switches off by itself asks for no turn, whatever edit lands beneath it in the same write.
-  const editors = [was.find((layer) => !hasSwitched(layer)), is[0]].filter(Boolean).map(({ group }) => group);
+  const editors = [was.find((layer) => !hasSwitched(layer)), heir].filter(Boolean).map(({ group }) => group);
   return { cause, owners: [...new Set(editors)], isConditional: tops.some(({ mark }) => mark === "conditional") };
 }
 
