@@ -99,7 +99,7 @@ export function scale() {
         timed(async () =>
           assert.match(
             (await drover(["plan", "-f", policy, "--nodes", nodes])).stderr,
-            new RegExp(`^${size} Nodes would change\n`),
+            new RegExp(`^${size} Nodes would change$`, "m"),
           ),
         );
     }

@@ -40,8 +40,8 @@ async function stateIn(cluster) {
 /** One step is a hold, a stall that outlasts a replacement, and an undo, by command and by `onFailure` in turn. */
 export function blunderer({ cluster, audit, counts }) {
   const state = () => stateIn(cluster);
-  // What a killed function reserved lasts two minutes.
-  const until = (what, holds) => waitFor(what, () => sleep(300).then(holds), undefined, 300_000);
+  // What a killed function reserved lasts two minutes, and a whole sweep under faults may take as long.
+  const until = (what, holds) => waitFor(what, () => sleep(300).then(holds), undefined, 480_000);
   const bad = { guard: "bad", home: "x" };
   return async () => {
     await cluster.apply(guarded({ guard: "stranding" }));

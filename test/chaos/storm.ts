@@ -35,7 +35,7 @@ export async function storm(programs, { seed, nodes, seconds, cordons }) {
     const cluster = actOn(plane);
     const served = await startServe(plane, { env: { KUBECONFIG: plane.kubeconfig("admit", proxy.url) } });
     await installDrover(plane, ["--webhook-url", served.webhookUrl]);
-    const budget = Math.max(LEAST_BUDGET, Math.ceil(nodes / 20));
+    const budget = Math.max(LEAST_BUDGET, Math.ceil(nodes / 10));
     await cluster.apply(policyAt(0, budget));
     const maxNodes = Math.ceil(nodes / 10);
     await cluster.apply(pacedAt(0, maxNodes));
