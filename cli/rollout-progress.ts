@@ -14,7 +14,7 @@ import {
   whyUnwell,
 } from "../shared/engine/index.ts";
 import type { FailedNode } from "../shared/policy/rollout-state.ts";
-import { podCheckFor } from "../shared/reconcile/report.ts";
+import { strandedIn } from "../shared/reconcile/report.ts";
 import type { Preview } from "../shared/reconcile/result.ts";
 import { haltIn } from "../shared/reconcile/rollouts.ts";
 import type { Fleet } from "./fleet.ts";
@@ -58,14 +58,12 @@ export async function progressOf(fleet: Fleet, known?: readonly Preview[]): Prom
     }
   }
   for (const { group, stepsLeft } of counter.unfinished()) entryOf(group).stepsLeft = stepsLeft;
-  const stranded = podCheckFor(policy, fleet.facts())?.stranded ?? [];
+  const stranded = strandedIn(policy, fleet.facts());
   for (const entry of groups.values()) {
     const state = policy.rollouts?.states.get(entry.group);
     // A failure counts only while the rollout has Nodes left to reach.
     const failed = entry.nodes.length > 0 ? failedNodes(entry.group, previews, state?.failed ?? []) : [];
-    const own = stranded
-      .filter(({ group }) => group === entry.group)
-      .map(({ node: _node, keys: _keys, ...workload }) => workload);
+    const own = stranded.filter(({ group }) => group === entry.group);
     entry.halt = haltIn(entry.group, state, tallies.get(entry.group));
     if (failed.length > 0) entry.failed = failed;
     if (own.length > 0) entry.stranded = own;

@@ -167,6 +167,14 @@ export function createPolicy(
   };
 }
 
+/** The policy with these in the place of its groups of the same names. Of two with one name, the later counts. */
+export function withGroups(policy: Policy, others: readonly Group[]): Policy {
+  if (others.length === 0) return policy;
+  const byName = new Map(others.map((group) => [group.name, group]));
+  const groups = policy.groups.map((group) => byName.get(group.name) ?? group);
+  return { ...policy, ...createPolicy(groups, policy.invalid, policy.otherFaults) };
+}
+
 /** Files each group under one label that it requires, so that a Node's cost does not grow with the policy. */
 function indexByLabel(groups: readonly Group[]): Policy["candidates"] {
   const everywhere: Group[] = [];

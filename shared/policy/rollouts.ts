@@ -1,7 +1,7 @@
 /** Lays the rollouts' state over a policy: which groups are undone, and which revision a joining Node gets. */
 
 import { FIELDS } from "../api/fields.ts";
-import { createGroup, createPolicy, type Group, type Policy } from "./policy.ts";
+import { createGroup, type Group, type Policy, withGroups } from "./policy.ts";
 import { revisionOf, withShapeOf } from "./revision.ts";
 import { isProven, type RolloutState, WITHDRAWN } from "./rollout-state.ts";
 import type { NodeGroupSpec } from "./schema/node-group.ts";
@@ -97,10 +97,8 @@ export function withRollouts(policy: Policy, { states: stored, specs }: StoredRo
   for (const giver of edits)
     if (takers.some((taker) => passesKey(giver, taker))) finished.set(giver.after.name, giver.before);
   const replacing = (...others: Map<string, Group>[]): Policy => {
-    const replacements = new Map(others.flatMap((groups) => [...groups]));
-    const groups = policy.groups.map((group) => replacements.get(group.name) ?? group);
-    const rebuilt = replacements.size > 0 ? createPolicy(groups, policy.invalid, policy.otherFaults) : undefined;
-    return { ...policy, ...rebuilt, rollouts: { states }, past, asWritten: policy };
+    const replacements = others.flatMap((groups) => [...groups.values()]);
+    return { ...withGroups(policy, replacements), rollouts: { states }, past, asWritten: policy };
   };
   const forJoins = [
     ...(finished.size > 0 ? [replacing(undone, harmless, finished)] : []),

@@ -107,15 +107,21 @@ export function noteProgress(report: Report, { pause }: Policy, rollouts: Rollou
   if (pause) note(report, "warnings", `${describePause(pause)}; "drover resume" ends that`);
 }
 
-export function podCheckFor(policy: Policy, facts: Facts | undefined): PodCheck | undefined {
+function podCheckFor(policy: Policy, facts: Facts | undefined): PodCheck | undefined {
   const check = facts?.pods?.check;
   return check?.policy === checkedPolicy(policy) ? check : undefined;
 }
 
+/** Without what only the engine needs to know of each. */
+export function strandedIn(policy: Policy, facts: Facts | undefined): Stranded[] {
+  return podCheckFor(policy, facts)?.stranded.map(({ node: _node, keys: _keys, ...workload }) => workload) ?? [];
+}
+
 /** What the facts about pods mean for the policy as a whole. */
 export function notePods(report: Report, policy: Policy, facts: Facts | undefined): void {
-  const { stranded = [], unreadable } = podCheckFor(policy, facts) ?? {};
-  if (stranded.length > 0) report.stranded = stranded.map(({ node: _node, keys: _keys, ...entry }) => entry);
+  const stranded = strandedIn(policy, facts);
+  const { unreadable } = podCheckFor(policy, facts) ?? {};
+  if (stranded.length > 0) report.stranded = stranded;
   if (unreadable)
     note(report, "errors", `edits are held, since they cannot be checked against the pods: ${unreadable}`);
   if (policy.rollouts?.unreadable)

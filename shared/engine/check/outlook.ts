@@ -7,7 +7,6 @@ import type { Policy } from "../../policy/policy.ts";
 import { isProven } from "../../policy/rollout-state.ts";
 import type { PodSelector } from "../../policy/schema/pods.ts";
 import { checkId, mayDisplace } from "../fit/coverage.ts";
-import { memberNames } from "../inspect/membership/select.ts";
 import { isLeavingService } from "../inspect/out-of-service.ts";
 import { paceOf, rolloutOf } from "../inspect/owners.ts";
 import { needsOf } from "../inspect/verdict.ts";
@@ -17,7 +16,7 @@ import { proposeConditionals } from "../propose/conditionals.ts";
 import { takesEveryEditInTurn } from "../propose/edits/actions.ts";
 import { findEdits } from "../propose/edits/find.ts";
 import { fieldOf } from "../shape/change.ts";
-import { cleanUp } from "../shape/cleanup/cleanup.ts";
+import { cleanUpWhileHeld } from "../shape/cleanup/cleanup.ts";
 import { shapeWanted, shapeWithout } from "../shape/wanted.ts";
 
 export interface DueChange {
@@ -75,7 +74,7 @@ export function outlookOf(given: PlanInput): Outlook {
     .filter(([key]) => !view.live.taints.has(key))
     .map(([key, value]): DueChange => ({ field: "taints", key, value, groups: [], authors: [] }));
   // A Node that is starting takes no pod yet, but it may be the last that a Pending pod will fit.
-  const { draft: cleaned, pendingTaints } = cleanUp(current, view, new Set(memberNames(view)));
+  const { draft: cleaned, pendingTaints } = cleanUpWhileHeld(current, view);
   const isStarting = (key: string): boolean => pendingTaints.some(({ taint }) => taint === key);
   const lasts = (key: string): boolean =>
     view.live.taints.has(key) && cleaned.fields.taints.has(key) && !isStarting(key);

@@ -3,7 +3,7 @@
 import { asStored } from "../../api/node.ts";
 import { oncePer } from "../../base/once.ts";
 import { pauseAt } from "../../policy/pause.ts";
-import { createPolicy, type Policy } from "../../policy/policy.ts";
+import { type Policy, withGroups } from "../../policy/policy.ts";
 import { revisionOf } from "../../policy/revision.ts";
 import type { Actor, PlanInput, View } from "../model/index.ts";
 import { inspectNode } from "./inspect.ts";
@@ -18,10 +18,7 @@ const NONE: readonly string[] = [];
 
 export function viewOf(input: PlanInput): View {
   const view = viewUnder(input);
-  // A Node that only the new revision selects would otherwise keep its join taint for as long as the rollout is held.
-  const joining = input.policy.forJoins
-    ?.map((policy) => viewBehind(view, policy, input))
-    .find(({ enforced }) => enforced.length > 0 || view.enforced.length === 0);
+  const joining = viewForJoin(view, input);
   if (!joining) return view;
   if (view.isJoining || joining.isJoining || hasMissedJoin(joining)) return joining;
   // An update that moves the Node to other groups is how some provisioners finish a join. A Node that stays a member as
@@ -31,9 +28,16 @@ export function viewOf(input: PlanInput): View {
   const taken = view.enforced.filter(
     (group) => !regroupedBy(view).has(group.name) && view.record.groups.get(group.name)?.revision === revisionOf(group),
   );
-  const { groups, invalid, otherFaults } = joining.policy;
-  const kept = groups.map((group) => taken.find(({ name }) => name === group.name) ?? group);
-  return viewBehind(view, { ...joining.policy, ...createPolicy(kept, invalid, otherFaults) }, input);
+  return viewBehind(view, withGroups(joining.policy, taken), input);
+}
+
+function viewForJoin(current: View, input: PlanInput): View | undefined {
+  for (const policy of input.policy.forJoins ?? []) {
+    const view = viewBehind(current, policy, input);
+    // A Node that only the new revision selects would otherwise keep its join taint for as long as the rollout is held.
+    if (view.enforced.length > 0 || current.enforced.length === 0) return view;
+  }
+  return undefined;
 }
 
 /** The view under a policy in which some groups are at an earlier revision than they are in `current`. */

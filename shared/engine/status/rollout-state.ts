@@ -34,7 +34,8 @@ export function addToTally(tally: RolloutTally, plan: NodePlan, { group, state, 
     const account = tally.failed.length < MAX_EXPLAINED ? clip(failure.why, 300) : undefined;
     tally.failed.push({ name, uid, why: account, isOverdue: failure.isOverdue, isInFlight: state === "inFlight" });
   }
-  for (const one of plan.withheld ?? []) if (one.group === group) tally.withheld = together(tally.withheld, [one.key]);
+  const withheld = plan.withheld?.flatMap((one) => (one.group === group ? one.key : []));
+  if (withheld?.length) tally.withheld = together(tally.withheld, withheld);
   const held = plan.waiting.find((waiting) => waiting.group === group && haltOf(waiting));
   // What a Node in flight says of itself names the cause, where the others can only say that it has failed.
   if (state === "inFlight" && isStalled && (tally.halt?.reason ?? "NodesFailed") === "NodesFailed")

@@ -4,6 +4,7 @@ import { LEGACY_ROLE_LABEL, ROLE_PREFIX } from "../../../api/keys.ts";
 import { isGlob, matchesGlob } from "../../../api/syntax.ts";
 import { oncePer } from "../../../base/once.ts";
 import { sample } from "../../../base/text.ts";
+import type { NodeGroupSpec } from "../../../policy/schema/node-group.ts";
 import type { Selector } from "../../../policy/schema/selector.ts";
 import type { Verdict } from "../../model/index.ts";
 import { no, unknown, YES } from "../verdict.ts";
@@ -13,6 +14,12 @@ export interface Subject {
   labels: ReadonlyMap<string, string>;
   /** Roles that count although the labels do not show them. */
   givenRoles?: readonly string[];
+}
+
+/** For an earlier revision of a group, which is judged alone, without the roles that other groups give. */
+export function wouldSelect({ nodes, exclude = [] }: NodeGroupSpec, subject: Subject): boolean {
+  const selects = (selector: Selector): boolean => matchSelector(selector, subject).is === "yes";
+  return selects(nodes) && !exclude.some(selects);
 }
 
 export function matchSelector(selector: Selector, { name, labels, givenRoles }: Subject): Verdict {

@@ -8,7 +8,6 @@ import { isPrivilegedLabel, isReservedAnnotation } from "../../../api/keys.ts";
 import { isCordoned, type Node, nameOf } from "../../../api/node.ts";
 import { type Group, keysOf, type Policy } from "../../../policy/policy.ts";
 import { conditionalRevisionOf, pacedRevisionOf } from "../../../policy/revision.ts";
-import type { Selector } from "../../../policy/schema/selector.ts";
 import type {
   ConditionalState,
   CordonReason,
@@ -18,7 +17,7 @@ import type {
   NodeRecord,
   Owned,
 } from "../../model/index.ts";
-import { matchSelector } from "../predicate/selector.ts";
+import { wouldSelect } from "../predicate/selector.ts";
 import { firstWriter } from "../rank.ts";
 import { isActive } from "./reasons.ts";
 import { conditionalStateIn, undo } from "./record.ts";
@@ -104,11 +103,10 @@ function confirmedKeys(
   const revisionsOf = (group: string): readonly Group[] =>
     policy.past?.get(group) ?? (policy.past?.size || policy.forJoins ? [policy.group(group) ?? []].flat() : []);
   const wasWritten = (field: Field, key: string, { group, value }: Owned): boolean =>
-    revisionsOf(group).some(({ writes, spec: { nodes, exclude = [] } }) => {
-      const subject = { name: nameOf(node), labels: undo(live, keys).labels };
-      const selects = (selector: Selector): boolean => matchSelector(selector, subject).is === "yes";
-      return writes[field].get(key) === value && selects(nodes) && !exclude.some(selects);
-    });
+    revisionsOf(group).some(
+      ({ writes, spec }) =>
+        writes[field].get(key) === value && wouldSelect(spec, { name: nameOf(node), labels: undo(live, keys).labels }),
+    );
   return mapKeys(keys, (field, key, entry) => {
     if (!isGuarded(field, key)) return entry;
     const isWritten = firstWriter(layers, field, key)?.writes[field].get(key) === entry.value;

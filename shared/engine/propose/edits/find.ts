@@ -1,14 +1,13 @@
 /** Tells the changes that an edit of the policy brings from those that never wait, such as the repair of drift. */
 
 import type { Group } from "../../../policy/policy.ts";
-import { memberNames } from "../../inspect/membership/select.ts";
 import { isPaced } from "../../inspect/owners.ts";
 import { describeReason } from "../../inspect/record/reasons.ts";
 import { isOnSameKey } from "../../inspect/refused.ts";
 import { viewOf } from "../../inspect/view.ts";
 import type { Draft, Edit, FieldKey, Need, View, Wanted, Write } from "../../model/index.ts";
 import { keyChange } from "../../shape/change.ts";
-import { cleanUp } from "../../shape/cleanup/cleanup.ts";
+import { cleanUp, cleanUpWhileHeld } from "../../shape/cleanup/cleanup.ts";
 import { cleans, type Removals } from "../../shape/cleanup/scope.ts";
 import { isSameKey } from "../../shape/draft.ts";
 import { findMark, shapeWanted } from "../../shape/wanted.ts";
@@ -66,7 +65,7 @@ function followsNode({ field, key }: FieldKey, group: Group | undefined): boolea
 }
 
 function cleanupEdits({ writes }: Removals, draft: Draft, view: View): Edit[] {
-  const anyway = writes.length > 0 ? cleanUp(draft, view, new Set(memberNames(view))).removals.writes : [];
+  const anyway = writes.length > 0 ? cleanUpWhileHeld(draft, view).removals.writes : [];
   return writes.flatMap((write) => {
     const { field, key, group = "" } = write;
     if (isCleanupCurrent(view, group) || isCleanupExempt(view, group)) return [];

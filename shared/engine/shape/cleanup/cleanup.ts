@@ -1,6 +1,7 @@
 /** What is never undone: the end of startup taints, and the cleanup of taints, labels and annotations. */
 
 import type { Predicate } from "../../../policy/schema/predicate.ts";
+import { memberNames } from "../../inspect/membership/select.ts";
 import { evaluate } from "../../inspect/predicate/evaluate.ts";
 import { shapedEvidence } from "../../inspect/predicate/evidence.ts";
 import { needsOf } from "../../inspect/verdict.ts";
@@ -49,4 +50,9 @@ export function cleanUp(draft: Draft, view: View, held: ReadonlySet<string>): Cl
     pendingTaints: taints.pendingTaints,
     needs: needsOf(verdicts.values()),
   };
+}
+
+/** What goes on even if the cleanup of every group waits. */
+export function cleanUpWhileHeld(draft: Draft, view: View): Cleanup {
+  return cleanUp(draft, view, new Set(memberNames(view)));
 }

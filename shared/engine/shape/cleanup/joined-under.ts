@@ -7,11 +7,10 @@ import { nameOf } from "../../../api/node.ts";
 import { revisionOf } from "../../../policy/revision.ts";
 import { isProven } from "../../../policy/rollout-state.ts";
 import type { NodeGroupSpec, TaintRemoval } from "../../../policy/schema/node-group.ts";
-import type { Selector } from "../../../policy/schema/selector.ts";
 import { enforcedMembership } from "../../inspect/membership/membership.ts";
 import { cameAfter, isYoung, SETTLING_MS } from "../../inspect/newcomer.ts";
 import { paceOf, rolloutOf } from "../../inspect/owners.ts";
-import { matchSelector } from "../../inspect/predicate/selector.ts";
+import { wouldSelect } from "../../inspect/predicate/selector.ts";
 import { groupsIn } from "../../inspect/record/record.ts";
 import type { Membership, View } from "../../model/index.ts";
 
@@ -38,7 +37,5 @@ function finishedSelecting(view: View, group: string): NodeGroupSpec | undefined
   const [state, { policy, node, base }] = [rolloutOf(view, group), view];
   if (isProven(state)) return undefined;
   const { spec } = policy.past?.get(group)?.find((one) => revisionOf(one) === state?.finished) ?? {};
-  const selects = (selector: Selector): boolean =>
-    matchSelector(selector, { name: nameOf(node), labels: base.labels }).is === "yes";
-  return spec && selects(spec.nodes) && !spec.exclude?.some(selects) ? spec : undefined;
+  return spec && wouldSelect(spec, { name: nameOf(node), labels: base.labels }) ? spec : undefined;
 }
