@@ -1,6 +1,7 @@
 /** Tells of a write: a log line for each change, and Kubernetes Events on the Node. */
 
 import { type Node, nameOf } from "../api/node.ts";
+import { digest } from "../base/digest.ts";
 import { messageOf } from "../base/errors.ts";
 import { clip, printable, timestamp } from "../base/text.ts";
 import { type Change, type DrainProgress, describeChange, formatChange } from "../engine/index.ts";
@@ -28,7 +29,7 @@ export async function announce(context: ReconcileContext, node: Node, changes: r
   for (const [reason, lines] of messages) {
     // An Event for each of 5,000 Nodes would double the load of a template change. Cordons and drains always get one.
     if (reason === ROUTINE && context.routineEvents-- <= 0) continue;
-    await postNodeEvent(context, node, reason, lines.join("; "));
+    await postNodeEvent(context, node, { reason, message: lines.join("; "), id: node.metadata.resourceVersion ?? "" });
   }
 }
 
@@ -38,8 +39,10 @@ export async function announceFights(
   accounts: readonly string[],
 ): Promise<void> {
   for (const account of accounts) context.log("warn", account, { node: nameOf(node) });
-  if (accounts.length > 0 && context.routineEvents-- > 0)
-    await postNodeEvent(context, node, "Contested", accounts.join("; "));
+  if (accounts.length === 0 || context.routineEvents-- <= 0) return;
+  const message = accounts.join("; ");
+  // Each new process finds the same fight anew, so the Event is named after the fight and not after the write.
+  await postNodeEvent(context, node, { reason: "Contested", message, id: digest(`${node.metadata.uid} ${message}`) });
 }
 
 function eventReason({ kind, to }: Change): string | undefined {
@@ -50,8 +53,12 @@ function eventReason({ kind, to }: Change): string | undefined {
   return ROUTINE;
 }
 
-function postNodeEvent(context: ReconcileContext, { metadata }: Node, reason: string, message: string): Promise<void> {
-  const { name = "", uid, resourceVersion: id = "" } = metadata;
+function postNodeEvent(
+  context: ReconcileContext,
+  { metadata }: Node,
+  { reason, message, id }: { reason: string; message: string; id: string },
+): Promise<void> {
+  const { name = "", uid } = metadata;
   const object = { apiVersion: "v1", kind: "Node", name, uid };
   return postEvent(context, object, { reason, message, isWarning: WARNINGS.includes(reason), id });
 }

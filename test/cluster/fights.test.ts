@@ -40,7 +40,10 @@ describeCluster("fights", {}, (cluster) => {
     onTestFinished(() => cluster.kubectl("delete", "mutatingwebhookconfiguration", "rival"));
     await expect.poll(async () => (await rival({ team: "any" })).metadata.labels.team).toBe("theirs");
 
-    for (const runtime of [cluster.runtime(), cluster.runtime()]) {
+    // Each sweep is a new process, as under a CronJob, and someone else writes to the Node between them.
+    for (const round of ["1", "2"]) {
+      const runtime = cluster.runtime();
+      await rival({ round });
       expect((await sweep(runtime)).nodes).toMatchObject([
         { changes: [], warnings: [expect.stringContaining("the label team is contested: another mutating webhook")] },
       ]);
