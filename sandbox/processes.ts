@@ -1,8 +1,9 @@
 /** A scratch folder, and child processes that cannot outlive this one, even if it is killed outright. */
 import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { closeSync, mkdtempSync, openSync, readFileSync, writeFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
+import { type AddressInfo, createServer, type Server } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { sleep } from "../shared/base/async.ts";
@@ -76,9 +77,15 @@ export function openWorkspace(): Workspace {
   };
 }
 
+/** Below the ports that the system hands out, so that no connection takes one before its program has started. */
 export async function freePorts(count: number): Promise<number[]> {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
-  await Promise.all(servers.map((server) => once(server, "listening")));
+  const listen = (): Promise<Server> =>
+    waitFor("a free port", async () => {
+      const server = createServer().listen(randomInt(15_000, 30_000), "127.0.0.1");
+      await once(server, "listening");
+      return server;
+    });
+  const servers = await Promise.all(Array.from({ length: count }, listen));
   const ports = servers.map((server) => (server.address() as AddressInfo).port);
   await Promise.all(servers.map((server) => once(server.close(), "close")));
   return ports;

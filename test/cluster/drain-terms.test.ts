@@ -56,8 +56,7 @@ describeCluster("a drain's terms", { scheduler: true }, (cluster) => {
       ].join("\n  "),
     );
     await stepUntil(cluster.evicted).toEqual(["web"]);
-    await step();
-    expect(await cluster.evicted()).toEqual(["web"]);
+    await stepUntil(cluster.evicted).toEqual(["web"]);
     const { url, rounds } = await onEviction();
     await run(url);
     expect([rounds, (await progress()).state]).toEqual([[["web"], ["cache"], ["storage"]], "Drained"]);

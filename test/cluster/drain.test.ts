@@ -98,7 +98,7 @@ describeCluster("draining", {}, (cluster) => {
     for (const name of ["web-1", "web-2"]) await cluster.pod(name, "n1");
     const proxy = await startProxy(cluster.plane);
     proxy.intercept = async ({ path }) => {
-      if (path.endsWith("/eviction")) await cluster.kubectl("uncordon", "n1");
+      if (path.endsWith("/eviction")) await cluster.patch("/api/v1/nodes/n1", { spec: { unschedulable: null } });
     };
     await run(proxy.url);
     proxy.close();

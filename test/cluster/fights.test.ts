@@ -21,7 +21,8 @@ describeCluster("fights", {}, (cluster) => {
       as: "mergePatch",
     });
   function stopClock(runtime) {
-    const clock = { ...runtime.clock, time: Date.now(), now: () => clock.time };
+    // Ahead of the real time, against which a request's deadline runs.
+    const clock = { ...runtime.clock, time: Date.now() + 60_000, now: () => clock.time };
     const envelope = { type: "MODIFIED", object: { metadata: { name: "n1" } } };
     return { clock, hint: () => handleEvents({ ...runtime, clock }, { envelope, deadline: Infinity }) };
   }

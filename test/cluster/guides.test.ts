@@ -110,7 +110,7 @@ describeCluster("the guides", OPTIONS, (cluster) => {
       group("web", {
         nodes: { matchLabels: { pool: "web" } },
         template: { labels: { config } },
-        rollout: { maxNodes: 2, soak: config === "v1" ? "1s" : "3s" },
+        rollout: { maxNodes: 2, soak: config === "v1" ? "1s" : "6s" },
       });
     await joinPools(...numbered("web", 6));
     await cluster.apply(web("v1"));

@@ -1,7 +1,7 @@
 /** Writers that send a whole Node, which may be old or incomplete, and other mutating webhooks. */
 
 import { expect, it } from "vitest";
-import { must } from "../../sandbox/processes.ts";
+import { must, waitFor } from "../../sandbox/processes.ts";
 import { webhook } from "../../shared/manifests/admission.ts";
 import { cordonWhenBad, group, recordOf, taint, taintsOf } from "../support/builders.ts";
 import { describeCluster } from "../support/cluster.ts";
@@ -22,7 +22,8 @@ function manifestOf({ metadata: { name, labels, annotations }, spec }) {
 const send = (cluster, args, node) => must(cluster.plane.kubectl([...args, "-f", "-"], JSON.stringify(node)));
 
 describeCluster("with the webhook up", { webhook: true }, (cluster) => {
-  const replace = (node) => send(cluster, ["replace"], manifestOf(node));
+  // kubectl reads the Node and then sends it, and does not try again if a controller comes between.
+  const replace = (node) => waitFor("the replace", () => send(cluster, ["replace"], manifestOf(node)).then(() => true));
 
   it("a replace with no uid keeps the record sealed, and with it a person's uncordon", async () => {
     await cluster.join("n1", BAD);

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, it, onTestFinished } from "vitest";
 import { installDrover } from "../../sandbox/install.ts";
 import { must } from "../../sandbox/processes.ts";
+import { sleep } from "../../shared/base/async.ts";
 import { revisionName } from "../../shared/kube/revisions.ts";
 import { group, taint, taintsOf } from "../support/builders.ts";
 import { describeCluster } from "../support/cluster.ts";
@@ -83,7 +84,9 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
     await cluster.joinAll(NAMES);
     const healthy = { not: { matchLabels: { config: "bad" } } };
     await cluster.apply(config("c", "bad", { rollout: { maxNodes: 1, soak: "0s", healthy } }));
-    await sweep();
+    // A turn counts from the next whole second.
+    const sweepAndSoak = () => sweep().then(() => sleep(1000));
+    await sweepAndSoak();
     await sweep();
     expect((await rollout("status", "c")).stdout).toMatch(/rollout continue c.*n1 +in flight, failed +it is not/s);
     await cluster.remove("/api/v1/nodes/n1");
@@ -92,7 +95,7 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
     expect(await values()).toBe(",");
 
     expect((await rollout("continue", "c")).stdout).toContain("Node n1 (deleted)");
-    await sweep();
+    await sweepAndSoak();
     expect(await values()).toBe("bad,");
     expect((await rollout("continue", "c")).stdout).toContain("Node n2: it is not healthy");
     await sweep();

@@ -1,9 +1,10 @@
 import { beforeEach, expect, it, onTestFinished } from "vitest";
 import { installDrover } from "../../sandbox/install.ts";
+import { sleep } from "../../shared/base/async.ts";
 import { sweep } from "../../shared/handlers/sweep.ts";
 import { createContext } from "../../shared/reconcile/context.ts";
 import { reconcileNamed } from "../../shared/reconcile/reconcile.ts";
-import { LEDGER } from "../support/actions.ts";
+import { CONFIG_MAPS, LEDGER } from "../support/actions.ts";
 import { cordonWhenBad, group, taint, taintsOf } from "../support/builders.ts";
 import { describeCluster } from "../support/cluster.ts";
 import { startProxy } from "../support/proxy.ts";
@@ -112,12 +113,14 @@ describeCluster("rollouts and the pause", { webhook: true }, (cluster) => {
       await sweep(cluster.runtime(), { deadline: Date.now() + 3000 });
       return [await cluster.evicted(), taintsOf(await cluster.node("n0"))];
     };
-    await step();
-    expect(await step()).toEqual([["for-a-while"], ["x:NoSchedule"]]);
+    await expect.poll(step).toEqual([["for-a-while"], ["x:NoSchedule"]]);
+    // The drain's timeout has passed by the next whole second, and still nothing is deleted.
+    await sleep(1000);
+    await expect.poll(step).toEqual([["for-a-while"], ["x:NoSchedule"]]);
     await cluster.removeDisruptionBudget("web");
-    expect(await step()).toEqual([["for-a-while", "web"], ["x:NoSchedule"]]);
+    await expect.poll(step).toEqual([["for-a-while", "web"], ["x:NoSchedule"]]);
     await cluster.reap();
-    expect(await step()).toEqual([[], ["x:NoExecute"]]);
+    await expect.poll(step).toEqual([[], ["x:NoExecute"]]);
   });
 
   it("keeps a conditional template to its maxNodes under functions that run side by side, and tells of it", async () => {
@@ -230,7 +233,9 @@ describeCluster("rollouts and the pause", { webhook: true }, (cluster) => {
     await cluster.apply(group("g", cordonWhenBad({ drain: true })));
     const proxy = await startProxy(cluster.plane);
     onTestFinished(proxy.close);
-    proxy.intercept = async ({ path }) => void (path.endsWith("/eviction") && (await admin("pause")));
+    // Not by the command, whose start may take longer than Drover waits for an eviction's answer.
+    const pause = () => cluster.post(CONFIG_MAPS, { metadata: { name: "drover-pause" } });
+    proxy.intercept = async ({ path }) => void (path.endsWith("/eviction") && (await pause()));
     await run(cluster.runtime({ server: proxy.url }));
     await run();
     expect([await cluster.evicted(), await cluster.cordoned()]).toEqual([["a"], ["n0"]]);
