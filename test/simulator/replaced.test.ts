@@ -192,6 +192,8 @@ const narrower = { removeTaints: [{ ...AGENT.removeTaints[0], effect: "NoSchedul
 it.each([
   ["has a slip in its selector", { ...good, ...starting }, { ...good, ...starting, nodes: elsewhere.nodes }, "tier"],
   ["changes the entry", { ...good, ...AGENT }, { ...bad, ...narrower }, "pool"],
+  ["drops the entry", { ...good, ...AGENT }, bad, "pool"],
+  ["renames the entry", { ...good, ...AGENT }, { ...bad, removeTaints: [{ key: "another" }] }, "pool"],
   ["brings the Node and the entry in", elsewhere, { ...bad, ...AGENT, nodes: {} }, "pool"],
 ])("finishes a join while an edit that %s is held, and is edited again", (_, before, after, key) => {
   const sim = held({ g: before }, { g: after }, { spec: { nodeSelector: { [key]: "web" } } });
@@ -209,6 +211,39 @@ it("keeps a taint on a joining Node that only the held edit would clean up", () 
   sim.join({ name: "new", labels: WEB, taints: [{ key: "theirs", effect: "NoSchedule" }] });
   sim.wait("5m");
   expect(having(sim, "theirs:NoSchedule")).toEqual(["new"]);
+});
+
+it.each([
+  ["is held", {}, bad],
+  ["is paused", { rollout: {} }, good, true],
+  ["has no turn to give", { rollout: { maxNodes: 0 } }, good],
+])("keeps a young Node's taint while an edit that drops its entry's when %s", (_, pace, after, isPaused) => {
+  const sim = simulate(WEB);
+  sim.createDaemonSet(CNI);
+  sim.setPolicy(policy({ g: { ...good, ...AGENT } }));
+  sim.wait("20m");
+  sim.setPolicy(policy({ g: { ...good, ...AGENT, ...pace } }));
+  sim.deploy("shop/cart", 3, { nodeSelector: WEB });
+  sim.join(STARTING);
+  sim.wait("2m");
+  if (isPaused) sim.pause();
+  sim.setPolicy(policy({ g: { ...after, ...pace, removeTaints: [{ key: "agent-not-ready" }] } }));
+  sim.wait("5m");
+  expect(having(sim, "agent-not-ready:NoSchedule")).toEqual(["new"]);
+});
+
+it("undoes a harmful edit after a further one that changes no key", () => {
+  const paced = (config, more) =>
+    policy({ g: { rollout: { onFailure: "Undo" }, template: { labels: { config } }, ...more } });
+  const sim = simulate({}, {}, {});
+  sim.setPolicy(paced("v1"));
+  sim.wait("30m");
+  sim.setPolicy(paced("v2"));
+  sim.wait("2m");
+  sim.setConditions("n1", [{ type: "Ready", status: "False" }]);
+  sim.setPolicy(paced("v2", { priority: 1 }));
+  sim.wait("20m");
+  expect([having(sim, "config=v2"), sim.rolloutOf("g").undone]).toEqual([[], expect.stringContaining("n1")]);
 });
 
 describe("no Node has passed its turn", () => {

@@ -40,7 +40,9 @@ function hasRevision(
   view: View,
 ): boolean {
   const current = revisionOf(view.policy.group(group));
-  if (turn) return !turn.doubtful && turn.revision === current;
+  // A further edit that changes nothing on the Node gives it no new turn.
+  const isTaken = revision === current && !shaped.unfinished.has(group);
+  if (turn) return !turn.doubtful && (turn.revision === current || isTaken);
   if (revision) return revision === current && !excused;
   // In a group with no `rollout`, a join notes no revision.
   return !paceOf(view, group) && cameAfter(rolloutOf(view, group), view) && !shaped.unfinished.has(group);

@@ -1,5 +1,6 @@
 /** What is never undone: the end of startup taints, and the cleanup of taints, labels and annotations. */
 
+import type { Group } from "../../../policy/policy.ts";
 import type { Predicate } from "../../../policy/schema/predicate.ts";
 import { memberNames } from "../../inspect/membership/select.ts";
 import { evaluate } from "../../inspect/predicate/evaluate.ts";
@@ -7,7 +8,7 @@ import { shapedEvidence } from "../../inspect/predicate/evidence.ts";
 import { needsOf } from "../../inspect/verdict.ts";
 import type { Draft, Need, PendingTaint, Verdict, View } from "../../model/index.ts";
 import { withWrites } from "../draft.ts";
-import { formerMemberships } from "./joined-under.ts";
+import { formerMemberships, removalsJoinedUnder } from "./joined-under.ts";
 import { removeKeys } from "./keys.ts";
 import { type CleanupScope, cleans, type Removals } from "./scope.ts";
 import { liftTaints } from "./taints.ts";
@@ -22,7 +23,9 @@ export interface Cleanup {
 /** The cleanup of the `held` groups waits, but for their startup taints and what ends a join. */
 export function cleanUp(draft: Draft, view: View, held: ReadonlySet<string>): Cleanup {
   const former = formerMemberships(view);
-  if (former.length === 0 && !view.enforced.some(({ spec }) => spec.startupTaints || cleans(spec)))
+  const hasCleanup = (group: Group): boolean =>
+    !!group.spec.startupTaints || cleans(group.spec) || (held.has(group.name) && !!removalsJoinedUnder(view, group));
+  if (former.length === 0 && !view.enforced.some(hasCleanup))
     return { draft, removals: { writes: [], pending: [] }, pendingTaints: [], needs: [] };
 
   const evidence = shapedEvidence(draft, view);

@@ -4,6 +4,7 @@
  */
 
 import { nameOf } from "../../../api/node.ts";
+import type { Group } from "../../../policy/policy.ts";
 import { revisionOf } from "../../../policy/revision.ts";
 import { isProven } from "../../../policy/rollout-state.ts";
 import type { NodeGroupSpec, TaintRemoval } from "../../../policy/schema/node-group.ts";
@@ -14,12 +15,12 @@ import { wouldSelect } from "../../inspect/predicate/selector.ts";
 import { groupsIn } from "../../inspect/record/record.ts";
 import type { Membership, View } from "../../model/index.ts";
 
-export function endsJoin(view: View, group: string, { key }: TaintRemoval): boolean {
+/** The `removeTaints` that the Node joined under, as they were then. They go on while the group's cleanup waits. */
+export function removalsJoinedUnder(view: View, { name: group, spec }: Group): readonly TaintRemoval[] | undefined {
   const [state, { pause, record }] = [rolloutOf(view, group), view];
-  if (!isYoung(view, SETTLING_MS) || (pause && !cameAfter(pause, view) && !paceOf(view, group))) return false;
-  const joined = finishedSelecting(view, group);
-  if (joined) return !!joined.removeTaints?.some((removal) => removal.key === key);
-  return cameAfter(state, view) || (!!state?.withheld && groupsIn(record).has(group));
+  if (!isYoung(view, SETTLING_MS) || (pause && !cameAfter(pause, view) && !paceOf(view, group))) return undefined;
+  const joinedAsWritten = cameAfter(state, view) || (!!state?.withheld && groupsIn(record).has(group));
+  return (finishedSelecting(view, group) ?? (joinedAsWritten ? spec : undefined))?.removeTaints;
 }
 
 /** The groups that the Node joined, and that an unfinished edit of their selectors is to take it out of. */

@@ -5,7 +5,7 @@ import { isGlob, matchesGlob } from "../../../api/syntax.ts";
 import { readsOf } from "../../../policy/reads.ts";
 import { isJoinTaint, templateOwner, whyProtected } from "../../inspect/taint-claims.ts";
 import type { Cause, Draft, Membership, PendingTaint, View, Write } from "../../model/index.ts";
-import { endsJoin } from "./joined-under.ts";
+import { removalsJoinedUnder } from "./joined-under.ts";
 import type { CleanupScope, Removals } from "./scope.ts";
 
 /** The taint goes for `cause`, or else it `waits`. */
@@ -69,12 +69,14 @@ function decideRemoval(id: string, isStartupPending: boolean, scope: CleanupScop
   const waits: PendingTaint[] = [];
   for (const membership of memberships.filter(({ doubt }) => !doubt)) {
     const { name: group, enforced } = membership;
-    for (const [index, removal] of (enforced?.spec.removeTaints ?? []).entries()) {
+    const removals = cleaners.includes(membership)
+      ? enforced?.spec.removeTaints
+      : enforced && removalsJoinedUnder(view, enforced);
+    for (const [index, removal] of (removals ?? []).entries()) {
       const isNamed = isGlob(removal.key)
         ? matchesGlob(removal.key, key) && !isStartupPending && !isSparedByGlobs(key, view)
         : removal.key === key;
       if (!isNamed || (removal.effect ?? effect) !== effect) continue;
-      if (!cleaners.includes(membership) && !endsJoin(view, group, removal)) continue;
       if (whyProtected(view, id)) return { waits, thwarted: group };
       const waitsFor = removal.when && judge(removal.when).why;
       if (!waitsFor) return { cause: { group, reason: `removeTaints[${index}] of group ${group}` }, waits };
