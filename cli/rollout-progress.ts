@@ -62,7 +62,8 @@ export async function progressOf(fleet: Fleet, known?: readonly Preview[]): Prom
   for (const entry of groups.values()) {
     const state = policy.rollouts?.states.get(entry.group);
     // A failure counts only while the rollout has Nodes left to reach.
-    const failed = entry.nodes.length > 0 ? failedNodes(entry.group, previews, state?.failed ?? []) : [];
+    const isOpen = entry.nodes.length > 0 || state?.halted === "Deserted";
+    const failed = isOpen ? failedNodes(entry.group, previews, state?.failed ?? []) : [];
     const own = stranded.filter(({ group }) => group === entry.group);
     entry.halt = haltIn(entry.group, state, tallies.get(entry.group));
     if (failed.length > 0) entry.failed = failed;

@@ -7,7 +7,7 @@ import { withBookkeeping } from "./apply/bookkeeping.ts";
 import { BOOKKEEPING, carryRestore, keepRecord } from "./apply/carry.ts";
 import { failuresOf } from "./apply/failures.ts";
 import { flightsOf } from "./apply/flights.ts";
-import { withheldFrom } from "./apply/withheld.ts";
+import { withheldFrom, witnessedBy } from "./apply/withheld.ts";
 import { placesOf } from "./budget/places.ts";
 import { relayOverride } from "./disrupt/cordon/describe.ts";
 import { memberNames } from "./inspect/membership/select.ts";
@@ -99,6 +99,7 @@ function toPlan(outcome: Outcome, view: View): NodePlan {
     refused: refusedOn(view),
     withheld,
     behind,
+    witnessOf: witnessedBy(shaped, view),
     warnings: [...warningsAbout(orphaned, view), ...skippedLabels, ...(cordon?.warnings ?? [])],
     skippedLabels: skippedLabels.length,
     groups: memberNames(view),

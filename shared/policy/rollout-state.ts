@@ -23,8 +23,10 @@ export interface RolloutState {
   since?: string;
   /** A Node has passed its turn. */
   passed?: boolean;
-  /** Something holds the rollout that time alone will not mend. */
-  halted?: "Held" | "Stalled";
+  /** Something holds the rollout that time alone will not mend. It is `Deserted` once the Nodes that waited have gone. */
+  halted?: "Held" | "Stalled" | "Deserted";
+  /** The uids of a few Nodes on which the edit was held. They tell a hold that has ended from one that has lost its Nodes. */
+  heldOn?: string[];
   /** The keys that would strand a workload, or that the API server refuses on a running Node. Joins go without them. */
   withheld?: string[];
   /** Why the group is back at its last finished revision. */

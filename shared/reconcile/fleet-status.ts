@@ -37,6 +37,8 @@ const rolloutTally = z.object({
   ),
   remembered: z.array(z.string()),
   withheld: z.optional(z.array(z.string())),
+  heldOn: z.optional(z.array(z.string())),
+  hasGoneOn: flag,
 });
 
 const groupStatus = z.object({

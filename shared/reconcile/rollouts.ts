@@ -134,6 +134,11 @@ export function haltIn(
   state: RolloutState | undefined,
   tally: RolloutTally | undefined,
 ): { reason: string; message: string } | undefined {
+  if (state?.halted === "Deserted" && !tally?.halt)
+    return {
+      reason: "Deserted",
+      message: `the edit had stopped, and the Nodes that it had yet to reach are gone. No join gets it until a running Node has taken it. Edit the group, or run "drover rollout continue ${name}"`,
+    };
   if (!state?.undone) return tally?.halt;
   const back = tally?.halt ? `; the way back is held: ${tally.halt.message}` : "";
   return {

@@ -6,6 +6,7 @@ import { type Condition, conditionOf, isCordoned, type Node, nameOf } from "../a
 import type { Pod } from "../api/pod.ts";
 import { differingKeys, type Intent } from "../engine/index.ts";
 import type { Policy } from "../policy/policy.ts";
+import type { RolloutState } from "../policy/rollout-state.ts";
 import { storedRecordOf } from "./record.ts";
 
 export type NodeEvent = { node: string } & (
@@ -41,7 +42,7 @@ export type ClusterEvent =
 /** These are read from what the group's rollout remembers. */
 export type RolloutEvent = { group: string } & (
   | { type: "rollout-finished" | "rollout-goes-on" }
-  | { type: "rollout-halted"; halted: "Held" | "Stalled"; why?: string }
+  | { type: "rollout-halted"; halted: NonNullable<RolloutState["halted"]>; why?: string }
   | { type: "rollout-undone"; why: string }
   | { type: "rollout-continued"; nodes: string[]; workloads: string[] }
   | { type: "node-failed"; node: string; why?: string }

@@ -46,7 +46,7 @@ function describeEvent(event: SimulatedEvent): string | string[] {
     case "rollout-goes-on":
       return `rollout of ${event.group} is no longer halted`;
     case "rollout-halted":
-      return `rollout of ${event.group} is ${event.halted}: ${event.why}`;
+      return `rollout of ${event.group} is ${event.halted}${event.why ? `: ${event.why}` : ""}`;
     case "rollout-undone":
       return `rollout of ${event.group} is undone, since ${event.why}`;
     case "rollout-continued":

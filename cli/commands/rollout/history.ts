@@ -12,7 +12,7 @@ interface Row {
   number: number;
   revision: string;
   since?: string;
-  outcome: "Finished" | "Undone" | "Held" | "Stalled" | "RollingOut" | "Replaced";
+  outcome: "Finished" | "Undone" | "Held" | "Stalled" | "Deserted" | "RollingOut" | "Replaced";
   /** The group is written so now. */
   current: boolean;
   detail?: string;

@@ -72,7 +72,7 @@ export function statusCommand(parent: Command): void {
     for (const { error } of progress) if (error) complain(error);
     if (wait && progress.some(isUnderWay)) complain("the time ran out; the rollout goes on");
     for (const { group: name, halt } of wait ? progress : [])
-      if (halt?.reason === "Undone") complain(`group ${name}: ${halt.message}`);
+      if (halt?.reason === "Undone" || halt?.reason === "Deserted") complain(`group ${name}: ${halt.message}`);
   });
 }
 

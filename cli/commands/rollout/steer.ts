@@ -88,12 +88,13 @@ async function acceptHolds(command: Command, rollout: Opened): Promise<void> {
   await fleet.checkPods();
   const { failed = [], stranded = [], halt } = (await progressOf(fleet)).find((one) => one.group === group) ?? {};
   if (fleet.policy.rollouts?.states.get(group)?.revision !== state.revision) throw changedMeanwhile(group);
-  if (failed.length + stranded.length === 0) {
+  if (failed.length + stranded.length === 0 && halt?.reason !== "Deserted") {
     if (halt) throw new DroverError(`group ${group} is held by nothing that can be accepted: ${halt.message}`);
     return print(`group ${group} has no failed Node and strands no workload, so there is nothing to accept`);
   }
   const accepted = { nodes: failed.map(({ uid }) => uid), workloads: stranded.map(describeWorkload) };
   await changeRollout(rollout, (found) => (found.undone ? undefined : withAccepted(found, accepted)));
+  if (failed.length + stranded.length === 0) return print(`group ${group} goes on, and joins get its edit`);
   print(`group ${group} goes on. Until it is next edited, these no longer hold it:`);
   for (const { name, why, deleted } of failed)
     print(`  Node ${name}${deleted ? " (deleted)" : ""}${why ? `: ${why}` : ""}`);

@@ -1,6 +1,7 @@
 /** What running Nodes may not get must not reach the fleet through the Nodes that replace them. */
 
-import { isProven } from "../../policy/rollout-state.ts";
+import { oncePer } from "../../base/once.ts";
+import { isProven, type Rollouts } from "../../policy/rollout-state.ts";
 import { withheldKey } from "../../policy/withheld.ts";
 import { currentCheck, mayDisplace } from "../fit/coverage.ts";
 import { rolloutOf } from "../inspect/owners.ts";
@@ -31,6 +32,18 @@ export function withheldFrom(
   ];
   return { withheld, behind: [...view.behind, ...partners] };
 }
+
+/** A Node that needed no edit, or that came by it in a join, says nothing of whether a hold has ended. */
+export function witnessedBy({ edited }: Pick<Shaped, "edited">, view: View): string[] | undefined {
+  const { rollouts } = view.policy;
+  if (!rollouts || view.isJoining) return undefined;
+  const { uid = "" } = view.stored.metadata;
+  return heldRollouts(rollouts).flatMap(([group, { heldOn }]) =>
+    edited.has(group) || heldOn?.includes(uid) ? group : [],
+  );
+}
+
+const heldRollouts = oncePer(({ states }: Rollouts) => [...states].filter(([, { heldOn }]) => heldOn));
 
 /** A pause keeps an edit from being checked, so all that it takes from pods then counts as harmful. */
 function harmfulKeys({ gate, group, changes = [] }: Waiting, view: View): string[] {

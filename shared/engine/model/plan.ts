@@ -51,6 +51,8 @@ export interface NodePlan {
   withheld?: readonly { group: string; key: string }[];
   /** The groups whose new revision the Node lacks, though no action of theirs waits. */
   behind?: readonly string[];
+  /** The groups whose edit has been held, and is past that hold once this Node has it. */
+  witnessOf?: readonly string[];
   warnings: string[];
   /** How many of the warnings are about computed labels. */
   skippedLabels?: number;

@@ -43,6 +43,10 @@ export interface RolloutTally extends Record<GroupProgress["state"], number> {
   remembered: string[];
   /** The keys for whose sake the edit is held on some Node. */
   withheld?: string[];
+  /** The uids of the first few Nodes on which it is held. */
+  heldOn?: string[];
+  /** A running Node has just taken the edit, or one on which it was held has it by now. */
+  hasGoneOn?: boolean;
 }
 
 export type HaltReason = "NodeStalled" | "NodesFailed" | "WorkloadStranded" | "CannotCheck" | "UpdateRefused";

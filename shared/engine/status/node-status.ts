@@ -47,7 +47,7 @@ function syncOf({ plan, drift }: PlannedNode, isPending: boolean): NodeStatus["s
 }
 
 function progressOf({ plan, error }: PlannedNode, isPending: boolean): GroupProgress[] {
-  const { groups, places, inFlight, changes, turns, behind = [] } = plan;
+  const { groups, places, inFlight, changes, turns, behind = [], witnessOf = [] } = plan;
   const edits = plan.waiting.filter(isPartOfEdit);
   const paced = places.flatMap(({ budget }) => (budget.kind === "rollout" ? budget.group : []));
   const changing = isPending ? changes.flatMap((change) => (fieldOf(change) && change.group) || []) : [];
@@ -63,7 +63,7 @@ function progressOf({ plan, error }: PlannedNode, isPending: boolean): GroupProg
       return { ...next, why: error ?? edits[0]?.why ?? "it has joined with an earlier revision" };
     return error || changing.includes(group) ? next : { group, state: "updated" };
   };
-  return [...new Set([...groups, ...paced, ...named, ...changing])]
+  return [...new Set([...groups, ...paced, ...named, ...changing, ...witnessOf])]
     .filter((owner) => !requestBehind(owner))
     .map((group) => {
       const failure = plan.failures.find((entry) => entry.group === group && entry.isOverdue && !entry.isUnknown);

@@ -9,7 +9,8 @@ import { ageOf } from "../inspect/time.ts";
 import type { GroupProgress, HaltReason, NodePlan, RolloutTally } from "../model/index.ts";
 import { haltOf } from "./node-status.ts";
 
-/** These three keep the state small, whatever happens to a fleet. */
+/** These keep the state small, whatever happens to a fleet. */
+const MAX_HELD_ON = 5;
 const MAX_WITHHELD = 100;
 const MAX_FAILED = 1000;
 const MAX_EXPLAINED = 5;
@@ -36,6 +37,9 @@ export function addToTally(tally: RolloutTally, plan: NodePlan, { group, state, 
   }
   const withheld = plan.withheld?.flatMap((one) => (one.group === group ? one.key : []));
   if (withheld?.length) tally.withheld = together(tally.withheld, withheld);
+  const isHeld = state === "waiting" && (isStalled || !!withheld?.length);
+  if (isHeld && (tally.heldOn?.length ?? 0) < MAX_HELD_ON) tally.heldOn = [...(tally.heldOn ?? []), uid];
+  if (state === "updated" && plan.witnessOf?.includes(group)) tally.hasGoneOn = true;
   const held = plan.waiting.find((waiting) => waiting.group === group && haltOf(waiting));
   // What a Node in flight says of itself names the cause, where the others can only say that it has failed.
   if (state === "inFlight" && isStalled && (tally.halt?.reason ?? "NodesFailed") === "NodesFailed")
@@ -66,11 +70,10 @@ export function afterSweep(state: RolloutState, sweep: Sweep): RolloutState {
   const { revision, since, undone, finished, earlier, accepted } = state;
   const lately = state.recent?.filter(({ until }) => ageOf(until, now) < RECENT_MS);
   const recent = lately?.length ? lately : undefined;
+  const isStuck = isStillStuck(state, tally);
   if (tally.waiting + tally.inFlight === 0) {
-    // A held edit has not proved itself by losing its last Node.
-    if (tally.updated === 0 && state.withheld && !isProven(state) && revision !== WITHDRAWN)
-      return { ...state, recent };
     if (isProven(state)) return { revision, finished, earlier, recent, since, undone };
+    if (isStuck) return { ...state, recent, halted: (state.halted ?? state.failed) && "Deserted" };
     return { revision, finished: revision, earlier: finished, recent, since };
   }
   const halted = tally.halt && (["NodeStalled", "NodesFailed"].includes(tally.halt.reason) ? "Stalled" : "Held");
@@ -83,13 +86,14 @@ export function afterSweep(state: RolloutState, sweep: Sweep): RolloutState {
   const present = tally.failed.filter(isOpen);
   const failed = [...deleted, ...present.map(({ name, uid, why }) => ({ name, uid, why }))].slice(0, MAX_FAILED);
   // A sweep that has no turn to give tries no write, and so cannot tell whether a key is still refused.
-  const isOnItsWay = tally.moving + tally.updated > 0 && !tally.withheld && !halted && !sweep.isPaused;
+  const isOnItsWay = !isStuck && !tally.withheld && !halted && !sweep.isPaused;
   const next: RolloutState = {
     ...state,
     recent,
     passed: state.passed || tally.passed,
     // A pause hides what held the rollout before.
-    halted: halted ?? (sweep.isPaused ? state.halted : undefined),
+    halted: halted ?? (sweep.isPaused || (isStuck && state.heldOn) ? state.halted : undefined),
+    heldOn: tally.heldOn ?? (isStuck ? state.heldOn : undefined),
     failed: failed.length > 0 ? failed : undefined,
     withheld: isOnItsWay ? undefined : together(state.withheld, tally.withheld),
   };
@@ -100,6 +104,12 @@ export function afterSweep(state: RolloutState, sweep: Sweep): RolloutState {
   );
   const cause = failed.find(({ why }) => why)?.why;
   return withUndo(next, `${plural(failed.length, "Node")} failed (${names})${cause ? `: ${cause}` : ""}`) ?? next;
+}
+
+/** An edit that was held, or did harm, does not prove itself by losing the Nodes that it had yet to reach. */
+function isStillStuck({ heldOn, withheld, halted, failed }: RolloutState, tally: RolloutTally): boolean {
+  if (tally.moving > 0) return false;
+  return heldOn ? !tally.hasGoneOn : tally.updated === 0 && !!(withheld ?? halted ?? failed);
 }
 
 /** Failed Nodes stop a rollout by using up `maxNodes`, or by staying in flight in the domain that has its turn. */
@@ -128,5 +138,5 @@ export function withAccepted(state: RolloutState, more: NonNullable<RolloutState
     nodes: [...new Set([...nodes, ...failed, ...more.nodes])],
     workloads: [...new Set([...workloads, ...more.workloads])],
   };
-  return { ...state, accepted, failed: undefined, halted: undefined, withheld: undefined };
+  return { ...state, accepted, failed: undefined, halted: undefined, heldOn: undefined, withheld: undefined };
 }

@@ -135,7 +135,7 @@ export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups
   /** In the end someone also accepts failed Nodes that are gone, since they can never recover. */
   function needsHelp({ halted, failed = [] }) {
     const uids = [...sim.fleet.values()].map(({ metadata }) => metadata.uid);
-    if (halted === "Held") return isBold || isCalm;
+    if (halted === "Held" || halted === "Deserted") return isBold || isCalm;
     return isCalm && halted && (failed.some(({ uid }) => !uids.includes(uid)) || sim.podsOn("").length > 0);
   }
 
