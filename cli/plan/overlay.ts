@@ -31,9 +31,9 @@ export function createOverlay(
       const names = new Set(own.compiled.map(({ name }) => name));
       const others = found?.compiled.filter(({ name }) => !names.has(name)) ?? [];
       Object.assign(overlay, { deployed: found?.policy, others: new Set(others.map(({ name }) => name)) });
-      if (prune || others.length === 0) return { ...own, policy: { ...own.policy, uids: found?.policy.uids } };
+      if (prune || others.length === 0) return own;
       const compiled = [...own.compiled, ...others];
-      return { policy: { ...assemblePolicy(compiled), uids: found?.policy.uids }, compiled, stored: [] };
+      return { policy: assemblePolicy(compiled), compiled, stored: [] };
     },
   };
   return overlay;

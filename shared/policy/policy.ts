@@ -83,8 +83,6 @@ export interface Policy {
   past?: ReadonlyMap<string, readonly Group[]>;
   /** The cluster may know such revisions, but they have not been read. */
   isPastUnread?: boolean;
-  /** The uid of each group that comes from the cluster. A group that is deleted and made again starts afresh. */
-  uids?: ReadonlyMap<string, string | undefined>;
   /** The groups come from files, which may be only a part of the policy. */
   isFromFiles?: boolean;
   /** The groups that the cluster has, beside such files. They are not withdrawn. */

@@ -12,8 +12,6 @@ export interface FailedNode {
 export interface RolloutState {
   /** The revision of the group as it is written. The fields from `since` on are about this one, and end with it. */
   revision: string;
-  /** The uid of the NodeGroup, as it is stored. */
-  uid?: string;
   /** The last revision that reached every Node, and the one that did before it. */
   finished?: string;
   earlier?: string;

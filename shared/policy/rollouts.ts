@@ -126,13 +126,3 @@ function passesKey(giver: GroupEdit, taker: GroupEdit): boolean {
 function isUntried({ spec }: Group, { halted, withheld, passed }: RolloutState, { pause }: Policy): boolean {
   return !!(halted ?? withheld ?? pause) || (!!spec.rollout && !passed);
 }
-
-/** The stored states, less those of an earlier group of the same name. */
-export function ownStates(stored: StoredRollouts["states"], { uids }: Policy): Map<string, RolloutState> {
-  const own = [...stored].filter(([name, { uid }]) => !uid || (uids?.get(name) ?? uid) === uid);
-  return new Map(own.map(([name, state]) => [name, { ...state, uid: undefined }]));
-}
-
-export function asStoredStates(states: StoredRollouts["states"], { uids }: Policy): Map<string, RolloutState> {
-  return new Map([...states].map(([name, state]) => [name, { ...state, uid: uids?.get(name) }]));
-}

@@ -10,7 +10,6 @@ import { createRevision, deleteRevision, listRevisions, type RevisionId, updateR
 import type { Group } from "../policy/policy.ts";
 import { revisionOf } from "../policy/revision.ts";
 import type { RolloutState } from "../policy/rollout-state.ts";
-import { asStoredStates } from "../policy/rollouts.ts";
 import { parseRolloutState } from "./facts/rollouts.ts";
 import type { PolicySnapshot } from "./policy-source.ts";
 
@@ -49,9 +48,8 @@ export function parseHistoryEntry({ annotations }: ObjectMeta): HistoryEntry | u
 export async function writeHistory(
   kube: KubeClient,
   { policy, compiled }: PolicySnapshot,
-  own: ReadonlyMap<string, RolloutState>,
+  states: ReadonlyMap<string, RolloutState>,
 ): Promise<void> {
-  const states = asStoredStates(own, policy);
   const history = await readHistory(kube);
   const written = policy.asWritten ?? policy;
   await mapLimited([...new Set([...states.keys(), ...history.keys()])], { limit: 8 }, async (name) => {

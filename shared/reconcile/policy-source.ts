@@ -67,9 +67,7 @@ export function clusterPolicy({ deckhouse }: { deckhouse: boolean }): PolicySour
       ...stored.map((value) => stamped(value, API_GROUP)),
       ...foreign.map((value) => stamped(value, DECKHOUSE.apiGroup)),
     ];
-    const { policy, compiled } = assemble(inputs);
-    const uids = new Map(stored.map((group) => [nameOf(group), group.metadata.uid]));
-    return { policy: { ...policy, uids }, compiled, stored };
+    return { ...assemble(inputs), stored };
   };
 }
 

@@ -8,12 +8,12 @@ import { textIn, updateConfigMap } from "../kube/config-map.ts";
 import { ROLLOUTS_NAME } from "../kube/paths.ts";
 import type { Policy } from "../policy/policy.ts";
 import { type RolloutState, WITHDRAWN } from "../policy/rollout-state.ts";
-import { asStoredStates, ownStates, stateAt } from "../policy/rollouts.ts";
+import { stateAt } from "../policy/rollouts.ts";
 import { postEvent } from "./announce.ts";
 import { currentTime, type ReconcileContext } from "./context.ts";
 import { parseRollouts, ROLLOUTS_VERSION } from "./facts/rollouts.ts";
 import type { FleetStatus } from "./fleet-status.ts";
-import { type HistoryEntry, readHistory, writeHistory } from "./history.ts";
+import { readHistory, writeHistory } from "./history.ts";
 import { openLedger } from "./ledger.ts";
 import type { PolicySnapshot } from "./policy-source.ts";
 
@@ -27,12 +27,12 @@ export async function updateRollouts(
 ): Promise<{ before: States; after: States }> {
   const update = (): Promise<{ before: States; after: States; write?: unknown }> =>
     updateConfigMap(context, ROLLOUTS_NAME, (stored) => {
-      const before = ownStates(parseRollouts(textIn(stored)), snapshot.policy);
+      const before = parseRollouts(textIn(stored));
       const after = new Map(before);
       change(after);
       const write = isSame(before, after)
         ? undefined
-        : { version: ROLLOUTS_VERSION, groups: Object.fromEntries(asStoredStates(after, snapshot.policy)) };
+        : { version: ROLLOUTS_VERSION, groups: Object.fromEntries(after) };
       return { before, after, write };
     });
   // With policy from files Drover need not be installed, and opening the ledger makes its namespace.
@@ -55,13 +55,9 @@ export async function beginRollouts(context: ReconcileContext, snapshot: PolicyS
   );
   if (unseen.length === 0) return false;
   const history = await readHistory(context.kube);
-  const copies = ownStates(
-    new Map([...history].map(([name, entries]) => [name, (entries.at(-1) as HistoryEntry).state])),
-    policy,
-  );
   await updateRollouts(context, snapshot, (states) => {
     for (const [name, { revision }] of unseen) {
-      const stored = states.get(name) ?? copies.get(name);
+      const stored = states.get(name) ?? history.get(name)?.at(-1)?.state;
       states.set(name, begun(stateAt(revision, stored), currentTime(context)));
     }
   });

@@ -163,7 +163,7 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
     expect(await values()).toBe("3111");
   });
 
-  it("counts harm that shows after the soak, and undoes itself until the group is edited", async () => {
+  it("counts harm that shows after the soak, and stays undone through a restore until the group is edited", async () => {
     const undoing = (v) => paced(v, { onFailure: "Undo" });
     await startWith(undoing("1"), 4);
     await cluster.apply(undoing("2"));
@@ -173,6 +173,8 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
     await harm("n0");
     await run();
     expect(await ready()).toMatchObject({ reason: "Undone", message: expect.stringContaining("1 Node failed (n0)") });
+    // As a restore from a backup does, which gives the group another uid.
+    await cluster.remove(GROUP);
     await cluster.apply(undoing("2"));
     expect((await joined("n4")).metadata.labels.v).toBe("1");
     for (let step = 0; step < 3; step++) await run();

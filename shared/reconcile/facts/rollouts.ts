@@ -15,7 +15,7 @@ import { compileGroup } from "../../policy/compile/groups.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { revisionOf } from "../../policy/revision.ts";
 import type { RolloutState } from "../../policy/rollout-state.ts";
-import { ownStates, revisionsInUse, type StoredRollouts, withRollouts } from "../../policy/rollouts.ts";
+import { revisionsInUse, type StoredRollouts, withRollouts } from "../../policy/rollouts.ts";
 import type { NodeGroupSpec } from "../../policy/schema/node-group.ts";
 import { type Access, withPause } from "./pause.ts";
 
@@ -26,7 +26,6 @@ const text = z.string();
 const stateSchema = z.lazy(() =>
   z.looseObject({
     revision: text,
-    uid: z.optional(text),
     finished: z.optional(text),
     earlier: z.optional(text),
     recent: z.optional(z.array(z.object({ revision: text, until: text }))),
@@ -60,7 +59,7 @@ export function parseRollouts(stored: string | undefined): Map<string, RolloutSt
 /** `undefined` if there is no cluster. Throws if it cannot be read. */
 export async function readRollouts(kube: KubeClient, policy: Policy): Promise<StoredRollouts | undefined> {
   try {
-    const states = ownStates(parseRollouts(textIn(await getConfigMap(kube, ROLLOUTS_NAME))), policy);
+    const states = parseRollouts(textIn(await getConfigMap(kube, ROLLOUTS_NAME)));
     const specs = new Map<string, NodeGroupSpec>();
     await mapLimited(revisionsInUse(policy, states), { limit: 8 }, async (id) =>
       setOrDelete(specs, id.revision, await readSpec(kube, id)),
