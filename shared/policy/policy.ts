@@ -165,11 +165,10 @@ export function createPolicy(
   };
 }
 
-/** The policy with these in the place of its groups of the same names. Of two with one name, the later counts. */
+/** The policy with these groups, in the place of any of the same names. Of two with one name, the later counts. */
 export function withGroups(policy: Policy, others: readonly Group[]): Policy {
   if (others.length === 0) return policy;
-  const byName = new Map(others.map((group) => [group.name, group]));
-  const groups = policy.groups.map((group) => byName.get(group.name) ?? group);
+  const groups = [...new Map([...policy.groups, ...others].map((group) => [group.name, group])).values()];
   return { ...policy, ...createPolicy(groups, policy.invalid, policy.otherFaults) };
 }
 

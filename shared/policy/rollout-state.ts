@@ -46,3 +46,8 @@ export interface Rollouts {
 export function isProven(state: RolloutState | undefined): boolean {
   return !!state && (!!state.undone || state.finished === state.revision);
 }
+
+/** Only a withdrawal begins. A group that has left orphans has the same revision, and no rollout. */
+export function isWithdrawing(state: RolloutState | undefined): boolean {
+  return state?.revision === WITHDRAWN && !!state.since;
+}

@@ -1,11 +1,10 @@
 /** Lays the rollouts' state over a policy: which groups are undone, and which revision a joining Node gets. */
 
-import { FIELDS } from "../api/fields.ts";
+import { groupsForJoins, lingeringGroup, revisionIn } from "./joins.ts";
 import { createGroup, type Group, type Policy, withGroups } from "./policy.ts";
 import { revisionOf, withShapeOf } from "./revision.ts";
 import { isProven, type RolloutState, WITHDRAWN } from "./rollout-state.ts";
 import type { NodeGroupSpec } from "./schema/node-group.ts";
-import { withoutKeys } from "./withheld.ts";
 
 export interface StoredRollouts {
   states: ReadonlyMap<string, RolloutState>;
@@ -47,7 +46,8 @@ export function revisionsInUse(
 ): { group: string; revision: string }[] {
   const states = statesOf(policy, stored);
   const pastOf = pastRevisions(policy, states);
-  return policy.groups.flatMap(({ name }) => pastOf(name).map((revision) => ({ group: name, revision })));
+  const past = policy.groups.flatMap(({ name }) => pastOf(name).map((revision) => ({ group: name, revision })));
+  return [...past, ...deletedRevisions(policy, states)];
 }
 
 function statesOf(policy: Policy, stored: StoredRollouts["states"]): Map<string, RolloutState> {
@@ -70,59 +70,41 @@ function pastRevisions({ groups }: Policy, states: StoredRollouts["states"]): (g
   };
 }
 
+/** The last finished revisions of deleted groups. They matter only while some edit is held. */
+function deletedRevisions(policy: Policy, states: StoredRollouts["states"]): { group: string; revision: string }[] {
+  if (![...states.values()].some(({ withheld }) => withheld)) return [];
+  return [...states].flatMap(([group, { revision, finished }]) =>
+    revision === WITHDRAWN && finished && !policy.elsewhere?.has(group) ? { group, revision: finished } : [],
+  );
+}
+
 /** `policy` is as written, and has the pause if there is one. */
 export function withRollouts(policy: Policy, { states: stored, specs }: StoredRollouts): Policy {
   const states = statesOf(policy, stored);
   const pastOf = pastRevisions(policy, states);
   const past = new Map<string, Group[]>();
-  const edits: GroupEdit[] = [];
-  const [undone, finished, harmless] = [new Map<string, Group>(), new Map<string, Group>(), new Map<string, Group>()];
   for (const group of policy.groups) {
     const { name, spec } = group;
-    const state = states.get(name) as RolloutState;
     const known = pastOf(name).flatMap((revision) => specs.get(revision) ?? []);
-    const shapes = known.map((other) => createGroup(name, withShapeOf(spec, other)));
-    if (shapes.length > 0) past.set(name, [group, ...shapes]);
-    const last = shapes.find((shape) => revisionOf(shape) === state.finished);
-    // A provisioner applies the template as it is written, and the join would wait for the taints of another.
-    const isOpen = spec.appliedBy !== "Provisioner" && !isProven(state);
-    if (last && state.undone) undone.set(name, last);
-    if (last && isOpen && isUntried(group, state, policy)) finished.set(name, last);
-    if (state.withheld && isOpen) harmless.set(name, createGroup(name, withoutKeys(spec, state.withheld)));
-    const before = last ?? shapes.find((shape) => revisionOf(shape) === state.earlier);
-    if (before && !state.undone) edits.push({ before, after: group });
+    if (known.length > 0) past.set(name, [group, ...known.map((other) => createGroup(name, withShapeOf(spec, other)))]);
   }
-  // With only the group that takes a key held back, a join would get that key from neither.
-  const takers = edits.filter(({ after }) => finished.has(after.name));
-  for (const giver of edits)
-    if (takers.some((taker) => passesKey(giver, taker))) finished.set(giver.after.name, giver.before);
-  const replacing = (...others: Map<string, Group>[]): Policy => {
-    const replacements = others.flatMap((groups) => [...groups.values()]);
-    return { ...withGroups(policy, replacements), rollouts: { states }, past, asWritten: policy };
-  };
+  const lingering = deletedRevisions(policy, states).flatMap(({ group, revision }) => {
+    const spec = specs.get(revision);
+    return (spec && lingeringGroup(group, spec, policy, states)) ?? [];
+  });
+  for (const group of lingering) past.set(group.name, [group]);
+
+  const undone = [...states].flatMap(([name, state]) => (state.undone && revisionIn(past, name, state.finished)) || []);
+  const { finished, harmless } = groupsForJoins(policy, states, past);
+  const replacing = (...others: Group[]): Policy => ({
+    ...withGroups(policy, [...undone, ...others]),
+    rollouts: { states },
+    past,
+    asWritten: policy,
+  });
   const forJoins = [
-    ...(finished.size > 0 ? [replacing(undone, harmless, finished)] : []),
-    ...(harmless.size > 0 ? [replacing(undone, harmless)] : []),
+    ...(finished.length + lingering.length > 0 ? [replacing(...lingering, ...harmless, ...finished)] : []),
+    ...(harmless.length > 0 ? [replacing(...harmless)] : []),
   ];
-  return forJoins.length > 0 ? { ...replacing(undone), forJoins } : replacing(undone);
-}
-
-interface GroupEdit {
-  before: Group;
-  after: Group;
-}
-
-function passesKey(giver: GroupEdit, taker: GroupEdit): boolean {
-  return FIELDS.some((field) =>
-    [...giver.before.writes[field].keys()].some(
-      (key) =>
-        !giver.after.writes[field].has(key) &&
-        taker.after.writes[field].has(key) &&
-        !taker.before.writes[field].has(key),
-    ),
-  );
-}
-
-function isUntried({ spec }: Group, { halted, withheld, passed }: RolloutState, { pause }: Policy): boolean {
-  return !!(halted ?? withheld ?? pause) || (!!spec.rollout && !passed);
+  return forJoins.length > 0 ? { ...replacing(), forJoins } : replacing();
 }

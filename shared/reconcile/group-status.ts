@@ -5,7 +5,7 @@ import { PATHS } from "../kube/paths.ts";
 import { type StatusCondition, updateStatus } from "../kube/status.ts";
 import { describePause } from "../policy/pause.ts";
 import type { Policy } from "../policy/policy.ts";
-import type { RolloutState } from "../policy/rollout-state.ts";
+import { isWithdrawing, type RolloutState } from "../policy/rollout-state.ts";
 import { CONCURRENCY, type ReconcileContext } from "./context.ts";
 import { emptyGroupStatus, type FleetStatus, type GroupStatus } from "./fleet-status.ts";
 import type { PolicySnapshot, StoredGroup } from "./policy-source.ts";
@@ -22,6 +22,7 @@ export async function writeGroupStatus(
   states: ReadonlyMap<string, RolloutState>,
 ): Promise<void> {
   const counted = status.versions && new Set(status.versions);
+  const [heldWithdrawal] = [...states].find(([, state]) => isWithdrawing(state) && state.withheld) ?? [];
   await mapLimited(stored, { limit: CONCURRENCY }, async (object) => {
     const name = object.metadata.name ?? "";
     const faults = policy.invalid.find((group) => group.name === name)?.faults;
@@ -30,7 +31,7 @@ export async function writeGroupStatus(
     const found = status.groups.get(name) ?? emptyGroupStatus();
     const { waitingNodes, rollout: _, rules: __, stall, ...rest } = found;
     const state = states.get(name);
-    const counts = { ...rest, failed: state?.failed?.length, finishedRevision: state?.finished };
+    const counts = { ...rest, failed: state?.failed?.length, finishedRevision: state?.finished, heldWithdrawal };
     await updateStatus(kube, {
       collection: PATHS.nodeGroups,
       object,

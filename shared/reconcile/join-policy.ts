@@ -33,6 +33,8 @@ export async function readJoinPolicy(kube: KubeClient, source: PolicySource): Pr
 
 /** Whether the groups' own status shows that, which spares most admissions a request. */
 function isRolledOut({ policy, stored }: PolicySnapshot): boolean {
+  // With no group left, no status can tell of a withdrawal.
+  if (policy.groups.length === 0 || stored.some((object) => digText(object, "status", "heldWithdrawal"))) return false;
   const finished = new Map(
     stored.map((object) => [object.metadata.name, digText(object, "status", "finishedRevision")]),
   );

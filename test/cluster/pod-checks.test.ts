@@ -80,6 +80,27 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
     expect(await ready()).toMatchObject({ status: "True" });
   });
 
+  it.each([
+    ["no group is left", []],
+    ["every other group is rolled out", [group("other")]],
+  ])("gives a join the keys of a group whose withdrawal is held, where %s", async (_, others) => {
+    const template = { labels: { v: "1" }, taints: [taint("x")] };
+    await cluster.apply(...others);
+    await startWith(group("g", { template, deletionPolicy: "Withdraw" }), 1);
+    const spec = { nodeSelector: { v: "1" }, tolerations: [{ key: "x", operator: "Exists" }] };
+    await cluster.pod("web-0", "n0", { spec });
+    await cluster.remove(GROUP);
+    await run();
+    await joined("n1");
+    await run();
+    expect([await values(), await having("x:NoSchedule")]).toEqual(["11", ["n0", "n1"]]);
+
+    await cluster.remove("/api/v1/namespaces/default/pods/web-0");
+    await run();
+    await joined("n2");
+    expect([await values(), await having("x:NoSchedule")]).toEqual(["---", []]);
+  });
+
   it("lands at once where no pod is displaced, and a tenth at a time where one is", async () => {
     const nodes = { names: ["n*"] };
     await cluster.joinAll(["elsewhere", ...names(4)]);

@@ -123,6 +123,27 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
     expect((await rollout("continue", "d")).stdout).toContain("nothing to accept");
   });
 
+  it("says in every command that a held edit has lost its Nodes, until that is accepted", async () => {
+    await cluster.joinAll(["n1"]);
+    await cluster.pod("cart-1", "n1", { owner: "cart" });
+    await cluster.apply(group("d", { template: { taints: [taint("dedicated=web")] } }));
+    await sweep();
+    await cluster.remove("/api/v1/nodes/n1");
+    await sweep();
+    const message = expect.stringMatching(/had yet to reach are gone.*drover rollout continue d/);
+    const conditions = async () => (await cluster.get("/apis/drover.dev/v1/nodegroups/d")).status.conditions;
+    expect(await conditions()).toContainEqual(
+      expect.objectContaining({ type: "Stalled", reason: "Deserted", message }),
+    );
+    expect(await cluster.events("d")).toContainEqual(expect.objectContaining({ reason: "Deserted", message }));
+    expect(await rollout("status", "d", "--wait")).toMatchObject({ code: 1, stderr: message });
+    expect([await finding("Rollouts"), await outcomes("d")]).toEqual([message, ["1 Deserted "]]);
+
+    expect((await rollout("continue", "d")).stdout).toContain("joins get its edit");
+    await sweep();
+    expect(await conditions()).toContainEqual(expect.objectContaining({ type: "Ready", status: "True" }));
+  });
+
   it("finds a stranded workload with the pull-request role, in a pause too", async () => {
     await cluster.joinAll(NAMES);
     await cluster.pod("cart-1", "n1", { owner: "cart" });

@@ -10843,6 +10843,9 @@ spec:
                 finishedRevision:
                   type: string
                   description: The last revision that reached every Node.
+                heldWithdrawal:
+                  type: string
+                  description: A deleted group whose withdrawal is held. It has no status of its own.
                 waiting:
                   type: integer
                   description: Nodes whose edit, conditional template or cordon waits for a turn, a window or the end of a pause.

@@ -7,6 +7,7 @@ import { currentCheck, mayDisplace } from "../fit/coverage.ts";
 import { rolloutOf } from "../inspect/owners.ts";
 import { refusedOn } from "../inspect/refused.ts";
 import type { NodePlan, View, Waiting } from "../model/index.ts";
+import { rolesIn } from "../shape/change.ts";
 import type { Shaped } from "./edits.ts";
 
 export function withheldFrom(
@@ -52,5 +53,9 @@ function harmfulKeys({ gate, group, changes = [] }: Waiting, view: View): string
       .filter((change) => mayDisplace(change) && (change.kind === "taint" || change.from !== undefined))
       .map(({ kind, key }) => withheldKey(kind, key));
   const stranded = gate === "stranding" ? (currentCheck(view)?.stranded ?? []) : [];
-  return [...new Set(stranded.flatMap((entry) => (entry.group === group ? entry.keys : [])))];
+  const keys = new Set(stranded.flatMap((entry) => (entry.group === group ? entry.keys : [])));
+  // Where the key to blame is another group's, this one may have brought that about by a role.
+  if (changes.some((change) => change.group !== group && keys.has(withheldKey(change.kind, change.key))))
+    for (const change of changes) if (rolesIn(change).length > 0) keys.add(withheldKey(change.kind, change.key));
+  return [...keys];
 }

@@ -5,11 +5,12 @@ import { oncePer } from "../../base/once.ts";
 import { pauseAt } from "../../policy/pause.ts";
 import { type Policy, withGroups } from "../../policy/policy.ts";
 import { revisionOf } from "../../policy/revision.ts";
+import { isWithdrawing } from "../../policy/rollout-state.ts";
 import type { Actor, PlanInput, View } from "../model/index.ts";
 import { inspectNode } from "./inspect.ts";
 import { renderTemplates } from "./layers.ts";
 import { hasMissedJoin } from "./newcomer.ts";
-import { ownerState, releases } from "./owners.ts";
+import { ownerState, releases, rolloutOf } from "./owners.ts";
 import { isJoinTaint } from "./taint-claims.ts";
 
 /** Drover's own writes, and those of people and controllers. */
@@ -45,7 +46,9 @@ function viewBehind(current: View, policy: Policy, input: PlanInput): View {
   const { pause, requests } = input.policy;
   const view = viewUnder({ ...input, policy: { ...policy, pause, requests } });
   const names = new Set([...current.enforced, ...view.enforced].map(({ name }) => name));
-  view.behind = [...names].filter((name) => policy.group(name) !== current.policy.group(name));
+  // A group that has left orphans has no edit for the Node to wait for.
+  const hasEdit = (name: string): boolean => !!current.policy.group(name) || isWithdrawing(rolloutOf(current, name));
+  view.behind = [...names].filter((name) => policy.group(name) !== current.policy.group(name) && hasEdit(name));
   return view;
 }
 

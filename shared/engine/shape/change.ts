@@ -1,7 +1,7 @@
 /** Making changes, and putting them in words. */
 
 import { FIELDS, type Field } from "../../api/fields.ts";
-import { splitTaintId } from "../../api/keys.ts";
+import { roleOf, splitTaintId } from "../../api/keys.ts";
 import { clip, compareText } from "../../base/text.ts";
 import type { Cause, Change } from "../model/index.ts";
 
@@ -48,4 +48,9 @@ export function differingKeys(before: ReadonlyMap<string, string>, after: Readon
   for (const [key, value] of after) if (before.get(key) !== value) differing.push(key);
   for (const key of before.keys()) if (!after.has(key)) differing.push(key);
   return differing.sort(compareText);
+}
+
+/** The roles that the change gives the Node or takes from it. */
+export function rolesIn({ kind, key, from, to }: Change): string[] {
+  return kind === "label" ? [from, to].flatMap((value) => (value === undefined ? [] : (roleOf(key, value) ?? []))) : [];
 }

@@ -64,12 +64,17 @@ function plausibleKeys({ keys }: NodeRecord, policy: Policy): FieldMaps<Owned> {
   return mapKeys(keys, (field, key, entry) => {
     const group = policy.group(entry.group);
     const isEnforced = policy.stateOf(entry.group) === "enforced";
-    if (!isEnforced && isGuarded(field, key)) return undefined;
+    if (!isEnforced && !lingering(policy, entry.group) && isGuarded(field, key)) return undefined;
     const was = field !== "taints" && isGuarded(field, key) ? undefined : entry.was;
     // A frozen group's name must not be a way to keep a live group's key off the Node.
     const isVouched = isEnforced || group?.writes[field].get(key) === entry.value;
     return { ...entry, priority: group && isVouched ? group.priority : LOWEST_PRIORITY, was, under: undefined };
   });
+}
+
+/** A deleted group that joins still get. */
+function lingering(policy: Policy, name: string): Group | undefined {
+  return policy.stateOf(name) === "deleted" ? policy.past?.get(name)?.[0] : undefined;
 }
 
 /**
@@ -80,6 +85,8 @@ export function currentRevisions({ groups }: NodeRecord, policy: Policy): NodeRe
   const current = new Map<string, GroupRecord>();
   for (const [name, claimed] of groups) {
     const group = policy.group(name);
+    const { deletionPolicy, rollout: pace } = lingering(policy, name)?.spec ?? {};
+    if (deletionPolicy === "Withdraw") current.set(name, { withdraw: true, pace });
     const switches = (group?.spec.conditionalTemplates ?? []).flatMap(
       ({ name: part }): [string, ConditionalState][] => {
         const { revision } = conditionalStateIn(claimed, part);

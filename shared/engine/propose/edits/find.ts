@@ -6,7 +6,7 @@ import { describeReason } from "../../inspect/record/reasons.ts";
 import { isOnSameKey } from "../../inspect/refused.ts";
 import { viewOf } from "../../inspect/view.ts";
 import type { Draft, Edit, FieldKey, Need, View, Wanted, Write } from "../../model/index.ts";
-import { keyChange } from "../../shape/change.ts";
+import { keyChange, rolesIn } from "../../shape/change.ts";
 import { cleanUp, cleanUpWhileHeld } from "../../shape/cleanup/cleanup.ts";
 import { cleans, type Removals } from "../../shape/cleanup/scope.ts";
 import { isSameKey } from "../../shape/draft.ts";
@@ -40,7 +40,7 @@ function findDifferences(wanted: Wanted, view: View): { edits: Edit[]; needs: re
     ...(cleanup ? cleanupEdits(cleanup.removals, wanted.draft, view) : []),
     ...withdrawnReasons(view),
   ].filter(({ groups }) => !groups.some((group) => isExempt(view, group)));
-  return { edits: joinedByKey(edits), needs: cleanup?.needs ?? [] };
+  return { edits: joinedByKey(joinedByRole(edits, view)), needs: cleanup?.needs ?? [] };
 }
 
 function templateEdits({ found, templated, conditionals }: Wanted, view: View): Edit[] {
@@ -83,6 +83,20 @@ function withdrawnReasons({ record, enforced, stateOf }: View): Edit[] {
     const why = `${describeReason(reason)} ends: the group was deleted`;
     return { change: { kind: "reason", key: `${group}/${name}`, from: "holds", group, reason: why }, groups: [group] };
   });
+}
+
+/** A role decides whether another group excludes the Node, so that group's changes are part of the role's edit. */
+function joinedByRole(edits: Edit[], { policy }: View): Edit[] {
+  const isExcludedBy = (group: string, { change }: Edit): boolean =>
+    rolesIn(change).some((role) => policy.group(group)?.spec.exclude?.some(({ roles }) => roles?.includes(role)));
+  const joined = edits
+    .filter(({ change }) => rolesIn(change).length > 0)
+    .flatMap((cause) => {
+      const effects = edits.filter(({ groups }) => groups.some((group) => isExcludedBy(group, cause)));
+      return effects.length > 0 ? [cause, ...effects] : [];
+    });
+  const groups = [...new Set(joined.flatMap((edit) => edit.groups))];
+  return edits.map((edit) => (joined.includes(edit) ? { ...edit, groups } : edit));
 }
 
 /** The edits of a key that passes between groups land together, or the Node would show a value of neither policy. */
