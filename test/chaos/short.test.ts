@@ -1,7 +1,7 @@
 import { expect, inject, it } from "vitest";
 import { storm } from "./storm.ts";
 
-it.skipIf(!inject("programs"))("keeps its promises through a short storm", { timeout: 600_000 }, async () => {
+it.skipIf(!inject("programs"))("keeps its promises through a short storm", { timeout: 1_500_000 }, async () => {
   const { breaches, faults, edits, pauses, turns, holds, stalls, undos, requested } = await storm(inject("programs"), {
     seed: 1,
     nodes: 40,

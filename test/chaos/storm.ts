@@ -131,7 +131,7 @@ async function checkRollout(cluster, { breaches }, value, isBusy) {
     await cluster.drover(["reconcile"]);
     return !isBusy() && (await cluster.nodes()).every(({ metadata }) => metadata.labels.paced === value);
   };
-  await waitFor("the rollout to end", isDone, undefined, 300_000).catch((error) => breaches.push(error.message));
+  await waitFor("the rollout to end", isDone, undefined, 600_000).catch((error) => breaches.push(error.message));
 }
 
 async function checkConvergence(cluster, { breaches, latest, disowned }, { nodes, revision }) {

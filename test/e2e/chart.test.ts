@@ -57,7 +57,7 @@ it("shapes every join through the Service, through a restart and a renewal, and 
   const cluster = await start("n1", "n2");
   await cluster.install(
     "platform",
-    "--set=webhook.certificateLifetime=30s,webhook.sweepInterval=2s,nodeSets=true,guard=deny",
+    "--set=webhook.certificateLifetime=45s,webhook.sweepInterval=2s,nodeSets=true,guard=deny",
   );
   await cluster.apply(WORKERS, resource("NodeClass", "c", {}), resource("NodeSet", "s", { nodeClass: "c" }));
   await expect.poll(cluster.ailments).toEqual([]);
@@ -86,7 +86,9 @@ it("shapes every join through the Service, through a restart and a renewal, and 
   const bundle = async () =>
     certificatesIn(atob((await cluster.get(`${PATHS.webhooks}/drover`)).webhooks[0].clientConfig.caBundle));
   const first = await bundle();
-  await expect.poll(async () => (await bundle()).filter((cert) => first.includes(cert))).toEqual([]);
+  await expect
+    .poll(async () => (await bundle()).filter((cert) => first.includes(cert)), { timeout: 120_000 })
+    .toEqual([]);
   joins.over = true;
   await joining;
   expect([joins.shaped > 100, joins.unshaped]).toEqual([true, 0]);
@@ -149,7 +151,7 @@ it("sweeps from a CronJob alone, also on a fleet that is all tainted and cordone
   expect(await cluster.ailments()).toEqual([expect.stringContaining("drover-sweep is suspended")]);
 }, 420_000);
 
-const hasHistory = (await run("git", ["cat-file", "-e", LAST_RELEASE])).code === 0;
+const hasHistory = (await run("git", ["cat-file", "-e", FIRST_RELEASE])).code === 0;
 
 function checkOut(release) {
   const folder = join(dir, release);

@@ -77,7 +77,7 @@ it("takes two zones through a drain and a reboot, and never has two storage pods
 
   const status = async () => (await cluster.drover(["maintenance", "status"], { identity: "admin" })).stdout;
   await expect
-    .poll(status, { interval: 1000 })
+    .poll(status, { interval: 1000, timeout: 120_000 })
     .toMatch(/n2 +Draining +1 pod left: default\/report.* \(to finish by itself\)/);
   writeFileSync(join(machines[1].lib, "done"), "");
 

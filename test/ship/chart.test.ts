@@ -17,7 +17,7 @@ const CHART = join(ROOT, "charts/drover");
 const install = (what, find) => optional(what, () => find(process.env, console.error));
 const helm = await install("Helm", installHelm);
 const prometheus = await install("promtool", (...how) => unpackPackages("prometheus", ["prometheus"], ...how));
-const actionlint = await install("actionlint", (...how) => installFromConda("actionlint", ["actionlint"], ...how));
+const actionlint = await install("actionlint", (...how) => installFromConda("actionlint", ["actionlint=1.7"], ...how));
 const { dir, write } = scratch();
 
 const template = (...values) =>

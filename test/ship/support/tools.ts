@@ -20,9 +20,9 @@ export async function optional(what, install) {
   }
 }
 
-/** Returns a Python that can import cfnlint. */
+/** Returns a Python that can import cfnlint. A linter is pinned, so that a new rule fails no build by itself. */
 export async function installCfnLint() {
-  return join(await installFromConda("cfn-lint", ["cfn-lint"], process.env, console.error), "python");
+  return join(await installFromConda("cfn-lint", ["cfn-lint=1.47"], process.env, console.error), "python");
 }
 
 /** Returns Node.js 24 and the script of AWS's runtime interface client. */
