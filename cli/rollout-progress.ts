@@ -42,6 +42,8 @@ export async function progressOf(fleet: Fleet, known?: readonly Preview[]): Prom
   for (const { name } of policy.groups) if (policy.stateOf(name) === "enforced") entryOf(name);
   for (const { name } of policy.invalid)
     entryOf(name).error = `group ${name} is invalid, which freezes its rollout; "drover doctor" names the fault`;
+  // A deleted group that has no Node left shows nowhere else.
+  for (const [name, { halted }] of policy.rollouts?.states ?? []) if (halted === "Deserted") entryOf(name);
   const counter = createRolloutCounter();
   const previews = known ?? (await fleet.preview());
   for (const planned of previews) {

@@ -7,7 +7,8 @@ import { withBookkeeping } from "./apply/bookkeeping.ts";
 import { BOOKKEEPING, carryRestore, keepRecord } from "./apply/carry.ts";
 import { failuresOf } from "./apply/failures.ts";
 import { flightsOf } from "./apply/flights.ts";
-import { withheldFrom, witnessedBy } from "./apply/withheld.ts";
+import { withheldFrom } from "./apply/withheld.ts";
+import { witnessedBy } from "./apply/witness.ts";
 import { placesOf } from "./budget/places.ts";
 import { relayOverride } from "./disrupt/cordon/describe.ts";
 import { memberNames } from "./inspect/membership/select.ts";
@@ -90,7 +91,7 @@ function toPlan(outcome: Outcome, view: View): NodePlan {
   const orphaned = orphansIn(record, view);
   const inFlight = flightsOf(record, shaped.draft, view);
   const failures = failuresOf(record, shaped, view);
-  const { withheld, behind } = withheldFrom(shaped, waiting, view);
+  const { withheld, stranded, behind } = withheldFrom(shaped, waiting, view);
   return {
     node: planned,
     patch: planned === node ? [] : patchBetween(node, planned),
@@ -98,6 +99,7 @@ function toPlan(outcome: Outcome, view: View): NodePlan {
     deferred: draft.deferred,
     refused: refusedOn(view),
     withheld,
+    stranded,
     behind,
     witnessOf: witnessedBy(shaped, view),
     warnings: [...warningsAbout(orphaned, view), ...skippedLabels, ...(cordon?.warnings ?? [])],

@@ -7,7 +7,12 @@ import { isProven, isWithdrawing, type RolloutState, type Rollouts } from "./rol
 import type { NodeGroupSpec } from "./schema/node-group.ts";
 import { withheldKey, withoutKeys } from "./withheld.ts";
 
-type States = Rollouts["states"];
+/** The policy as it is written, and each group's state and earlier revisions. */
+interface Known {
+  policy: Policy;
+  states: Rollouts["states"];
+  past: NonNullable<Policy["past"]>;
+}
 
 export interface JoinGroups {
   /** Groups at their last finished revision. */
@@ -21,8 +26,7 @@ interface GroupEdit {
   after: Group;
 }
 
-/** `policy` is as written, and `past` has each group's earlier revisions. */
-export function groupsForJoins(policy: Policy, states: States, past: NonNullable<Policy["past"]>): JoinGroups {
+export function groupsForJoins({ policy, states, past }: Known): JoinGroups {
   const finished = new Map<string, Group>();
   const harmless: Group[] = [];
   const edits: GroupEdit[] = [];
@@ -44,7 +48,7 @@ export function groupsForJoins(policy: Policy, states: States, past: NonNullable
   return { finished: [...finished.values()], harmless };
 }
 
-export function revisionIn(past: NonNullable<Policy["past"]>, group: string, revision?: string): Group | undefined {
+export function revisionIn(past: Known["past"], group: string, revision?: string): Group | undefined {
   // The first is the group as it is written.
   return past.get(group)?.find((one, index) => index > 0 && revisionOf(one) === revision);
 }
@@ -74,26 +78,23 @@ function mayShareNodes(...groups: [Group, Group]): boolean {
  * A deleted group as a join gets it, if running Nodes keep one of its keys because an edit is held: its own withdrawal,
  * or that of a group which takes its place. It brings only its template, since nothing would end the rest.
  */
-export function lingeringGroup(name: string, last: NodeGroupSpec, policy: Policy, states: States): Group | undefined {
+export function lingeringGroup(name: string, last: NodeGroupSpec, { policy, states, past }: Known): Group | undefined {
   const { nodes, exclude, priority, role, template, appliedBy, rollout } = last;
+  const shape = { nodes, exclude, priority, role, template, appliedBy, rollout };
   const deletionPolicy = isWithdrawing(states.get(name)) ? "Withdraw" : "Orphan";
-  const spec = {
-    nodes,
-    exclude,
-    priority,
-    role,
-    template,
-    appliedBy,
-    rollout,
-    deletionPolicy,
-    mode: "Enforce",
-  } as const;
-  const group = createGroup(name, spec);
-  const keys = [...group.writes.labels.keys()].map((key) => withheldKey("label", key));
+  const group = createGroup(name, { ...shape, deletionPolicy, mode: "Enforce" });
   const isKept = [...states].some(([holder, state]) => {
     const other = policy.group(holder);
     const isHeld = other ? !isProven(state) && mayShareNodes(group, other) : holder === name && isWithdrawing(state);
-    return isHeld && state.withheld?.some((key) => keys.includes(key));
+    if (!isHeld || !state.withheld) return false;
+    // A key that the other group has already taken over is kept by that group's own finished revision.
+    const taken = labelsOf(revisionIn(past, holder, state.finished));
+    return labelsOf(group).some((key) => state.withheld?.includes(key) && !taken.includes(key));
   });
   return isKept && appliedBy !== "Provisioner" ? group : undefined;
+}
+
+function labelsOf(group: Group | undefined): string[] {
+  const computed = group?.spec.template?.labelsFrom?.map(({ key }) => key) ?? [];
+  return [...(group?.writes.labels.keys() ?? []), ...computed].map((key) => withheldKey("label", key));
 }

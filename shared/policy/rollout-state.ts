@@ -9,6 +9,14 @@ export interface FailedNode {
   why?: string;
 }
 
+export interface StrandedWorkload {
+  /** As `Kind namespace/name`. */
+  workload: string;
+  /** It had one of the pods. */
+  node: string;
+  why: string;
+}
+
 export interface RolloutState {
   /** The revision of the group as it is written. The fields from `since` on are about this one, and end with it. */
   revision: string;
@@ -27,6 +35,8 @@ export interface RolloutState {
   heldOn?: string[];
   /** The keys that would strand a workload, or that the API server refuses on a running Node. Joins go without them. */
   withheld?: string[];
+  /** The first few workloads that hold the edit. They go on doing so while their pods have lost their Nodes. */
+  stranded?: StrandedWorkload[];
   /** Why the group is back at its last finished revision. */
   undone?: string;
   /** They go on counting once they have been deleted. */

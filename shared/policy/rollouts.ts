@@ -90,12 +90,12 @@ export function withRollouts(policy: Policy, { states: stored, specs }: StoredRo
   }
   const lingering = deletedRevisions(policy, states).flatMap(({ group, revision }) => {
     const spec = specs.get(revision);
-    return (spec && lingeringGroup(group, spec, policy, states)) ?? [];
+    return (spec && lingeringGroup(group, spec, { policy, states, past })) ?? [];
   });
   for (const group of lingering) past.set(group.name, [group]);
 
   const undone = [...states].flatMap(([name, state]) => (state.undone && revisionIn(past, name, state.finished)) || []);
-  const { finished, harmless } = groupsForJoins(policy, states, past);
+  const { finished, harmless } = groupsForJoins({ policy, states, past });
   const replacing = (...others: Group[]): Policy => ({
     ...withGroups(policy, [...undone, ...others]),
     rollouts: { states },

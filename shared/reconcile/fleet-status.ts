@@ -38,6 +38,7 @@ const rolloutTally = z.object({
   remembered: z.array(z.string()),
   withheld: z.optional(z.array(z.string())),
   heldOn: z.optional(z.array(z.string())),
+  stranded: z.optional(z.array(z.object({ workload: z.string(), node: z.string(), why: z.string() }))),
   hasGoneOn: flag,
 });
 

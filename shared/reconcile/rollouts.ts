@@ -1,5 +1,6 @@
 /** Writes what the groups' rollouts remember: as a sweep begins, as it ends, and for a command. */
 
+import { setOrDelete } from "../api/fields.ts";
 import { API_GROUP } from "../api/keys.ts";
 import { canonicalJson, digText } from "../base/json.ts";
 import { afterSweep, begun, emptyTally, type RolloutTally } from "../engine/index.ts";
@@ -89,10 +90,10 @@ export async function endRollouts(
       const isOvertaken = stored?.revision !== revision && revision !== WITHDRAWN;
       if (isOvertaken || policy.stateOf(name) === "frozen" || digText(targets, name) !== targetOf(state)) continue;
       const { onFailure } = policy.group(name)?.spec.rollout ?? {};
-      if (revision !== WITHDRAWN || tally.waiting + tally.inFlight > 0)
-        states.set(name, afterSweep(begun(state, now), { tally, onFailure, isPaused: !!policy.pause, now }));
       // Files may be only a part of the policy, and a group may come back for as long as Nodes have its keys.
-      else if (!policy.elsewhere?.has(name) && !orphans.includes(name)) states.delete(name);
+      const isStillNeeded = !!policy.elsewhere?.has(name) || orphans.includes(name) || !!policy.past?.has(name);
+      const next = afterSweep(state, { tally, onFailure, isPaused: !!policy.pause, isStillNeeded, now });
+      if (next !== state) setOrDelete(states, name, next);
     }
   };
   const known = policy.rollouts?.states ?? new Map();

@@ -15,7 +15,7 @@ import {
 } from "../engine/index.ts";
 import { createPolicy, type Policy } from "../policy/policy.ts";
 import { revisionOf } from "../policy/revision.ts";
-import { type RolloutState, WITHDRAWN } from "../policy/rollout-state.ts";
+import type { RolloutState } from "../policy/rollout-state.ts";
 import { withRollouts } from "../policy/rollouts.ts";
 import type { NodeGroupSpec } from "../policy/schema/node-group.ts";
 import type { RolloutEvent } from "./events.ts";
@@ -62,14 +62,15 @@ export class Rollouts {
     for (const [name, state] of policy.rollouts?.states ?? []) {
       if (policy.stateOf(name) === "frozen") continue;
       const tally = tallies.get(name) ?? emptyTally();
-      if (state.revision !== WITHDRAWN || tally.waiting + tally.inFlight > 0) {
-        const { onFailure } = policy.group(name)?.spec.rollout ?? {};
-        const next = afterSweep(begun(state, now), { tally, onFailure, isPaused: !!policy.pause, now });
-        this.#store(name, next);
-        events.push(...rolloutEvents(name, state, next, tally));
-      } else if (!plans.some(({ orphaned }) => orphaned.includes(name))) {
+      const { onFailure } = policy.group(name)?.spec.rollout ?? {};
+      const isStillNeeded = !!policy.past?.has(name) || plans.some(({ orphaned }) => orphaned.includes(name));
+      const next = afterSweep(state, { tally, onFailure, isPaused: !!policy.pause, isStillNeeded, now });
+      if (!next) {
         this.#states.delete(name);
         this.#policy = undefined;
+      } else if (next !== state) {
+        this.#store(name, next);
+        events.push(...rolloutEvents(name, state, next, tally));
       }
     }
     return events;

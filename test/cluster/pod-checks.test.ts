@@ -101,6 +101,19 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
     expect([await values(), await having("x:NoSchedule")]).toEqual(["---", []]);
   });
 
+  it("holds an edit while the pod that holds it is still bound to a Node that is gone, and no longer", async () => {
+    await startWith(group("g"), 2);
+    await cluster.pod("web-0", "n0", { spec: { nodeSelector: { "kubernetes.io/hostname": "n0" } } });
+    await cluster.apply(tainted("x"));
+    await run();
+    await cluster.remove("/api/v1/nodes/n0");
+    await run();
+    expect([await having("x:NoSchedule"), (await ready()).reason]).toEqual([[], "WorkloadStranded"]);
+    await cluster.remove("/api/v1/namespaces/default/pods/web-0");
+    await run();
+    expect([await having("x:NoSchedule"), (await ready()).reason]).toEqual([["n1"], "RolledOut"]);
+  });
+
   it("lands at once where no pod is displaced, and a tenth at a time where one is", async () => {
     const nodes = { names: ["n*"] };
     await cluster.joinAll(["elsewhere", ...names(4)]);

@@ -129,6 +129,7 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
     await cluster.apply(group("d", { template: { taints: [taint("dedicated=web")] } }));
     await sweep();
     await cluster.remove("/api/v1/nodes/n1");
+    await cluster.remove("/api/v1/namespaces/default/pods/cart-1");
     await sweep();
     const message = expect.stringMatching(/had yet to reach are gone.*drover rollout continue d/);
     const conditions = async () => (await cluster.get("/apis/drover.dev/v1/nodegroups/d")).status.conditions;

@@ -2,41 +2,11 @@
 
 import { describe, expect, it } from "vitest";
 import { JOIN_TAINT } from "../support/builders.ts";
-import { CNI, having, isFinished, pod, policy, simulate } from "./support.ts";
+import { bad, elsewhere, expectStillHeld, good, held, replaceAll, TAINT, WEB } from "./holds.ts";
+import { CNI, having, isFinished, policy, simulate } from "./support.ts";
 
-const WEB = { pool: "web" };
-const TAINT = { key: "dedicated", value: "x", effect: "NoSchedule" };
-const good = { nodes: { matchLabels: WEB }, template: { labels: { tier: "web" } } };
-const bad = { ...good, template: { ...good.template, taints: [TAINT] } };
-const elsewhere = { ...bad, nodes: { matchLabels: { pool: "gpu" } } };
 const AGENT = { removeTaints: [{ key: "agent-not-ready", when: { daemonSets: [CNI] } }] };
 const STARTING = { name: "new", labels: WEB, taints: [{ key: "agent-not-ready", effect: "NoSchedule" }] };
-
-function held(before, after, { nodes = [WEB, WEB, WEB], spec = { nodeSelector: WEB } } = {}) {
-  const sim = simulate(...nodes);
-  sim.setPolicy(policy(before));
-  sim.wait("20m");
-  sim.deploy("shop/cart", 3, spec);
-  sim.setPolicy(policy(after));
-  sim.wait("2m");
-  expect(sim.rolloutOf("g").halted).toBe("Held");
-  return sim;
-}
-
-function replaceAll(sim, registration = { labels: WEB }) {
-  for (const name of [...sim.fleet.keys()]) {
-    sim.join({ name: `new-${name}`, ...registration });
-    sim.wait("1m");
-    sim.deleteNode(name);
-    sim.wait("2m");
-  }
-}
-
-function expectStillHeld(sim) {
-  const pods = sim.pods.filter(({ metadata }) => metadata.namespace === "shop");
-  expect(pods.map(({ spec }) => !!spec.nodeName)).toEqual([true, true, true]);
-  expect([having(sim, "dedicated=x:NoSchedule"), sim.rolloutOf("g").halted]).toEqual([[], "Held"]);
-}
 
 const EDITS = {
   "adds a taint": [{ g: good }, { g: bad }],
@@ -167,171 +137,6 @@ describe("a hold", () => {
   });
 });
 
-const API = { ...good, template: { labels: { tier: "api" } } };
-const WITHDRAWING = {
-  ...good,
-  role: "web",
-  template: { ...good.template, taints: [{ ...TAINT, key: "old" }] },
-  deletionPolicy: "Withdraw",
-};
-const TOLERANT = { nodeSelector: { tier: "web" }, tolerations: [{ key: "old", operator: "Exists" }] };
-const TAINTER = { nodes: {}, exclude: [{ roles: ["web"] }], template: { taints: [TAINT] } };
-const LABELLER = { ...good, exclude: [{ roles: ["db"] }] };
-const OTHER = { ...good, template: { labels: { other: "1" } } };
-
-describe.each([
-  ["renames a group and changes its label", { old: good }, { g: API }, { tier: "api" }],
-  ["merges a group into another and changes its label", { old: good, g: OTHER }, { g: API }, { tier: "api" }],
-  ["withdraws a group", { g: WITHDRAWING }, {}, {}],
-  [
-    "withdraws a paced group beside another",
-    { g: { ...WITHDRAWING, rollout: {} }, h: OTHER },
-    { h: OTHER },
-    { other: "1" },
-  ],
-  [
-    "renames the role that keeps another group's taint off",
-    { g: { ...good, role: "web" }, h: TAINTER },
-    { g: { ...good, role: "front" }, h: TAINTER },
-    { tier: "web", "node-role.kubernetes.io/front": "" },
-  ],
-  [
-    "gives a role that takes another group's label off",
-    { h: LABELLER },
-    { g: { nodes: good.nodes, role: "db" }, h: LABELLER },
-    { "node-role.kubernetes.io/db": "" },
-  ],
-])("an edit that %s", (_, before, after, labels) => {
-  it.each([
-    ["the webhook", "up", []],
-    ["the join taint", "down", [JOIN_TAINT]],
-    ["neither", "down", []],
-  ])("leaves the Nodes that join with %s like the running ones, and lands on them in the end", (_, webhook, taints) => {
-    const sim = held(before, after, { spec: TOLERANT });
-    const shapeOf = ({ metadata, spec }) => [metadata.labels, spec.taints ?? []];
-    const running = shapeOf(sim.node("n1"));
-    sim.setWebhook(webhook);
-    replaceAll(sim, { labels: WEB, taints });
-    sim.wait("20m");
-    expectStillHeld(sim);
-    expect([...sim.fleet.values()].map(shapeOf)).toEqual(Array(3).fill(running));
-
-    sim.continue("g");
-    sim.wait("60m");
-    sim.join({ name: "last", labels: WEB });
-    sim.wait("2m");
-    const last = shapeOf(sim.node("last"));
-    expect(last[0]).toEqual({ ...WEB, ...labels });
-    expect([...sim.fleet.values()].map(shapeOf)).toEqual(Array(4).fill(last));
-  });
-});
-
-it("gives a join nothing of a group that was deleted, with no withdrawal, while its edit was held", () => {
-  const sim = held({ g: good }, { g: API }, { spec: TOLERANT });
-  sim.setPolicy(policy({}));
-  sim.wait("2m");
-  sim.join({ name: "new", labels: WEB });
-  sim.wait("2m");
-  expect(sim.node("new").metadata.labels).toEqual(WEB);
-});
-
-it("takes no group of another pool back for a join, though the held edit writes a key that it has dropped", () => {
-  const sim = held(
-    { g: good, gpu: elsewhere },
-    { g: bad, gpu: { nodes: elsewhere.nodes } },
-    { nodes: [WEB, { pool: "gpu" }] },
-  );
-  sim.join({ name: "new", labels: { pool: "gpu" } });
-  expect(having(sim, "dedicated=x:NoSchedule")).toEqual([]);
-});
-
-describe("an edit that loses the Nodes which it had yet to reach", () => {
-  const widened = () =>
-    held({ g: elsewhere }, { g: { ...bad, nodes: {} } }, { nodes: [WEB, { pool: "gpu" }, { pool: "gpu" }] });
-
-  function heldByOnePod(before, after, nodeSelector) {
-    const sim = simulate(WEB, { pool: "gpu" });
-    sim.setPolicy(policy({ g: before }));
-    sim.wait("20m");
-    sim.startPod({ ...pod("shop/job"), spec: { nodeName: "n1", nodeSelector } });
-    sim.setPolicy(policy({ g: after }));
-    sim.wait("2m");
-    expect(sim.rolloutOf("g").halted).toBe("Held");
-    return sim;
-  }
-
-  it("is not finished by the Nodes that never needed it, old or new", () => {
-    const sim = widened();
-    sim.deleteNode("n1");
-    sim.wait("1m");
-    sim.join({ name: "gpu", labels: { pool: "gpu" } });
-    sim.wait("20m");
-    expect(sim.rolloutOf("g").halted).toBe("Deserted");
-    sim.join({ name: "new", labels: WEB });
-    sim.wait("20m");
-    expect([sim.node("new").spec.taints ?? [], sim.podsOn("new").length]).toEqual([[], 3]);
-    expect(sim.rolloutOf("g").halted).toBe("Held");
-  });
-
-  it("is not finished by a Node that joined with it before the first sweep", () => {
-    const sim = simulate(WEB);
-    sim.setPolicy(policy({ g: good }));
-    sim.wait("20m");
-    sim.deploy("shop/cart", 3, { nodeSelector: WEB });
-    sim.setPolicy(policy({ g: bad }));
-    sim.join({ name: "early", labels: WEB });
-    sim.wait("2m");
-    sim.deleteNode("n1");
-    sim.wait("2m");
-    sim.join({ name: "new", labels: WEB });
-    sim.wait("20m");
-    expect([having(sim, "dedicated=x:NoSchedule"), sim.podsOn("new").length]).toEqual([["early"], 3]);
-  });
-
-  it("is finished once someone continues it", () => {
-    const sim = widened();
-    sim.deleteNode("n1");
-    sim.wait("2m");
-    sim.continue("g");
-    sim.wait("1m");
-    expect(isFinished(sim, "g")).toBe(true);
-  });
-
-  it("is finished by the next Node, if nothing holds it any more", () => {
-    const sim = heldByOnePod(elsewhere, { ...bad, nodes: {} }, WEB);
-    sim.deleteNode("n1");
-    sim.wait("2m");
-    expect(sim.rolloutOf("g").halted).toBe("Deserted");
-    sim.join({ name: "new", labels: WEB });
-    sim.wait("3m");
-    expect([having(sim, "dedicated=x:NoSchedule").includes("new"), isFinished(sim, "g")]).toEqual([true, true]);
-  });
-
-  it("is finished if it is the edit that has taken them out of the group", () => {
-    const sim = heldByOnePod({ ...good, nodes: {} }, { ...good, nodes: elsewhere.nodes }, { ...WEB, tier: "web" });
-    sim.finishPod("shop/job");
-    sim.wait("2m");
-    expect([having(sim, "tier=web"), isFinished(sim, "g")]).toEqual([["n2"], true]);
-  });
-
-  it.each(["1m", "15m"])("keeps its failures when the pool is emptied %s after the harm", (wait) => {
-    const paced = (config) => policy({ g: { rollout: {}, template: { labels: { config } } } });
-    const sim = simulate({}, {}, {});
-    sim.setPolicy(paced("v1"));
-    sim.wait("30m");
-    sim.setPolicy(paced("v2"));
-    sim.wait("2m");
-    sim.setConditions("n1", [{ type: "Ready", status: "False" }]);
-    sim.wait(wait);
-    for (const name of [...sim.fleet.keys()]) sim.deleteNode(name);
-    sim.wait("2m");
-    expect(sim.rolloutOf("g").halted).toBe("Deserted");
-    for (const name of ["a", "b"]) sim.join({ name });
-    sim.wait("30m");
-    expect([having(sim, "config=v1"), sim.rolloutOf("g").halted]).toEqual([["a", "b"], "Stalled"]);
-  });
-});
-
 describe.each([
   ["an edit", true, undefined],
   ["a paced edit", true, {}],
@@ -395,6 +200,21 @@ it.each([
   sim.setPolicy(policy({ g: { ...after, ...pace, removeTaints: [{ key: "agent-not-ready" }] } }));
   sim.wait("5m");
   expect(having(sim, "agent-not-ready:NoSchedule")).toEqual(["new"]);
+});
+
+it("runs no entry of the finished revision on a Node that joined under a later one without it", () => {
+  const paced = (config, more) =>
+    policy({ g: { rollout: { soak: "10m" }, template: { labels: { config } }, ...more } });
+  const sim = simulate({}, {}, {}, {});
+  sim.setPolicy(paced("v1", { removeTaints: [{ key: "example.com/*" }] }));
+  sim.wait("1h");
+  sim.setPolicy(paced("v2"));
+  sim.wait("15m");
+  sim.join({ name: "new" });
+  sim.edit("new", { addTaints: [{ key: "example.com/quarantine", effect: "NoSchedule" }] });
+  sim.setPolicy(paced("v3"));
+  sim.wait("2m");
+  expect(having(sim, "example.com/quarantine:NoSchedule")).toEqual(["new"]);
 });
 
 it("undoes a harmful edit after a further one that changes no key", () => {

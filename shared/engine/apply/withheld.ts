@@ -1,12 +1,11 @@
 /** What running Nodes may not get must not reach the fleet through the Nodes that replace them. */
 
-import { oncePer } from "../../base/once.ts";
-import { isProven, type Rollouts } from "../../policy/rollout-state.ts";
+import { isProven } from "../../policy/rollout-state.ts";
 import { withheldKey } from "../../policy/withheld.ts";
 import { currentCheck, mayDisplace } from "../fit/coverage.ts";
 import { rolloutOf } from "../inspect/owners.ts";
 import { refusedOn } from "../inspect/refused.ts";
-import type { NodePlan, View, Waiting } from "../model/index.ts";
+import type { Change, NodePlan, View, Waiting } from "../model/index.ts";
 import { rolesIn } from "../shape/change.ts";
 import type { Shaped } from "./edits.ts";
 
@@ -14,7 +13,7 @@ export function withheldFrom(
   { unfinished }: Pick<Shaped, "unfinished">,
   waiting: readonly Waiting[],
   view: View,
-): Pick<NodePlan, "withheld" | "behind"> {
+): Pick<NodePlan, "withheld" | "stranded" | "behind"> {
   const refused = refusedOn(view);
   // A Node that is refused a taint as it joins keeps its join taint, and no running Node need be without that taint.
   if (view.isJoining || waiting.length + refused.length === 0) return { behind: view.behind };
@@ -31,31 +30,22 @@ export function withheldFrom(
       harmfulKeys(entry, view).flatMap((key) => [entry.group ?? "", ...partners].map((group) => ({ group, key }))),
     ),
   ];
-  return { withheld, behind: [...view.behind, ...partners] };
+  const stranded = waiting.some(({ gate }) => gate === "stranding") ? currentCheck(view)?.stranded : undefined;
+  return { withheld, stranded, behind: [...view.behind, ...partners] };
 }
-
-/** A Node that needed no edit, or that came by it in a join, says nothing of whether a hold has ended. */
-export function witnessedBy({ edited }: Pick<Shaped, "edited">, view: View): string[] | undefined {
-  const { rollouts } = view.policy;
-  if (!rollouts || view.isJoining) return undefined;
-  const { uid = "" } = view.stored.metadata;
-  return heldRollouts(rollouts).flatMap(([group, { heldOn }]) =>
-    edited.has(group) || heldOn?.includes(uid) ? group : [],
-  );
-}
-
-const heldRollouts = oncePer(({ states }: Rollouts) => [...states].filter(([, { heldOn }]) => heldOn));
 
 /** A pause keeps an edit from being checked, so all that it takes from pods then counts as harmful. */
 function harmfulKeys({ gate, group, changes = [] }: Waiting, view: View): string[] {
-  if (gate === "pause")
-    return changes
-      .filter((change) => mayDisplace(change) && (change.kind === "taint" || change.from !== undefined))
-      .map(({ kind, key }) => withheldKey(kind, key));
+  const keyOf = ({ kind, key }: Change): string => withheldKey(kind, key);
+  const takesFromPods = (change: Change): boolean =>
+    mayDisplace(change) && (change.kind === "taint" || change.from !== undefined);
   const stranded = gate === "stranding" ? (currentCheck(view)?.stranded ?? []) : [];
-  const keys = new Set(stranded.flatMap((entry) => (entry.group === group ? entry.keys : [])));
+  const keys =
+    gate === "pause"
+      ? changes.filter(takesFromPods).map(keyOf)
+      : stranded.flatMap((entry) => (entry.group === group ? entry.keys : []));
   // Where the key to blame is another group's, this one may have brought that about by a role.
-  if (changes.some((change) => change.group !== group && keys.has(withheldKey(change.kind, change.key))))
-    for (const change of changes) if (rolesIn(change).length > 0) keys.add(withheldKey(change.kind, change.key));
-  return [...keys];
+  const isOthers = changes.some((change) => change.group !== group && keys.includes(keyOf(change)));
+  const roles = isOthers ? changes.filter((change) => rolesIn(change).length > 0) : [];
+  return [...new Set([...keys, ...roles.map(keyOf)])];
 }

@@ -10,6 +10,7 @@ import { digest } from "../../base/digest.ts";
 import { once, oncePer } from "../../base/once.ts";
 import { compareText } from "../../base/text.ts";
 import type { Policy } from "../../policy/policy.ts";
+import type { StrandedWorkload } from "../../policy/rollout-state.ts";
 import { withheldKey } from "../../policy/withheld.ts";
 import { checkedPolicy } from "../fit/coverage.ts";
 import { removes, whyHomeless, whyUnfit } from "../fit/fit.ts";
@@ -22,7 +23,7 @@ import type { DueChange, Outlook } from "./outlook.ts";
 /** Give it every Node first, and then the pods. It keeps only the displaced ones, and those that are alike only once. */
 export interface PodChecker {
   addNode(outlook: Outlook): void;
-  /** The names of the Nodes whose pods matter, less those that an earlier check covers. */
+  /** The names of the Nodes whose pods matter, less those that an earlier check covers. Some may be gone. */
   affected(known?: PodCheck["needsTurn"]): string[];
   /** Returns the groups whose edits displace the pod. */
   addPod(pod: Pod, volumes: VolumeTerms, daemonSet?: DaemonSet): readonly string[];
@@ -57,16 +58,37 @@ export function createPodChecker(policy: Policy): PodChecker {
     if (!lastHomes.has(key)) lastHomes.set(key, [...members].find(isHome)?.[0] ?? "");
     return lastHomes.get(key) ?? "";
   }
+  const holders = once(() => holdersIn(policy).filter(({ node }) => !members.has(node)));
+  /** A workload that holds an edit goes on doing so while its Nodes are being replaced. */
+  function addHomeless(pod: Pod, placement: Placement): void {
+    const workload = workloadOf(pod);
+    for (const { group, keys, node, why } of holders().filter((one) => one.workload === describeWorkload(workload))) {
+      const allowed = policy.group(group)?.spec.rollout?.allowStranding;
+      if (!allowed?.some((selector) => matchesPod(selector, pod)))
+        count({ group, ...workload, why, node, placement, needsItsNode: false }, keys);
+    }
+  }
+  function count(entry: Omit<Displaced, "pods" | "keys">, keys: readonly string[]): void {
+    const { group, kind, namespace, name, placement, needsItsNode } = entry;
+    const id = digest(JSON.stringify([group, kind, namespace, name, placement, needsItsNode]));
+    const alike = displaced.get(id) ?? { ...entry, pods: 0, keys: [] };
+    displaced.set(id, alike);
+    alike.pods++;
+    for (const key of keys) if (!alike.keys.includes(key)) alike.keys.push(key);
+  }
   return {
     addNode: (outlook) => void members.set(outlook.name, asMember(outlook)),
-    affected: (known) =>
-      [...members].filter(([, { edits }]) => edits.some(({ id }) => !known?.has(id))).map(([name]) => name),
+    affected: (known) => [
+      ...[...members].filter(([, { edits }]) => edits.some(({ id }) => !known?.has(id))).map(([name]) => name),
+      ...new Set(holders().map(({ node }) => node)),
+    ],
     fitsAfterwards: (placement) => homes().working(placement),
     addPod(pod, volumes, daemonSet) {
       if (!needsHome(pod)) return [];
       const isPlaced = !!pod.spec?.nodeName;
       const node = pod.spec?.nodeName || lastHomeOf(placementOf(pod, volumes, daemonSet), !!daemonSetOf(pod));
       const member = members.get(node);
+      if (!member && holders().length > 0) addHomeless(pod, placementOf(pod, volumes, daemonSet));
       if (!member || member.edits.length === 0) return [];
       const placement = placementOf(pod, volumes, daemonSet);
       const { why, changes } = findDisplacement(placement, member) ?? {};
@@ -79,20 +101,7 @@ export function createPodChecker(policy: Policy): PodChecker {
         const isAccepted = policy.rollouts?.states.get(group)?.accepted?.workloads.includes(describeWorkload(workload));
         if (!authors.includes(group) || isAccepted || allowStranding?.some((selector) => matchesPod(selector, pod)))
           continue;
-        const kind = digest(JSON.stringify([group, workload, placement, needsItsNode]));
-        const alike = displaced.get(kind) ?? {
-          group,
-          ...workload,
-          pods: 0,
-          why,
-          node,
-          keys: [],
-          placement,
-          needsItsNode,
-        };
-        displaced.set(kind, alike);
-        alike.pods++;
-        for (const key of keysToBlame(changes, group)) if (!alike.keys.includes(key)) alike.keys.push(key);
+        count({ group, ...workload, why, node, placement, needsItsNode }, keysToBlame(changes, group));
       }
       return isPlaced ? authors : [];
     },
@@ -105,6 +114,13 @@ export function createPodChecker(policy: Policy): PodChecker {
       };
     },
   };
+}
+
+/** The workloads that held an edit at the last sweep. */
+function holdersIn(policy: Policy): (StrandedWorkload & { group: string; keys: string[] })[] {
+  return [...(policy.rollouts?.states ?? [])].flatMap(([group, { stranded = [], withheld: keys = [] }]) =>
+    policy.stateOf(group) === "frozen" ? [] : stranded.map((entry) => ({ ...entry, group, keys })),
+  );
 }
 
 function keysToBlame(changes: readonly DueChange[], group: string): string[] {

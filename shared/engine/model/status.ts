@@ -1,6 +1,6 @@
 /** Where a Node stands. The command line, the groups' status and the metrics all read this, so that they agree. */
 
-import type { FailedNode } from "../../policy/rollout-state.ts";
+import type { FailedNode, StrandedWorkload } from "../../policy/rollout-state.ts";
 import type { Limit } from "../../policy/schema/parts.ts";
 
 /** Where one Node stands with one group. */
@@ -45,6 +45,7 @@ export interface RolloutTally extends Record<GroupProgress["state"], number> {
   withheld?: string[];
   /** The uids of the first few Nodes on which it is held. */
   heldOn?: string[];
+  stranded?: StrandedWorkload[];
   /** A running Node has just taken the edit, or one on which it was held has it by now. */
   hasGoneOn?: boolean;
 }

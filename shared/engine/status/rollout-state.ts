@@ -5,12 +5,14 @@ import { DEFAULT_BUDGET } from "../../policy/defaults.ts";
 import { type FailedNode, isProven, type RolloutState, WITHDRAWN } from "../../policy/rollout-state.ts";
 import type { Rollout } from "../../policy/schema/rollout.ts";
 import { resolveLimit } from "../budget/usage.ts";
+import { describeWorkload } from "../fit/pods.ts";
 import { ageOf } from "../inspect/time.ts";
 import type { GroupProgress, HaltReason, NodePlan, RolloutTally } from "../model/index.ts";
 import { haltOf } from "./node-status.ts";
 
 /** These keep the state small, whatever happens to a fleet. */
 const MAX_HELD_ON = 5;
+const MAX_STRANDED = 20;
 const MAX_WITHHELD = 100;
 const MAX_FAILED = 1000;
 const MAX_EXPLAINED = 5;
@@ -39,12 +41,19 @@ export function addToTally(tally: RolloutTally, plan: NodePlan, { group, state, 
   if (withheld?.length) tally.withheld = together(tally.withheld, withheld);
   const isHeld = state === "waiting" && (isStalled || !!withheld?.length);
   if (isHeld && (tally.heldOn?.length ?? 0) < MAX_HELD_ON) tally.heldOn = [...(tally.heldOn ?? []), uid];
+  tally.stranded ??= strandedBy(group, plan);
   if (state === "updated" && plan.witnessOf?.includes(group)) tally.hasGoneOn = true;
   const held = plan.waiting.find((waiting) => waiting.group === group && haltOf(waiting));
   // What a Node in flight says of itself names the cause, where the others can only say that it has failed.
   if (state === "inFlight" && isStalled && (tally.halt?.reason ?? "NodesFailed") === "NodesFailed")
     tally.halt = { reason: "NodeStalled", message: `${name} is still in flight, since ${why}` };
   else if (held) tally.halt ??= { reason: haltOf(held) as HaltReason, message: held.why };
+}
+
+function strandedBy(group: string, { stranded = [] }: NodePlan): RolloutTally["stranded"] {
+  const own = stranded.filter((entry) => entry.group === group).slice(0, MAX_STRANDED);
+  if (own.length === 0) return undefined;
+  return own.map((entry) => ({ workload: describeWorkload(entry), node: entry.node, why: clip(entry.why, 300) }));
 }
 
 function together(known: string[] | undefined, more: readonly string[] | undefined): string[] | undefined {
@@ -61,11 +70,21 @@ export interface Sweep {
   tally: RolloutTally;
   onFailure: Rollout["onFailure"];
   isPaused: boolean;
+  /** The group is deleted, but may come back or be needed for a join. */
+  isStillNeeded: boolean;
   now: Date;
 }
 
-/** The state after a whole sweep that counted under it. */
-export function afterSweep(state: RolloutState, sweep: Sweep): RolloutState {
+/** The state after a whole sweep that counted under it, or `undefined` once a deleted group has no use for one. */
+export function afterSweep(state: RolloutState, sweep: Sweep): RolloutState | undefined {
+  const { tally, isStillNeeded, now } = sweep;
+  const isDeleted = state.revision === WITHDRAWN;
+  if (isDeleted && !state.since && tally.waiting + tally.inFlight === 0) return isStillNeeded ? state : undefined;
+  const next = advanced(begun(state, now), sweep);
+  return isDeleted && isProven(next) && tally.waiting + tally.inFlight === 0 && !isStillNeeded ? undefined : next;
+}
+
+function advanced(state: RolloutState, sweep: Sweep): RolloutState {
   const { tally, onFailure, now } = sweep;
   const { revision, since, undone, finished, earlier, accepted } = state;
   const lately = state.recent?.filter(({ until }) => ageOf(until, now) < RECENT_MS);
@@ -73,7 +92,7 @@ export function afterSweep(state: RolloutState, sweep: Sweep): RolloutState {
   const isStuck = isStillStuck(state, tally);
   if (tally.waiting + tally.inFlight === 0) {
     if (isProven(state)) return { revision, finished, earlier, recent, since, undone };
-    if (isStuck) return { ...state, recent, halted: (state.halted ?? state.failed) && "Deserted" };
+    if (isStuck) return { ...state, recent, halted: (state.halted ?? state.heldOn ?? state.failed) && "Deserted" };
     return { revision, finished: revision, earlier: finished, recent, since };
   }
   const halted = tally.halt && (["NodeStalled", "NodesFailed"].includes(tally.halt.reason) ? "Stalled" : "Held");
@@ -93,7 +112,8 @@ export function afterSweep(state: RolloutState, sweep: Sweep): RolloutState {
     passed: state.passed || tally.passed,
     // A pause hides what held the rollout before.
     halted: halted ?? (sweep.isPaused || (isStuck && state.heldOn) ? state.halted : undefined),
-    heldOn: tally.heldOn ?? (isStuck ? state.heldOn : undefined),
+    heldOn: (sweep.isPaused ? undefined : tally.heldOn) ?? (isStuck ? state.heldOn : undefined),
+    stranded: tally.stranded ?? (isStuck ? state.stranded : undefined),
     failed: failed.length > 0 ? failed : undefined,
     withheld: isOnItsWay ? undefined : together(state.withheld, tally.withheld),
   };
@@ -107,9 +127,10 @@ export function afterSweep(state: RolloutState, sweep: Sweep): RolloutState {
 }
 
 /** An edit that was held, or did harm, does not prove itself by losing the Nodes that it had yet to reach. */
-function isStillStuck({ heldOn, withheld, halted, failed }: RolloutState, tally: RolloutTally): boolean {
+function isStillStuck({ revision, heldOn, withheld, halted, failed }: RolloutState, tally: RolloutTally): boolean {
   if (tally.moving > 0) return false;
-  return heldOn ? !tally.hasGoneOn : tally.updated === 0 && !!(withheld ?? halted ?? failed);
+  if (heldOn) return !tally.hasGoneOn;
+  return revision !== WITHDRAWN && tally.updated === 0 && !!(withheld ?? halted ?? failed);
 }
 
 /** Failed Nodes stop a rollout by using up `maxNodes`, or by staying in flight in the domain that has its turn. */
@@ -138,5 +159,6 @@ export function withAccepted(state: RolloutState, more: NonNullable<RolloutState
     nodes: [...new Set([...nodes, ...failed, ...more.nodes])],
     workloads: [...new Set([...workloads, ...more.workloads])],
   };
-  return { ...state, accepted, failed: undefined, halted: undefined, heldOn: undefined, withheld: undefined };
+  const { revision, finished, earlier, recent, since, passed, undone } = state;
+  return { revision, finished, earlier, recent, since, passed, undone, accepted };
 }

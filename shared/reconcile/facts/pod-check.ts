@@ -69,10 +69,11 @@ async function checkAlone(
   const { kube, onlyNode } = sources;
   const node = onlyNode && isProven(policy.rollouts?.states.get(group)) ? await getNode(kube, onlyNode) : undefined;
   const alone = node && (await datedCheck(sources, policy, { nodes: [node] }));
-  if (!alone || alone.check.stranded.length > 0) return undefined;
+  // A workload that holds an edit elsewhere only seems to have lost its Node.
+  if (!alone || alone.check.stranded.some((entry) => entry.node === onlyNode)) return undefined;
   // Another group's edit on this Node may be new, and strand a workload elsewhere.
   const needsTurn = new Map([...alone.check.needsTurn].filter(([other]) => other === id));
-  return { ...alone, check: { ...alone.check, needsTurn } };
+  return { ...alone, check: { ...alone.check, needsTurn, stranded: [] } };
 }
 
 /** Checks the Nodes that `known` leaves out. */

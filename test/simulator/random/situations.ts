@@ -85,7 +85,7 @@ export const SITUATIONS = {
     ),
 
   "a Deployment that holds an edit": (run) =>
-    ofType(run, "rollout-halted").some(({ why }) => why.includes("Deployment")),
+    ofType(run, "rollout-halted").some(({ why }) => why?.includes("Deployment")),
 
   "a Deployment that an edit displaces": (run) =>
     editsOf(run).some((event) => displacedBy(event).some(({ metadata }) => metadata.labels)),

@@ -20,7 +20,11 @@ export function removalsJoinedUnder(view: View, { name: group, spec }: Group): r
   const [state, { pause, record }] = [rolloutOf(view, group), view];
   if (!isYoung(view, SETTLING_MS) || (pause && !cameAfter(pause, view) && !paceOf(view, group))) return undefined;
   const joinedAsWritten = cameAfter(state, view) || (!!state?.withheld && groupsIn(record).has(group));
-  return (finishedSelecting(view, group) ?? (joinedAsWritten ? spec : undefined))?.removeTaints;
+  const { removeTaints } = finishedSelecting(view, group) ?? (joinedAsWritten ? spec : {});
+  // A Node that has taken a later revision is rid of the entries that the group has dropped since.
+  const { revision = state?.finished } = record.groups.get(group) ?? {};
+  const isKept = ({ key }: TaintRemoval): boolean => !!spec.removeTaints?.some((one) => one.key === key);
+  return revision === state?.finished ? removeTaints : removeTaints?.filter(isKept);
 }
 
 /** The groups that the Node joined, and that an unfinished edit of their selectors is to take it out of. */

@@ -1,0 +1,143 @@
+/** A held or failed edit must not finish because the Nodes that waited for it have gone. */
+
+import { describe, expect, it } from "vitest";
+import { bad, elsewhere, expectStillHeld, good, held, WEB } from "./holds.ts";
+import { having, isFinished, pod, policy, simulate } from "./support.ts";
+
+describe("an edit that loses the Nodes which it had yet to reach", () => {
+  const widened = () =>
+    held({ g: elsewhere }, { g: { ...bad, nodes: {} } }, { nodes: [WEB, { pool: "gpu" }, { pool: "gpu" }] });
+
+  function heldByOnePod(before, after, nodeSelector) {
+    const sim = simulate(WEB, { pool: "gpu" });
+    sim.setPolicy(policy({ g: before }));
+    sim.wait("20m");
+    sim.startPod({ ...pod("shop/job"), spec: { nodeName: "n1", nodeSelector } });
+    sim.setPolicy(policy({ g: after }));
+    sim.wait("2m");
+    expect(sim.rolloutOf("g").halted).toBe("Held");
+    return sim;
+  }
+
+  it("is not finished by the Nodes that never needed it, old or new", () => {
+    const sim = widened();
+    sim.deleteNode("n1");
+    sim.wait("1m");
+    sim.join({ name: "gpu", labels: { pool: "gpu" } });
+    sim.wait("20m");
+    expect(sim.rolloutOf("g").halted).toBe("Deserted");
+    sim.join({ name: "new", labels: WEB });
+    sim.wait("20m");
+    expect([sim.node("new").spec.taints ?? [], sim.podsOn("new").length]).toEqual([[], 3]);
+    expect(sim.rolloutOf("g").halted).toBe("Held");
+  });
+
+  it("is not finished by a Node that joined with it before the first sweep", () => {
+    const sim = simulate(WEB);
+    sim.setPolicy(policy({ g: good }));
+    sim.wait("20m");
+    sim.deploy("shop/cart", 3, { nodeSelector: WEB });
+    sim.setPolicy(policy({ g: bad }));
+    sim.join({ name: "early", labels: WEB });
+    sim.wait("2m");
+    sim.deleteNode("n1");
+    sim.wait("2m");
+    sim.join({ name: "new", labels: WEB });
+    sim.wait("20m");
+    expect([having(sim, "dedicated=x:NoSchedule"), sim.podsOn("new").length]).toEqual([["early"], 3]);
+  });
+
+  it("is not finished by moving its Node out of the group", () => {
+    const sim = held({ g: good }, { g: bad }, { nodes: [WEB] });
+    sim.edit("n1", { labels: { pool: "retired" } });
+    sim.wait("2m");
+    expect(sim.rolloutOf("g").halted).toBe("Deserted");
+  });
+
+  it("does not go on in another pool while its workload has no Node", () => {
+    const all = (spec) => ({ g: { ...spec, nodes: {} } });
+    const sim = held(all(good), all(bad), { nodes: [WEB, { pool: "gpu" }] });
+    sim.deleteNode("n1");
+    sim.wait("5m");
+    sim.join({ name: "new", labels: WEB });
+    sim.wait("5m");
+    expectStillHeld(sim);
+  });
+
+  it.each([
+    ["a rename", { old: good }, { g: { ...good, template: { labels: { tier: "api" } } } }],
+    ["a withdrawal", { g: { ...good, deletionPolicy: "Withdraw" } }, {}],
+  ])("is held again on the next Node, if it is %s", (_, before, after) => {
+    const sim = held(before, after, { nodes: [WEB], spec: { nodeSelector: { tier: "web" } } });
+    sim.deleteNode("n1");
+    sim.wait("5m");
+    expect(sim.rolloutOf("g").halted).toBe("Deserted");
+    sim.join({ name: "new", labels: WEB });
+    sim.wait("5m");
+    expectStillHeld(sim);
+
+    sim.deleteNode("new");
+    sim.wait("2m");
+    sim.continue("g");
+    sim.wait("3m");
+    expect([...sim.policy.rollouts.states.keys()]).toEqual(Object.keys(after));
+  });
+
+  it("is finished if only a pause had stopped it", () => {
+    const paced = (config) => policy({ g: { rollout: {}, template: { labels: { config } } } });
+    const sim = simulate({}, {}, {});
+    sim.setPolicy(paced("v1"));
+    sim.wait("30m");
+    sim.setPolicy(paced("v2"));
+    sim.wait("8m");
+    sim.pause();
+    sim.wait("10m");
+    sim.deleteNode("n3");
+    sim.resume();
+    sim.wait("2m");
+    expect([having(sim, "config=v2"), isFinished(sim, "g")]).toEqual([["n1", "n2"], true]);
+  });
+
+  it("is finished once someone continues it", () => {
+    const sim = widened();
+    sim.deleteNode("n1");
+    sim.wait("2m");
+    sim.continue("g");
+    sim.wait("1m");
+    expect(isFinished(sim, "g")).toBe(true);
+  });
+
+  it("is finished by the next Node, if nothing holds it any more", () => {
+    const sim = heldByOnePod(elsewhere, { ...bad, nodes: {} }, WEB);
+    sim.deleteNode("n1");
+    sim.wait("2m");
+    expect(sim.rolloutOf("g").halted).toBe("Deserted");
+    sim.join({ name: "new", labels: WEB });
+    sim.wait("3m");
+    expect([having(sim, "dedicated=x:NoSchedule").includes("new"), isFinished(sim, "g")]).toEqual([true, true]);
+  });
+
+  it("is finished if it is the edit that has taken them out of the group", () => {
+    const sim = heldByOnePod({ ...good, nodes: {} }, { ...good, nodes: elsewhere.nodes }, { ...WEB, tier: "web" });
+    sim.finishPod("shop/job");
+    sim.wait("2m");
+    expect([having(sim, "tier=web"), isFinished(sim, "g")]).toEqual([["n2"], true]);
+  });
+
+  it.each(["1m", "15m"])("keeps its failures when the pool is emptied %s after the harm", (wait) => {
+    const paced = (config) => policy({ g: { rollout: {}, template: { labels: { config } } } });
+    const sim = simulate({}, {}, {});
+    sim.setPolicy(paced("v1"));
+    sim.wait("30m");
+    sim.setPolicy(paced("v2"));
+    sim.wait("2m");
+    sim.setConditions("n1", [{ type: "Ready", status: "False" }]);
+    sim.wait(wait);
+    for (const name of [...sim.fleet.keys()]) sim.deleteNode(name);
+    sim.wait("2m");
+    expect(sim.rolloutOf("g").halted).toBe("Deserted");
+    for (const name of ["a", "b"]) sim.join({ name });
+    sim.wait("30m");
+    expect([having(sim, "config=v1"), sim.rolloutOf("g").halted]).toEqual([["a", "b"], "Stalled"]);
+  });
+});

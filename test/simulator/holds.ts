@@ -1,0 +1,35 @@
+/** A pool with a workload, and an edit of it that is held. */
+import { expect } from "vitest";
+import { having, policy, simulate } from "./support.ts";
+
+export const WEB = { pool: "web" };
+export const TAINT = { key: "dedicated", value: "x", effect: "NoSchedule" };
+export const good = { nodes: { matchLabels: WEB }, template: { labels: { tier: "web" } } };
+export const bad = { ...good, template: { ...good.template, taints: [TAINT] } };
+export const elsewhere = { ...bad, nodes: { matchLabels: { pool: "gpu" } } };
+
+export function held(before, after, { nodes = [WEB, WEB, WEB], spec = { nodeSelector: WEB } } = {}) {
+  const sim = simulate(...nodes);
+  sim.setPolicy(policy(before));
+  sim.wait("20m");
+  sim.deploy("shop/cart", 3, spec);
+  sim.setPolicy(policy(after));
+  sim.wait("2m");
+  expect(sim.rolloutOf("g").halted).toBe("Held");
+  return sim;
+}
+
+export function replaceAll(sim, registration = { labels: WEB }) {
+  for (const name of [...sim.fleet.keys()]) {
+    sim.join({ name: `new-${name}`, ...registration });
+    sim.wait("1m");
+    sim.deleteNode(name);
+    sim.wait("2m");
+  }
+}
+
+export function expectStillHeld(sim) {
+  const pods = sim.pods.filter(({ metadata }) => metadata.namespace === "shop");
+  expect(pods.map(({ spec }) => !!spec.nodeName)).toEqual([true, true, true]);
+  expect([having(sim, "dedicated=x:NoSchedule"), sim.rolloutOf("g").halted]).toEqual([[], "Held"]);
+}
