@@ -14,6 +14,8 @@ export interface StrandedWorkload {
   workload: string;
   /** It had one of the pods. */
   node: string;
+  /** A digest of what that pod asks of a Node. */
+  demands: string;
   why: string;
 }
 

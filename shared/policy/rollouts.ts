@@ -17,6 +17,8 @@ const MAX_RECENT = 8;
 /** The stored state if it is about this revision, or else the state in which the revision begins. */
 export function stateAt(revision: string, stored: RolloutState | undefined): RolloutState {
   if (!stored || stored.revision === revision) return stored ?? { revision };
+  // Nothing is left of a deleted group that has lost its Nodes, so one of the same name is new.
+  if (stored.revision === WITHDRAWN && stored.halted === "Deserted") return { revision };
   const { finished, earlier, recent = [], withheld } = stored;
   // No sweep has noted yet when the stored revision was replaced.
   return {

@@ -38,7 +38,9 @@ const rolloutTally = z.object({
   remembered: z.array(z.string()),
   withheld: z.optional(z.array(z.string())),
   heldOn: z.optional(z.array(z.string())),
-  stranded: z.optional(z.array(z.object({ workload: z.string(), node: z.string(), why: z.string() }))),
+  stranded: z.optional(
+    z.array(z.object({ workload: z.string(), node: z.string(), demands: z.string(), why: z.string() })),
+  ),
   hasGoneOn: flag,
 });
 

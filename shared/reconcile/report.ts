@@ -114,7 +114,8 @@ function podCheckFor(policy: Policy, facts: Facts | undefined): PodCheck | undef
 
 /** Without what only the engine needs to know of each. */
 export function strandedIn(policy: Policy, facts: Facts | undefined): Stranded[] {
-  return podCheckFor(policy, facts)?.stranded.map(({ node: _node, keys: _keys, ...workload }) => workload) ?? [];
+  const { stranded = [] } = podCheckFor(policy, facts) ?? {};
+  return stranded.map(({ group, namespace, kind, name, pods, why }) => ({ group, namespace, kind, name, pods, why }));
 }
 
 /** What the facts about pods mean for the policy as a whole. */

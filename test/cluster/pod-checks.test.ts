@@ -114,6 +114,26 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
     expect([await having("x:NoSchedule"), (await ready()).reason]).toEqual([["n1"], "RolledOut"]);
   });
 
+  it("checks the pods before it ends a hold, though only a harmless part of the edit is left", async () => {
+    const onFirst = { matchLabels: { "kubernetes.io/hostname": "n0" } };
+    const edited = (v, annotations) =>
+      group("g", {
+        template: { annotations },
+        conditionalTemplates: [{ name: "c", when: onFirst, template: { labels: { v } } }],
+      });
+    await startWith(edited("1", {}), 1);
+    await cluster.pod("web-0", "n0", { spec: { nodeSelector: { v: "1" } } });
+    await cluster.apply(edited("2", { note: "new" }));
+    await run();
+    await joined("n1");
+    await cluster.remove("/api/v1/nodes/n0");
+    await run();
+    expect([(await cluster.node("n1")).metadata.annotations.note, (await ready()).reason]).toEqual([
+      undefined,
+      "WorkloadStranded",
+    ]);
+  });
+
   it("lands at once where no pod is displaced, and a tenth at a time where one is", async () => {
     const nodes = { names: ["n*"] };
     await cluster.joinAll(["elsewhere", ...names(4)]);

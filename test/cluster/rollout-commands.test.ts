@@ -140,9 +140,28 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
     expect(await rollout("status", "d", "--wait")).toMatchObject({ code: 1, stderr: message });
     expect([await finding("Rollouts"), await outcomes("d")]).toEqual([message, ["1 Deserted "]]);
 
-    expect((await rollout("continue", "d")).stdout).toContain("joins get its edit");
+    expect((await rollout("continue", "d")).stdout).toContain("the next sweep finishes its edit");
     await sweep();
     expect(await conditions()).toContainEqual(expect.objectContaining({ type: "Ready", status: "True" }));
+  });
+
+  it("forgets a deleted group whose held withdrawal has lost its Nodes, once that is accepted", async () => {
+    await cluster.joinAll(["n1"]);
+    await cluster.apply(config("w", "v1", { deletionPolicy: "Withdraw" }));
+    await sweep();
+    await cluster.pod("cart-1", "n1", { spec: { nodeSelector: { config: "v1" } } });
+    await cluster.remove("/apis/drover.dev/v1/nodegroups/w");
+    await sweep();
+    await cluster.remove("/api/v1/nodes/n1");
+    await cluster.remove("/api/v1/namespaces/default/pods/cart-1");
+    await sweep();
+    expect(await finding("Rollouts")).toMatch(/^failed: group w: .*drover rollout continue w/);
+    expect(await rollout("continue", "w")).toMatchObject({ code: 0 });
+    await sweep();
+    expect([await finding("Rollouts"), (await cluster.get(REVISIONS)).items]).toEqual([
+      expect.stringMatching(/^ok/),
+      [],
+    ]);
   });
 
   it("finds a stranded workload with the pull-request role, in a pause too", async () => {

@@ -64,6 +64,43 @@ describe("an edit that loses the Nodes which it had yet to reach", () => {
     expectStillHeld(sim);
   });
 
+  it("goes on in another pool once the pods that have no Node are mended", () => {
+    const all = (spec) => ({ g: { ...spec, nodes: {} } });
+    const sim = held(all(good), all(bad), { nodes: [WEB, { pool: "gpu" }] });
+    sim.deleteNode("n1");
+    sim.wait("2m");
+    sim.deploy("shop/cart", 3, { nodeSelector: WEB, tolerations: [{ operator: "Exists" }] });
+    for (const { metadata } of [...sim.pods]) sim.finishPod(`shop/${metadata.name}`);
+    sim.wait("2m");
+    expect([having(sim, "dedicated=x:NoSchedule"), isFinished(sim, "g")]).toEqual([["n2"], true]);
+  });
+
+  it("leaves nothing to a later group of the same name, if it is a withdrawal", () => {
+    const sim = held(
+      { g: { ...good, deletionPolicy: "Withdraw" } },
+      {},
+      { nodes: [WEB], spec: { nodeSelector: { tier: "web" } } },
+    );
+    sim.deleteNode("n1");
+    sim.wait("5m");
+    sim.setPolicy(policy({ g: { ...good, template: { labels: { tier: "api" } } } }));
+    sim.join({ name: "new", labels: WEB });
+    expect(having(sim, "tier=api")).toEqual(["new"]);
+  });
+
+  it("is not deserted by a release of its withdrawal", () => {
+    const sim = simulate(WEB, WEB);
+    const rollout = { healthy: { matchLabels: { tier: "web" } } };
+    sim.setPolicy(policy({ g: { ...good, deletionPolicy: "Withdraw", rollout } }));
+    sim.wait("30m");
+    sim.setPolicy(policy({}));
+    sim.wait("20m");
+    expect(sim.rolloutOf("g").halted).toBe("Stalled");
+    for (const name of ["n1", "n2"]) sim.ask(name, { type: "release", groups: ["g"] });
+    sim.wait("3m");
+    expect(sim.policy.rollouts.states.size).toBe(0);
+  });
+
   it.each([
     ["a rename", { old: good }, { g: { ...good, template: { labels: { tier: "api" } } } }],
     ["a withdrawal", { g: { ...good, deletionPolicy: "Withdraw" } }, {}],

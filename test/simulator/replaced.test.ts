@@ -3,7 +3,7 @@
 import { describe, expect, it } from "vitest";
 import { JOIN_TAINT } from "../support/builders.ts";
 import { bad, elsewhere, expectStillHeld, good, held, replaceAll, TAINT, WEB } from "./holds.ts";
-import { CNI, having, isFinished, policy, simulate } from "./support.ts";
+import { CNI, having, isFinished, pod, policy, simulate } from "./support.ts";
 
 const AGENT = { removeTaints: [{ key: "agent-not-ready", when: { daemonSets: [CNI] } }] };
 const STARTING = { name: "new", labels: WEB, taints: [{ key: "agent-not-ready", effect: "NoSchedule" }] };
@@ -215,6 +215,22 @@ it("runs no entry of the finished revision on a Node that joined under a later o
   sim.setPolicy(paced("v3"));
   sim.wait("2m");
   expect(having(sim, "example.com/quarantine:NoSchedule")).toEqual(["new"]);
+});
+
+it("does not either in a group with no rollout, where a join notes no revision", () => {
+  const tier = (value, more) => ({ ...good, template: { labels: { tier: value }, ...more } });
+  const sim = simulate(WEB, WEB, WEB, { tier: "a" });
+  sim.setPolicy(policy({ g: { ...tier("a"), removeTaints: [{ key: "theirs" }] } }));
+  sim.wait("20m");
+  for (const nodeName of ["n1", "n2", "n3"])
+    sim.startPod({ ...pod(`shop/on-${nodeName}`), spec: { nodeName, nodeSelector: { tier: "a" } } });
+  sim.setPolicy(policy({ g: tier("b") }));
+  sim.wait("2m");
+  sim.join({ name: "new", labels: WEB, taints: [{ key: "theirs", effect: "NoSchedule" }] });
+  sim.deploy("shop/cart", 1, { nodeSelector: WEB });
+  sim.setPolicy(policy({ g: tier("b", { taints: [TAINT] }) }));
+  sim.wait("2m");
+  expect([having(sim, "theirs:NoSchedule"), sim.rolloutOf("g").halted]).toEqual([["new"], "Held"]);
 });
 
 it("undoes a harmful edit after a further one that changes no key", () => {

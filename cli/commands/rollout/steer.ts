@@ -94,7 +94,8 @@ async function acceptHolds(command: Command, rollout: Opened): Promise<void> {
   }
   const accepted = { nodes: failed.map(({ uid }) => uid), workloads: stranded.map(describeWorkload) };
   await changeRollout(rollout, (found) => (found.undone ? undefined : withAccepted(found, accepted)));
-  if (failed.length + stranded.length === 0) return print(`group ${group} goes on, and joins get its edit`);
+  if (failed.length + stranded.length === 0)
+    return print(`group ${group} goes on, and the next sweep finishes its edit`);
   print(`group ${group} goes on. Until it is next edited, these no longer hold it:`);
   for (const { name, why, deleted } of failed)
     print(`  Node ${name}${deleted ? " (deleted)" : ""}${why ? `: ${why}` : ""}`);

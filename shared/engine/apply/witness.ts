@@ -15,6 +15,7 @@ export function witnessedBy({ edited }: Pick<Shaped, "edited">, view: View): str
   if (!policy.rollouts || view.isJoining) return undefined;
   // A Node that someone has moved out of the group is as good as gone. One that the edit has taken out is not.
   const belongsTo = (group: string): boolean =>
+    !policy.group(group) ||
     enforced.some(({ name }) => name === group) ||
     !!policy.past?.get(group)?.some(({ spec }) => wouldSelect(spec, { name: nameOf(stored), labels: base.labels }));
   return heldRollouts(policy.rollouts).flatMap(([group, { heldOn }]) =>

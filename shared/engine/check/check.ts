@@ -36,6 +36,7 @@ export interface PodChecker {
 /** Pods of one workload that one group's edit displaces, and that can go to the same Nodes. */
 interface Displaced extends Stranded {
   node: string;
+  demands: string;
   keys: string[];
   placement: Placement;
   /** It is stranded by losing this Node, as a critical DaemonSet is. */
@@ -52,7 +53,7 @@ export function createPodChecker(policy: Policy): PodChecker {
   /** Without this, a hold would end in the moment that its workload is between Nodes, as after a restore. */
   function lastHomeOf(placement: Placement, isDaemon: boolean): string {
     if (homes()[isDaemon ? "any" : "working"](placement)) return "";
-    const key = digest(JSON.stringify(placement));
+    const key = demandsOf(placement);
     const isHome = ([, member]: [string, Member]): boolean =>
       member.edits.length > 0 && !whyHomeless(placement, member.before) && !!findDisplacement(placement, member);
     if (!lastHomes.has(key)) lastHomes.set(key, [...members].find(isHome)?.[0] ?? "");
@@ -62,16 +63,19 @@ export function createPodChecker(policy: Policy): PodChecker {
   /** A workload that holds an edit goes on doing so while its Nodes are being replaced. */
   function addHomeless(pod: Pod, placement: Placement): void {
     const workload = workloadOf(pod);
-    for (const { group, keys, node, why } of holders().filter((one) => one.workload === describeWorkload(workload))) {
+    const isHolder = (one: StrandedWorkload): boolean =>
+      one.workload === describeWorkload(workload) && one.demands === demandsOf(placement);
+    for (const { group, keys, node, why } of holders().filter(isHolder)) {
       const allowed = policy.group(group)?.spec.rollout?.allowStranding;
       if (!allowed?.some((selector) => matchesPod(selector, pod)))
         count({ group, ...workload, why, node, placement, needsItsNode: false }, keys);
     }
   }
-  function count(entry: Omit<Displaced, "pods" | "keys">, keys: readonly string[]): void {
+  function count(entry: Omit<Displaced, "pods" | "demands" | "keys">, keys: readonly string[]): void {
     const { group, kind, namespace, name, placement, needsItsNode } = entry;
-    const id = digest(JSON.stringify([group, kind, namespace, name, placement, needsItsNode]));
-    const alike = displaced.get(id) ?? { ...entry, pods: 0, keys: [] };
+    const demands = demandsOf(placement);
+    const id = [group, kind, namespace, name, demands, needsItsNode].join(" ");
+    const alike = displaced.get(id) ?? { ...entry, demands, pods: 0, keys: [] };
     displaced.set(id, alike);
     alike.pods++;
     for (const key of keys) if (!alike.keys.includes(key)) alike.keys.push(key);
@@ -114,6 +118,10 @@ export function createPodChecker(policy: Policy): PodChecker {
       };
     },
   };
+}
+
+function demandsOf(placement: Placement): string {
+  return digest(JSON.stringify(placement));
 }
 
 /** The workloads that held an edit at the last sweep. */
@@ -236,9 +244,19 @@ function mergeStranded(entries: PodCheck["stranded"]): PodCheck["stranded"] {
   const merged = new Map<string, PodCheck["stranded"][number]>();
   for (const entry of entries) {
     const id = `${entry.group} ${describeWorkload(entry)}`;
-    const { group, namespace, kind, name, why, node, pods, keys: known } = merged.get(id) ?? { ...entry, pods: 0 };
+    const {
+      group,
+      namespace,
+      kind,
+      name,
+      why,
+      node,
+      demands,
+      pods,
+      keys: known,
+    } = merged.get(id) ?? { ...entry, pods: 0 };
     const keys = [...new Set([...known, ...entry.keys])];
-    merged.set(id, { group, namespace, kind, name, pods: pods + entry.pods, why, node, keys });
+    merged.set(id, { group, namespace, kind, name, pods: pods + entry.pods, why, node, demands, keys });
   }
   return [...merged]
     .sort(([a, one], [b, other]) => other.pods - one.pods || compareText(a, b))

@@ -3,6 +3,7 @@
 import { plural, sample } from "../../base/text.ts";
 import { checkedPolicy, checkId, currentCheck } from "../fit/coverage.ts";
 import { describeWorkload } from "../fit/pods.ts";
+import { rolloutOf } from "../inspect/owners.ts";
 import { CANNOT_CHECK, no, unknown, YES } from "../inspect/verdict.ts";
 import type { Action, Need, Stranded, Verdict, View } from "../model/index.ts";
 
@@ -12,7 +13,9 @@ export function stranding({ kind, mayDisplace, group = "" }: Action, view: View)
   const stranded =
     kind === "edit" || mayDisplace ? (check?.stranded.filter((entry) => entry.group === group) ?? []) : [];
   if (stranded.length > 0) return no(describeHold(group, stranded));
-  if (!mayDisplace || !view.facts.pods) return YES;
+  // Only a check can say that a hold is over, even if the Nodes on which the edit did harm are gone.
+  const mayBeHeld = kind === "edit" && !check && !!rolloutOf(view, group)?.stranded;
+  if (!(mayDisplace || mayBeHeld) || !view.facts.pods) return YES;
   if (check?.unreadable) return no(`${CANNOT_CHECK}it cannot be checked against the pods: ${check.unreadable}`);
   const id = checkId(view.node, group);
   if (check?.needsTurn.has(id)) return YES;

@@ -51,8 +51,8 @@ export interface PodCheck {
   policy: string;
   /** For each Node and group that it covers, by `checkId`: whether the group's edit needs a turn there. */
   needsTurn: ReadonlyMap<string, boolean>;
-  /** `node` has one of the pods, and `keys` are those of the edit that are to blame. */
-  stranded: (Stranded & { node: string; keys: string[] })[];
+  /** `node` has one of the pods, `demands` is a digest of its placement, and `keys` are the edit's that are to blame. */
+  stranded: (Stranded & { node: string; demands: string; keys: string[] })[];
   /** Why the pods could not be read. Every edit that depends on them is held. */
   unreadable?: string;
 }

@@ -53,7 +53,12 @@ export function addToTally(tally: RolloutTally, plan: NodePlan, { group, state, 
 function strandedBy(group: string, { stranded = [] }: NodePlan): RolloutTally["stranded"] {
   const own = stranded.filter((entry) => entry.group === group).slice(0, MAX_STRANDED);
   if (own.length === 0) return undefined;
-  return own.map((entry) => ({ workload: describeWorkload(entry), node: entry.node, why: clip(entry.why, 300) }));
+  return own.map(({ node, demands, why, ...workload }) => ({
+    workload: describeWorkload(workload),
+    node,
+    demands,
+    why: clip(why, 300),
+  }));
 }
 
 function together(known: string[] | undefined, more: readonly string[] | undefined): string[] | undefined {

@@ -34,7 +34,7 @@ const stateSchema = z.lazy(() =>
     halted: z.optional(z.enum(["Held", "Stalled", "Deserted"])),
     heldOn: z.optional(z.array(text)),
     withheld: z.optional(z.array(text)),
-    stranded: z.optional(z.array(z.object({ workload: text, node: text, why: text }))),
+    stranded: z.optional(z.array(z.object({ workload: text, node: text, demands: text, why: text }))),
     undone: z.optional(text),
     failed: z.optional(z.array(z.object({ name: text, uid: text, why: z.optional(text) }))),
     accepted: z.optional(z.object({ nodes: z.array(text), workloads: z.array(text) })),

@@ -35,6 +35,7 @@ const schema = z.lazy(() =>
         pods: z.number(),
         why: text,
         node: text,
+        demands: text,
         keys: z.array(text),
       }),
     ),
