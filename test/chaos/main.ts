@@ -6,7 +6,7 @@ import { storm } from "./storm.ts";
 const LIMITS = { seed: 100_000, nodes: 2000, seconds: 1800, cordons: 2000 };
 const number = (fallback) => ({ type: "string", default: fallback });
 const { values } = parseArgs({
-  options: { seed: number("1"), nodes: number("250"), seconds: number("90"), cordons: number("100") },
+  options: { seed: number("1"), nodes: number("500"), seconds: number("90"), cordons: number("100") },
 });
 const options = Object.fromEntries(Object.entries(values).map(([name, value]) => [name, Number(value)]));
 for (const [name, most] of Object.entries(LIMITS)) {
