@@ -48,9 +48,9 @@ export function groupsForJoins({ policy, states, past }: Known): JoinGroups {
   return { finished: [...finished.values()], harmless };
 }
 
-export function revisionIn(past: Known["past"], group: string, revision?: string): Group | undefined {
+export function revisionIn(past: Policy["past"], group: string, revision?: string): Group | undefined {
   // The first is the group as it is written.
-  return past.get(group)?.find((one, index) => index > 0 && revisionOf(one) === revision);
+  return past?.get(group)?.find((one, index) => index > 0 && revisionOf(one) === revision);
 }
 
 function isUntried({ spec }: Group, { halted, withheld, passed }: RolloutState, { pause }: Policy): boolean {

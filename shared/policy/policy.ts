@@ -106,6 +106,11 @@ export function keysOf(template: Template = {}): FieldMaps<string> {
   };
 }
 
+/** Whether the group's template takes this label's value from the Node. */
+export function computesLabel(group: Group | undefined, key: string): boolean {
+  return !!group?.spec.template?.labelsFrom?.some((source) => source.key === key);
+}
+
 export function createGroup(name: string, spec: NodeGroupSpec): Group {
   const group = createPlainGroup(name, spec);
   if (!spec.compatibility || spec.appliedBy !== "Provisioner") return group;

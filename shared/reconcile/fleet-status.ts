@@ -14,6 +14,7 @@ import {
   type NodePlan,
   stallOf,
 } from "../engine/index.ts";
+import { strandedWorkload } from "./facts/rollouts.ts";
 import { type NodeResult, statusOf } from "./result.ts";
 
 const MOST_WAITING_NAMED = 20;
@@ -38,9 +39,7 @@ const rolloutTally = z.object({
   remembered: z.array(z.string()),
   withheld: z.optional(z.array(z.string())),
   heldOn: z.optional(z.array(z.string())),
-  stranded: z.optional(
-    z.array(z.object({ workload: z.string(), node: z.string(), demands: z.string(), why: z.string() })),
-  ),
+  stranded: z.optional(z.array(strandedWorkload)),
   hasGoneOn: flag,
 });
 

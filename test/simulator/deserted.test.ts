@@ -1,12 +1,15 @@
 /** A held or failed edit must not finish because the Nodes that waited for it have gone. */
 
 import { describe, expect, it } from "vitest";
-import { bad, elsewhere, expectStillHeld, good, held, WEB } from "./holds.ts";
+import { API, bad, editedToV2, elsewhere, expectStillHeld, good, held, WEB } from "./holds.ts";
 import { having, isFinished, pod, policy, simulate } from "./support.ts";
 
 describe("an edit that loses the Nodes which it had yet to reach", () => {
   const widened = () =>
     held({ g: elsewhere }, { g: { ...bad, nodes: {} } }, { nodes: [WEB, { pool: "gpu" }, { pool: "gpu" }] });
+
+  const heldInTwoPools = () =>
+    held({ g: { ...good, nodes: {} } }, { g: { ...bad, nodes: {} } }, { nodes: [WEB, { pool: "gpu" }] });
 
   function heldByOnePod(before, after, nodeSelector) {
     const sim = simulate(WEB, { pool: "gpu" });
@@ -55,8 +58,7 @@ describe("an edit that loses the Nodes which it had yet to reach", () => {
   });
 
   it("does not go on in another pool while its workload has no Node", () => {
-    const all = (spec) => ({ g: { ...spec, nodes: {} } });
-    const sim = held(all(good), all(bad), { nodes: [WEB, { pool: "gpu" }] });
+    const sim = heldInTwoPools();
     sim.deleteNode("n1");
     sim.wait("5m");
     sim.join({ name: "new", labels: WEB });
@@ -65,8 +67,7 @@ describe("an edit that loses the Nodes which it had yet to reach", () => {
   });
 
   it("goes on in another pool once the pods that have no Node are mended", () => {
-    const all = (spec) => ({ g: { ...spec, nodes: {} } });
-    const sim = held(all(good), all(bad), { nodes: [WEB, { pool: "gpu" }] });
+    const sim = heldInTwoPools();
     sim.deleteNode("n1");
     sim.wait("2m");
     sim.deploy("shop/cart", 3, { nodeSelector: WEB, tolerations: [{ operator: "Exists" }] });
@@ -83,7 +84,7 @@ describe("an edit that loses the Nodes which it had yet to reach", () => {
     );
     sim.deleteNode("n1");
     sim.wait("5m");
-    sim.setPolicy(policy({ g: { ...good, template: { labels: { tier: "api" } } } }));
+    sim.setPolicy(policy({ g: API }));
     sim.join({ name: "new", labels: WEB });
     expect(having(sim, "tier=api")).toEqual(["new"]);
   });
@@ -102,7 +103,7 @@ describe("an edit that loses the Nodes which it had yet to reach", () => {
   });
 
   it.each([
-    ["a rename", { old: good }, { g: { ...good, template: { labels: { tier: "api" } } } }],
+    ["a rename", { old: good }, { g: API }],
     ["a withdrawal", { g: { ...good, deletionPolicy: "Withdraw" } }, {}],
   ])("is held again on the next Node, if it is %s", (_, before, after) => {
     const sim = held(before, after, { nodes: [WEB], spec: { nodeSelector: { tier: "web" } } });
@@ -121,11 +122,7 @@ describe("an edit that loses the Nodes which it had yet to reach", () => {
   });
 
   it("is finished if only a pause had stopped it", () => {
-    const paced = (config) => policy({ g: { rollout: {}, template: { labels: { config } } } });
-    const sim = simulate({}, {}, {});
-    sim.setPolicy(paced("v1"));
-    sim.wait("30m");
-    sim.setPolicy(paced("v2"));
+    const sim = editedToV2();
     sim.wait("8m");
     sim.pause();
     sim.wait("10m");
@@ -162,11 +159,7 @@ describe("an edit that loses the Nodes which it had yet to reach", () => {
   });
 
   it.each(["1m", "15m"])("keeps its failures when the pool is emptied %s after the harm", (wait) => {
-    const paced = (config) => policy({ g: { rollout: {}, template: { labels: { config } } } });
-    const sim = simulate({}, {}, {});
-    sim.setPolicy(paced("v1"));
-    sim.wait("30m");
-    sim.setPolicy(paced("v2"));
+    const sim = editedToV2();
     sim.wait("2m");
     sim.setConditions("n1", [{ type: "Ready", status: "False" }]);
     sim.wait(wait);

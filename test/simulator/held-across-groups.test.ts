@@ -2,10 +2,9 @@
 
 import { describe, expect, it } from "vitest";
 import { JOIN_TAINT } from "../support/builders.ts";
-import { bad, elsewhere, expectStillHeld, good, held, replaceAll, TAINT, WEB } from "./holds.ts";
+import { API, bad, elsewhere, expectStillHeld, good, held, replaceAll, TAINT, WEB } from "./holds.ts";
 import { having, policy, simulate } from "./support.ts";
 
-const API = { ...good, template: { labels: { tier: "api" } } };
 const WITHDRAWING = {
   ...good,
   role: "web",

@@ -1,4 +1,4 @@
-/** A pool with a workload, and an edit of it that is held. */
+/** Pools in the midst of an edit: one that a workload holds, and one that is paced. */
 import { expect } from "vitest";
 import { having, policy, simulate } from "./support.ts";
 
@@ -6,6 +6,7 @@ export const WEB = { pool: "web" };
 export const TAINT = { key: "dedicated", value: "x", effect: "NoSchedule" };
 export const good = { nodes: { matchLabels: WEB }, template: { labels: { tier: "web" } } };
 export const bad = { ...good, template: { ...good.template, taints: [TAINT] } };
+export const API = { ...good, template: { labels: { tier: "api" } } };
 export const elsewhere = { ...bad, nodes: { matchLabels: { pool: "gpu" } } };
 
 export function held(before, after, { nodes = [WEB, WEB, WEB], spec = { nodeSelector: WEB } } = {}) {
@@ -32,4 +33,15 @@ export function expectStillHeld(sim) {
   const pods = sim.pods.filter(({ metadata }) => metadata.namespace === "shop");
   expect(pods.map(({ spec }) => !!spec.nodeName)).toEqual([true, true, true]);
   expect([having(sim, "dedicated=x:NoSchedule"), sim.rolloutOf("g").halted]).toEqual([[], "Held"]);
+}
+
+export const paced = (config, rollout, more) => policy({ g: { rollout, template: { labels: { config } }, ...more } });
+
+/** Three Nodes that have finished `config=v1`, at the moment that the group is edited to `v2`. */
+export function editedToV2(rollout = {}) {
+  const sim = simulate({}, {}, {});
+  sim.setPolicy(paced("v1", rollout));
+  sim.wait("30m");
+  sim.setPolicy(paced("v2", rollout));
+  return sim;
 }

@@ -2,7 +2,7 @@
 
 import { describe, expect, it } from "vitest";
 import { JOIN_TAINT } from "../support/builders.ts";
-import { bad, elsewhere, expectStillHeld, good, held, replaceAll, TAINT, WEB } from "./holds.ts";
+import { bad, editedToV2, elsewhere, expectStillHeld, good, held, paced, replaceAll, TAINT, WEB } from "./holds.ts";
 import { CNI, having, isFinished, pod, policy, simulate } from "./support.ts";
 
 const AGENT = { removeTaints: [{ key: "agent-not-ready", when: { daemonSets: [CNI] } }] };
@@ -203,16 +203,15 @@ it.each([
 });
 
 it("runs no entry of the finished revision on a Node that joined under a later one without it", () => {
-  const paced = (config, more) =>
-    policy({ g: { rollout: { soak: "10m" }, template: { labels: { config } }, ...more } });
+  const rollout = { soak: "10m" };
   const sim = simulate({}, {}, {}, {});
-  sim.setPolicy(paced("v1", { removeTaints: [{ key: "example.com/*" }] }));
+  sim.setPolicy(paced("v1", rollout, { removeTaints: [{ key: "example.com/*" }] }));
   sim.wait("1h");
-  sim.setPolicy(paced("v2"));
+  sim.setPolicy(paced("v2", rollout));
   sim.wait("15m");
   sim.join({ name: "new" });
   sim.edit("new", { addTaints: [{ key: "example.com/quarantine", effect: "NoSchedule" }] });
-  sim.setPolicy(paced("v3"));
+  sim.setPolicy(paced("v3", rollout));
   sim.wait("2m");
   expect(having(sim, "example.com/quarantine:NoSchedule")).toEqual(["new"]);
 });
@@ -234,22 +233,16 @@ it("does not either in a group with no rollout, where a join notes no revision",
 });
 
 it("undoes a harmful edit after a further one that changes no key", () => {
-  const paced = (config, more) =>
-    policy({ g: { rollout: { onFailure: "Undo" }, template: { labels: { config } }, ...more } });
-  const sim = simulate({}, {}, {});
-  sim.setPolicy(paced("v1"));
-  sim.wait("30m");
-  sim.setPolicy(paced("v2"));
+  const rollout = { onFailure: "Undo" };
+  const sim = editedToV2(rollout);
   sim.wait("2m");
   sim.setConditions("n1", [{ type: "Ready", status: "False" }]);
-  sim.setPolicy(paced("v2", { priority: 1 }));
+  sim.setPolicy(paced("v2", rollout, { priority: 1 }));
   sim.wait("20m");
   expect([having(sim, "config=v2"), sim.rolloutOf("g").undone]).toEqual([[], expect.stringContaining("n1")]);
 });
 
 describe("no Node has passed its turn", () => {
-  const paced = (config, rollout) => policy({ g: { rollout, template: { labels: { config } } } });
-
   it("because one has joined with the last finished revision", () => {
     const sim = simulate({}, {});
     sim.setPolicy(paced("v1", { maxNodes: 2 }));

@@ -240,23 +240,12 @@ function homesWithout(
 }
 
 /** One entry for each group and workload, with the largest workloads first. */
-function mergeStranded(entries: PodCheck["stranded"]): PodCheck["stranded"] {
+function mergeStranded(entries: readonly Displaced[]): PodCheck["stranded"] {
   const merged = new Map<string, PodCheck["stranded"][number]>();
-  for (const entry of entries) {
+  for (const { placement: _placement, needsItsNode: _needsItsNode, ...entry } of entries) {
     const id = `${entry.group} ${describeWorkload(entry)}`;
-    const {
-      group,
-      namespace,
-      kind,
-      name,
-      why,
-      node,
-      demands,
-      pods,
-      keys: known,
-    } = merged.get(id) ?? { ...entry, pods: 0 };
-    const keys = [...new Set([...known, ...entry.keys])];
-    merged.set(id, { group, namespace, kind, name, pods: pods + entry.pods, why, node, demands, keys });
+    const known = merged.get(id) ?? { ...entry, pods: 0 };
+    merged.set(id, { ...known, pods: known.pods + entry.pods, keys: [...new Set([...known.keys, ...entry.keys])] });
   }
   return [...merged]
     .sort(([a, one], [b, other]) => other.pods - one.pods || compareText(a, b))

@@ -2,7 +2,7 @@
 
 import { clip, plural, sample, timestamp } from "../../base/text.ts";
 import { DEFAULT_BUDGET } from "../../policy/defaults.ts";
-import { type FailedNode, isProven, type RolloutState, WITHDRAWN } from "../../policy/rollout-state.ts";
+import { type FailedNode, isProven, isWithdrawing, type RolloutState, WITHDRAWN } from "../../policy/rollout-state.ts";
 import type { Rollout } from "../../policy/schema/rollout.ts";
 import { resolveLimit } from "../budget/usage.ts";
 import { describeWorkload } from "../fit/pods.ts";
@@ -83,10 +83,10 @@ export interface Sweep {
 /** The state after a whole sweep that counted under it, or `undefined` once a deleted group has no use for one. */
 export function afterSweep(state: RolloutState, sweep: Sweep): RolloutState | undefined {
   const { tally, isStillNeeded, now } = sweep;
-  const isDeleted = state.revision === WITHDRAWN;
-  if (isDeleted && !state.since && tally.waiting + tally.inFlight === 0) return isStillNeeded ? state : undefined;
+  const isDeletedAndIdle = state.revision === WITHDRAWN && tally.waiting + tally.inFlight === 0;
+  if (isDeletedAndIdle && !isWithdrawing(state)) return isStillNeeded ? state : undefined;
   const next = advanced(begun(state, now), sweep);
-  return isDeleted && isProven(next) && tally.waiting + tally.inFlight === 0 && !isStillNeeded ? undefined : next;
+  return isDeletedAndIdle && isProven(next) && !isStillNeeded ? undefined : next;
 }
 
 function advanced(state: RolloutState, sweep: Sweep): RolloutState {

@@ -22,6 +22,7 @@ import { type Access, withPause } from "./pause.ts";
 export const ROLLOUTS_VERSION = 1;
 
 const text = z.string();
+export const strandedWorkload = z.lazy(() => z.object({ workload: text, node: text, demands: text, why: text }));
 /** Fields that a newer release adds are kept. */
 const stateSchema = z.lazy(() =>
   z.looseObject({
@@ -34,7 +35,7 @@ const stateSchema = z.lazy(() =>
     halted: z.optional(z.enum(["Held", "Stalled", "Deserted"])),
     heldOn: z.optional(z.array(text)),
     withheld: z.optional(z.array(text)),
-    stranded: z.optional(z.array(z.object({ workload: text, node: text, demands: text, why: text }))),
+    stranded: z.optional(z.array(strandedWorkload)),
     undone: z.optional(text),
     failed: z.optional(z.array(z.object({ name: text, uid: text, why: z.optional(text) }))),
     accepted: z.optional(z.object({ nodes: z.array(text), workloads: z.array(text) })),

@@ -1,6 +1,6 @@
 /** Tells the changes that an edit of the policy brings from those that never wait, such as the repair of drift. */
 
-import type { Group } from "../../../policy/policy.ts";
+import { computesLabel, type Group } from "../../../policy/policy.ts";
 import { isPaced } from "../../inspect/owners.ts";
 import { describeReason } from "../../inspect/record/reasons.ts";
 import { isOnSameKey } from "../../inspect/refused.ts";
@@ -60,8 +60,7 @@ function templateEdits({ found, templated, conditionals }: Wanted, view: View): 
 
 /** Whether the Node itself decides the key's value, so that it can change under one revision of the group. */
 function followsNode({ field, key }: FieldKey, group: Group | undefined): boolean {
-  const isComputed = field === "labels" && !!group?.spec.template?.labelsFrom?.some((source) => source.key === key);
-  return isComputed || !!(group?.variant ?? group?.declared);
+  return (field === "labels" && computesLabel(group, key)) || !!(group?.variant ?? group?.declared);
 }
 
 function cleanupEdits({ writes }: Removals, draft: Draft, view: View): Edit[] {
@@ -87,14 +86,14 @@ function withdrawnReasons({ record, enforced, stateOf }: View): Edit[] {
 
 /** A role decides whether another group excludes the Node, so that group's changes are part of the role's edit. */
 function joinedByRole(edits: Edit[], { policy }: View): Edit[] {
+  const causes = edits.filter(({ change }) => rolesIn(change).length > 0);
+  if (causes.length === 0) return edits;
   const isExcludedBy = (group: string, { change }: Edit): boolean =>
     rolesIn(change).some((role) => policy.group(group)?.spec.exclude?.some(({ roles }) => roles?.includes(role)));
-  const joined = edits
-    .filter(({ change }) => rolesIn(change).length > 0)
-    .flatMap((cause) => {
-      const effects = edits.filter(({ groups }) => groups.some((group) => isExcludedBy(group, cause)));
-      return effects.length > 0 ? [cause, ...effects] : [];
-    });
+  const joined = causes.flatMap((cause) => {
+    const effects = edits.filter(({ groups }) => groups.some((group) => isExcludedBy(group, cause)));
+    return effects.length > 0 ? [cause, ...effects] : [];
+  });
   const groups = [...new Set(joined.flatMap((edit) => edit.groups))];
   return edits.map((edit) => (joined.includes(edit) ? { ...edit, groups } : edit));
 }

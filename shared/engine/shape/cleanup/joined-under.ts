@@ -5,7 +5,8 @@
 
 import { FIELDS } from "../../../api/fields.ts";
 import { nameOf } from "../../../api/node.ts";
-import type { Group } from "../../../policy/policy.ts";
+import { revisionIn } from "../../../policy/joins.ts";
+import { computesLabel, type Group } from "../../../policy/policy.ts";
 import { revisionOf } from "../../../policy/revision.ts";
 import { isProven } from "../../../policy/rollout-state.ts";
 import type { TaintRemoval } from "../../../policy/schema/node-group.ts";
@@ -30,16 +31,15 @@ export function removalsJoinedUnder(view: View, { name: group, spec }: Group): r
 
 /** In a group with no `rollout` a join notes no revision, and only the recorded keys tell. */
 function isStillAt(group: Group, { groups, keys }: NodeRecord): boolean {
-  const { name, writes, spec } = group;
+  const { name, writes } = group;
   const revision = groups.get(name)?.revision;
   if (revision) return revision === revisionOf(group);
-  const isComputed = (key: string): boolean => !!spec.template?.labelsFrom?.some((source) => source.key === key);
   return FIELDS.every(
     (field) =>
       [...writes[field].keys()].every((key) => keys[field].has(key)) &&
       [...keys[field]].every(
         ([key, entry]) =>
-          entry.group !== name || entry.part || isComputed(key) || writes[field].get(key) === entry.value,
+          entry.group !== name || entry.part || computesLabel(group, key) || writes[field].get(key) === entry.value,
       ),
   );
 }
@@ -58,6 +58,6 @@ export function formerMemberships(view: View): Membership[] {
 function finishedSelecting(view: View, group: string): Group | undefined {
   const [state, { policy, node, base }] = [rolloutOf(view, group), view];
   if (isProven(state)) return undefined;
-  const finished = policy.past?.get(group)?.find((one) => revisionOf(one) === state?.finished);
+  const finished = revisionIn(policy.past, group, state?.finished);
   return finished && wouldSelect(finished.spec, { name: nameOf(node), labels: base.labels }) ? finished : undefined;
 }
