@@ -32,6 +32,16 @@ export class Controllers {
     this.#deployments.set(key, { made: 0, ...this.#deployments.get(key), replicas, spec });
   }
 
+  /** The newest pods go first. */
+  scale(key: string, replicas: number): PodEvent[] {
+    const deployment = this.#deployments.get(key);
+    if (!deployment) throw new Error(`the simulation has no Deployment ${key}; deploy it first`);
+    deployment.replicas = replicas;
+    const surplus = this.#podsOf(key).slice(replicas);
+    for (const pod of surplus) this.#pods.remove(pod);
+    return surplus.map((pod) => ({ type: "pod-finished", node: nodeOf(pod), pod }));
+  }
+
   setDaemonSet(key: string, spec = this.#daemonSets.get(key)): void {
     this.#daemonSets.set(key, spec);
   }

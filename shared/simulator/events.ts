@@ -36,7 +36,7 @@ export type PodEvent = { node: string; pod: Pod } & (
 
 export type ClusterEvent =
   | { type: "policy-changed"; from: Policy; to: Policy }
-  | { type: "paused" | "resumed" | "webhook-down" | "webhook-up" }
+  | { type: "paused" | "resumed" | "webhook-down" | "webhook-slow" | "webhook-up" }
   | { type: "daemon-set-deleted"; daemonSet: string };
 
 /** These are read from what the group's rollout remembers. */

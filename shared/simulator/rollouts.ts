@@ -21,6 +21,7 @@ import type { NodeGroupSpec } from "../policy/schema/node-group.ts";
 import type { RolloutEvent } from "./events.ts";
 
 export class Rollouts {
+  readonly stalled = new Map<string, string>();
   readonly #states = new Map<string, RolloutState>();
   readonly #specs = new Map<string, NodeGroupSpec>();
   #written = createPolicy([]);
@@ -72,6 +73,11 @@ export class Rollouts {
         this.#store(name, next);
         events.push(...rolloutEvents(name, state, next, tally));
       }
+    }
+    this.stalled.clear();
+    for (const [name, { undone, halted }] of this.#states) {
+      const reason = undone ? "Undone" : (tallies.get(name)?.halt?.reason ?? (halted === "Deserted" && halted));
+      if (reason) this.stalled.set(name, reason);
     }
     return events;
   }

@@ -31,6 +31,9 @@ import { Rollouts } from "./rollouts.ts";
 
 const SWEEP_INTERVAL_MS = 60_000;
 
+/** A `slow` webhook reads the groups in time, and not what Drover has stored. */
+type WebhookState = "up" | "slow" | "down";
+
 export interface SimulationOptions {
   start: Date;
   /** Nodes and pods that are running already. They pass no webhook and no scheduler. */
@@ -54,7 +57,7 @@ export class Simulation {
   #now: Date;
   #nextSweep: number;
   #fleet: Fleet;
-  #isWebhookUp = true;
+  #webhook: WebhookState = "up";
   #joins = 0;
   #boots = 0;
 
@@ -112,6 +115,11 @@ export class Simulation {
   get facts(): Facts {
     const cluster = this.#cluster();
     return factsOf(cluster, cluster.nodes) ?? {};
+  }
+
+  /** The groups that the last sweep left `Stalled`, deleted ones too, each with the reason of that condition. */
+  get stalled(): ReadonlyMap<string, string> {
+    return this.#rollouts.stalled;
   }
 
   rolloutOf(group: string): RolloutState {
@@ -200,9 +208,9 @@ export class Simulation {
     this.#store("others", [withResources(this.node(name), resources)]);
   }
 
-  setWebhook(state: "up" | "down"): void {
-    if (this.#isWebhookUp === (state === "up")) return;
-    this.#isWebhookUp = state === "up";
+  setWebhook(state: WebhookState): void {
+    if (this.#webhook === state) return;
+    this.#webhook = state;
     this.#tell({ type: `webhook-${state}` });
   }
 
@@ -216,7 +224,8 @@ export class Simulation {
     const sent = asRegistered(registration, this.#now);
     const uid = `node-${++this.#joins}`;
     this.#store("others", [asCreated(sent, uid, this.#now)]);
-    if (this.#isWebhookUp) this.#store("webhook", [asCreated(admitCreate(this.#cluster(), sent), uid, this.#now)]);
+    if (this.#webhook !== "down")
+      this.#store("webhook", [asCreated(admitCreate(this.#forWebhook(), sent), uid, this.#now)]);
     if (isSealed) this.edit(name, {});
     if (becomesReady) this.setConditions(name, [{ type: "Ready", status: "True", reason: "KubeletReady" }]);
   }
@@ -236,7 +245,7 @@ export class Simulation {
     const previous = this.node(name);
     const sent = withEdit(previous, edit, this.#now);
     this.#store("others", [sent]);
-    const admitted = this.#isWebhookUp ? admitUpdate(this.#cluster(), sent, previous) : sent;
+    const admitted = this.#webhook !== "down" ? admitUpdate(this.#forWebhook(), sent, previous) : sent;
     if (admitted !== sent) this.#store("webhook", [admitted]);
     this.#enforceTaints([admitted]);
   }
@@ -293,6 +302,12 @@ export class Simulation {
     this.#runControllers();
   }
 
+  scale(key: string, replicas: number): void {
+    const ended = this.#controllers.scale(key, replicas);
+    if (ended.length > 0) this.#tell(...ended);
+    this.#runControllers();
+  }
+
   /** The DaemonSet `namespace/name` keeps a Ready pod on each Node that it fits. With no `spec` it makes no pod. */
   createDaemonSet(key: string, spec?: Pod["spec"]): void {
     this.#controllers.setDaemonSet(key, spec);
@@ -323,6 +338,13 @@ export class Simulation {
   #reconcile(nodes: readonly Node[], intent?: Intent): NodePlan[] {
     this.#rollouts.begin(this.#now);
     return reconcile(this.#cluster(this.#requests.all), nodes, intent);
+  }
+
+  #forWebhook(): Cluster {
+    const cluster = this.#cluster();
+    return this.#webhook === "slow"
+      ? { ...cluster, policy: { ...this.#rollouts.written, isPastUnread: true } }
+      : cluster;
   }
 
   /** The webhook reads no `requests`. */

@@ -37,6 +37,8 @@ function describeEvent(event: SimulatedEvent): string | string[] {
       return event.type;
     case "webhook-down":
       return "the webhook goes down";
+    case "webhook-slow":
+      return "the webhook's reads are slow";
     case "webhook-up":
       return "the webhook is back";
     case "daemon-set-deleted":
