@@ -10,11 +10,14 @@ import type { JsonObject } from "../shared/base/json.ts";
 import { digText } from "../shared/base/json.ts";
 import { once } from "../shared/base/once.ts";
 import { compareText } from "../shared/base/text.ts";
+import type { AcceptedPolicy, Finding } from "../shared/engine/index.ts";
 import {
   type Facts,
   type FleetInput,
   factsFrom,
   type Intent,
+  keep,
+  reviewInMemory,
   type Workloads,
   withDueBegun,
 } from "../shared/engine/index.ts";
@@ -29,15 +32,18 @@ import {
   type Runtime,
   readSnapshot,
 } from "../shared/reconcile/context.ts";
-import type { CheckReuse } from "../shared/reconcile/facts/fetcher.ts";
-import { runPodCheck } from "../shared/reconcile/facts/run-pod-check.ts";
 import type { PolicySnapshot } from "../shared/reconcile/policy-source.ts";
 import { previewApart, previewFleet } from "../shared/reconcile/preview.ts";
 import type { Preview } from "../shared/reconcile/result.ts";
+import { previewReview } from "../shared/reconcile/review.ts";
 import { type ClusterFlags, parseTime, repeated, runtimeFor, withPolicy, writerFor } from "./options.ts";
 import { readSnapshotFiles } from "./snapshot.ts";
 
 export interface Fleet extends PolicySnapshot {
+  /** The groups as they are written, where `policy` has them as they are accepted. */
+  written: AcceptedPolicy;
+  /** What this command's own review has found. */
+  found: Finding[];
   nodes: Node[];
   now: Date;
   context: ReconcileContext;
@@ -47,8 +53,7 @@ export interface Fleet extends PolicySnapshot {
   workloads?: Workloads;
   /** What is known about pods. Against a cluster, that is what the previews so far have needed. */
   facts(): Facts | undefined;
-  /** Checks every edit against the pods now, even one that a pause or a window holds. Throws if they cannot be read. */
-  checkPods(): Promise<void>;
+
   /** Plans the whole fleet, since budgets depend on all of it. An intent is for the Nodes that it comes with. */
   preview(request?: { intent?: Intent; nodes: readonly Node[] }): Promise<Preview[]>;
 }
@@ -59,25 +64,28 @@ export function withFleet(command: Command): Command {
     .option("--now <time>", "judge ages and windows at this RFC 3339 time", parseTime);
 }
 
+/**
+ * What a command that only reads reviews in memory: the edits that are `unseen` by any sweep, or `all` that are held too. One
+ * that writes to Nodes goes by what is stored.
+ */
+type Review = "unseen" | "all";
+
 interface FleetOptions {
   runtime?: Runtime;
   /** The Nodes, if the caller has just read them. */
   known?: Node[];
-  checks?: CheckReuse;
+  review?: Review;
 }
 
-export async function readFleet(
-  command: Command,
-  { runtime, known, checks = "never" }: FleetOptions = {},
-): Promise<Fleet> {
+export async function readFleet(command: Command, { runtime, known, review }: FleetOptions = {}): Promise<Fleet> {
   const flags = command.opts<ClusterFlags & { nodes?: string[]; now?: Date }>();
   if (flags.nodes?.includes(STDIN) && flags.filename?.includes(STDIN)) {
     throw new DroverError("standard input can hold the policy or the Nodes, not both; put one of them in a file");
   }
   const offline = flags.nodes !== undefined;
-  const context = createContext(runtime ?? (offline ? runtimeFor(command) : writerFor(command)), Infinity, checks);
+  const context = createContext(runtime ?? (offline ? runtimeFor(command) : writerFor(command)));
   const found = flags.nodes ? readSnapshotFiles(flags.nodes) : { nodes: known ?? (await listNodes(context.kube)) };
-  return fleetIn(context, { ...found, offline, now: flags.now, isWhole: !known });
+  return fleetIn(context, { ...found, offline, now: flags.now, isWhole: !known, review });
 }
 
 /** Reads the policy for these Nodes. */
@@ -89,27 +97,34 @@ export async function fleetIn(
     offline = false,
     now = new Date(),
     isWhole = true,
-  }: Pick<Fleet, "nodes"> & Partial<Pick<Fleet, "workloads" | "offline" | "now">> & { isWhole?: boolean },
+    review,
+  }: Pick<Fleet, "nodes"> &
+    Partial<Pick<Fleet, "workloads" | "offline" | "now">> & { isWhole?: boolean; review?: Review },
 ): Promise<Fleet> {
-  const read = offline ? await context.policySource(context.kube) : await readSnapshot(context);
-  const requests = offline ? requestsAmong(workloads?.objects ?? []) : read.policy.requests;
-  const begun = requests && isWhole ? withDueBegun(requests, nodes, now) : requests;
-  const snapshot = { ...read, policy: { ...read.policy, requests: begun } };
-  const input = { policy: snapshot.policy, now, nodes };
-  const facts = once(() => (offline ? factsOfFile({ ...input, workloads }) : context.lookup.facts));
+  const stored = offline ? undefined : await readSnapshot(context);
+  const read = stored ?? (await context.policySource(context.kube));
+  const written = stored?.written ?? read.policy;
+  const listed = offline ? requestsAmong(workloads?.objects ?? []) : written.requests;
+  const requests = listed && isWhole ? withDueBegun(listed, nodes, now) : listed;
+  const facts = once(() =>
+    offline ? factsOfFile({ policy: { ...written, requests }, now, nodes, workloads }) : context.lookup.facts,
+  );
+  if (!offline && isWhole) context.lookup.facts.pods.fleet = nodes.map(keep);
+  const { policy, found } = !stored
+    ? reviewInMemory({ policy: written, now, facts: facts() })
+    : review
+      ? await previewReview(context, stored, { isThorough: review === "all", now })
+      : { policy: stored.policy, found: [] };
+  const input = { policy: { ...policy, requests }, now, nodes };
   return {
-    ...snapshot,
-    nodes,
-    now,
+    ...read,
+    ...input,
+    written,
+    found,
     context,
     offline,
     workloads,
     facts,
-    async checkPods() {
-      if (offline) return;
-      const { lookup } = context;
-      lookup.facts.pods.check = (await runPodCheck(lookup, snapshot.policy, { nodes, now })).check;
-    },
     preview: (request) =>
       previewFleet(
         { ...input, facts: facts(), ...(request && { ...request, others: nodes }) },
@@ -133,13 +148,6 @@ function factsOfFile(input: FleetInput): Facts | undefined {
     : facts && { missingDaemonSets: facts.missingDaemonSets, pods: facts.pods, answers: facts.answers };
 }
 
-/** For a command that goes on without the pods. Its plans then ask for them again, and are held with the reason. */
-export async function checkPodsIfReadable(fleet: Fleet): Promise<void> {
-  await fleet.checkPods().catch((error) => {
-    if (!(error instanceof DroverError)) throw error;
-  });
-}
-
 /** Takes `node/NAME` too, as `-o name` prints it. */
 export function withoutKind(typed: string): string {
   return typed.replace(/^nodes?\//, "");
@@ -149,18 +157,18 @@ export function withoutKind(typed: string): string {
 const MOST_NAMED = 100;
 
 /** Reads only the named Nodes, where that will do. A glob, or a name that may be a slip, needs them all. */
-export async function readNamed(command: Command, typed: readonly string[]): Promise<Fleet> {
+export async function readNamed(command: Command, typed: readonly string[], review?: Review): Promise<Fleet> {
   const names = [...new Set(typed.map(withoutKind))].sort(compareText);
   const isFew = names.length > 0 && names.length <= MOST_NAMED && names.every(isObjectName);
-  if (!isFew || command.opts().nodes) return readFleet(command);
+  if (!isFew || command.opts().nodes) return readFleet(command, { review });
   const runtime = writerFor(command);
   const found = await mapLimited(names, { limit: CONCURRENCY }, (name) => getNode(runtime.kube, name));
-  if (!found.every((node) => !!node)) return readFleet(command, { runtime });
-  const fleet = await readFleet(command, { runtime, known: found, checks: "recent" });
+  if (!found.every((node) => !!node)) return readFleet(command, { runtime, review });
+  const fleet = await readFleet(command, { runtime, known: found, review });
   return {
     ...fleet,
     preview: async (request) =>
       (await previewApart({ policy: fleet.policy, now: fleet.now, nodes: found, ...request }, fleet.context)) ??
-      (await readFleet(command, { runtime })).preview(request),
+      (await readFleet(command, { runtime, review })).preview(request),
   };
 }

@@ -2,21 +2,20 @@
 
 import { nameOf } from "../shared/api/node.ts";
 import { compareText } from "../shared/base/text.ts";
+import type { FailedNode } from "../shared/engine/index.ts";
 import {
-  addToTally,
   createRolloutCounter,
-  emptyTally,
   type GroupProgress,
+  groupNamesIn,
+  haltIn,
   nodeStatus,
   type RolloutSummary,
-  type RolloutTally,
   type Stranded,
+  talliesOf,
   whyUnwell,
 } from "../shared/engine/index.ts";
-import type { FailedNode } from "../shared/policy/rollout-state.ts";
-import { strandedIn } from "../shared/reconcile/report.ts";
+import { asStranded, findingsIn, holdersIn } from "../shared/reconcile/report.ts";
 import type { Preview } from "../shared/reconcile/result.ts";
-import { haltIn } from "../shared/reconcile/rollouts.ts";
 import type { Fleet } from "./fleet.ts";
 
 export interface GroupRollout extends RolloutSummary {
@@ -34,40 +33,42 @@ export interface GroupRollout extends RolloutSummary {
 export async function progressOf(fleet: Fleet, known?: readonly Preview[]): Promise<GroupRollout[]> {
   const { policy } = fleet;
   const groups = new Map<string, GroupRollout>();
-  const tallies = new Map<string, RolloutTally>();
+
   const entryOf = (group: string): GroupRollout => {
     groups.set(group, groups.get(group) ?? { group, updated: 0, inFlight: 0, waiting: 0, nodes: [] });
     return groups.get(group) as GroupRollout;
   };
-  for (const { name } of policy.groups) if (policy.stateOf(name) === "enforced") entryOf(name);
+  for (const { name } of policy.groups)
+    if (policy.stateOf(name) === "enforced" || policy.group(name)?.awaits) entryOf(name);
   for (const { name } of policy.invalid)
     entryOf(name).error = `group ${name} is invalid, which freezes its rollout; "drover doctor" names the fault`;
-  // A deleted group that has no Node left shows nowhere else.
-  for (const [name, { halted }] of policy.rollouts?.states ?? []) if (halted === "Deserted") entryOf(name);
+  // A group that is deleted, or observes, may show on no Node.
+  for (const name of groupNamesIn(policy)) if (haltIn(name, policy)) entryOf(name);
   const counter = createRolloutCounter();
   const previews = known ?? (await fleet.preview());
   for (const planned of previews) {
     const status = nodeStatus(planned);
     counter.add(planned.plan, status);
     for (const entry of status.groups) {
-      const { group, ...progress } = entry;
+      const { group, isUnaccepted: _, ...progress } = entry;
       if (progress.state === "updated" && !groups.has(group)) continue;
       entryOf(group)[progress.state]++;
       if (progress.state !== "updated") entryOf(group).nodes.push({ name: nameOf(planned.node), ...progress });
-      const tally = tallies.get(group) ?? emptyTally();
-      tallies.set(group, tally);
-      addToTally(tally, planned.plan, entry);
     }
   }
   for (const { group, stepsLeft } of counter.unfinished()) entryOf(group).stepsLeft = stepsLeft;
-  const stranded = strandedIn(policy, fleet.facts());
+  const tallies = talliesOf(previews);
+  const stranded = holdersIn(policy, [...fleet.found, ...previews.flatMap(({ plan }) => findingsIn(plan))]).map(
+    asStranded,
+  );
   for (const entry of groups.values()) {
     const state = policy.rollouts?.states.get(entry.group);
-    // A failure counts only while the rollout has Nodes left to reach.
-    const isOpen = entry.nodes.length > 0 || state?.halted === "Deserted";
+    entry.halt = haltIn(entry.group, policy, tallies.get(entry.group));
+    // A failure counts only while the rollout has Nodes left to reach, or has stopped.
+    const isOpen = entry.nodes.length > 0 || !!entry.halt;
     const failed = isOpen ? failedNodes(entry.group, previews, state?.failed ?? []) : [];
     const own = stranded.filter(({ group }) => group === entry.group);
-    entry.halt = haltIn(entry.group, state, tallies.get(entry.group));
+
     if (failed.length > 0) entry.failed = failed;
     if (own.length > 0) entry.stranded = own;
   }

@@ -3,13 +3,12 @@
 import type { Command } from "commander";
 import { nameOf } from "../../shared/api/node.ts";
 import { DroverError } from "../../shared/base/errors.ts";
-import { explainNode, inspectNode, memberNames } from "../../shared/engine/index.ts";
-import type { Policy } from "../../shared/policy/policy.ts";
+import { explainNode, haltIn, inspectNode, memberNames } from "../../shared/engine/index.ts";
 import { describeResult } from "../../shared/reconcile/report.ts";
 import type { Preview } from "../../shared/reconcile/result.ts";
-import { haltIn } from "../../shared/reconcile/rollouts.ts";
 import { readNamedDaemonSets } from "../daemon-sets.ts";
 import { explanationLines } from "../explanation-view.ts";
+import type { Fleet } from "../fleet.ts";
 import { readNamed, withFleet } from "../fleet.ts";
 import { examples, outputOption } from "../options.ts";
 import { findNamed } from "../selection.ts";
@@ -21,7 +20,7 @@ export function explainCommand(program: Command): void {
     .addOption(outputOption("text", "json", "yaml"))
     .addHelpText("after", examples("drover explain gpu-1", "drover explain gpu-1 -f policy/ --nodes nodes.json"));
   command.action(async (name: string, { output }: { output: "text" | DataFormat }) => {
-    const fleet = await readNamed(command, [name]);
+    const fleet = await readNamed(command, [name], "unseen");
     const named = findNamed([name], fleet.nodes);
     const names = new Set([...named].map(nameOf));
     const preview = (await fleet.preview()).find(({ node }) => names.has(nameOf(node)));
@@ -32,7 +31,7 @@ export function explainCommand(program: Command): void {
         facts: fleet.facts(),
         daemonSets: (await readNamedDaemonSets(fleet)).found,
       }),
-      undone: undoneGroups(preview, fleet.policy),
+      undone: haltedGroups(preview, fleet),
       warnings: describeResult(preview).warnings,
     };
     if (output === "text") printLines(explanationLines(explanation));
@@ -40,11 +39,12 @@ export function explainCommand(program: Command): void {
   });
 }
 
-/** The Node's groups that are undone, and those whose undone edit may be what would select it. */
-function undoneGroups({ node, plan }: Preview, policy: Policy): { group: string; message: string }[] {
-  const asWritten = memberNames(inspectNode({ node, policy: policy.asWritten ?? policy }));
+/** The Node's groups that are not as they are written, and those whose edit may be what would select it. */
+function haltedGroups({ node, plan }: Preview, { policy, written }: Fleet): { group: string; message: string }[] {
+  const asWritten = memberNames(inspectNode({ node, policy: written }));
   return [...new Set([...plan.groups, ...asWritten])].flatMap((group) => {
-    const halt = haltIn(group, policy.rollouts?.states.get(group), undefined);
+    const found = haltIn(group, policy);
+    const halt = plan.waiting.some(({ why }) => why === found?.message) ? undefined : found;
     return halt ? { group, message: halt.message } : [];
   });
 }

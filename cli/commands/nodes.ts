@@ -40,7 +40,7 @@ export function nodesCommand(program: Command): void {
     .addOption(outputOption("table", "wide", "name", "json", "yaml"))
     .addHelpText("after", examples("drover nodes", "drover nodes --group gpu -l 'zone in (a,b)' -o name"));
   command.action(async (_: string[], { output }: { output: "table" | "wide" | "name" | DataFormat }) => {
-    const fleet = await readFleet(command);
+    const fleet = await readFleet(command, { review: "unseen" });
     const chosen = new Set(selectNodes(command, fleet));
     const rows = (await fleet.preview())
       .filter(({ node }) => chosen.has(node))

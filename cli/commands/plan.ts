@@ -10,11 +10,20 @@ import { adviseOn } from "../../shared/policy/compile/advice.ts";
 import type { Policy } from "../../shared/policy/policy.ts";
 import { podsInCluster, podsInSnapshot, previewHarm } from "../../shared/reconcile/harm.ts";
 import { previewFleet, reportPreviews, rolloutsIn } from "../../shared/reconcile/preview.ts";
-import { note, noteInvalidGroups, notePods, noteProgress, type Report } from "../../shared/reconcile/report.ts";
+import {
+  findingsIn,
+  holdersIn,
+  note,
+  noteFindings,
+  noteGaps,
+  noteInvalidGroups,
+  noteProgress,
+  type Report,
+} from "../../shared/reconcile/report.ts";
 import { describeRequestFaults } from "../../shared/reconcile/requests.ts";
 import type { Preview } from "../../shared/reconcile/result.ts";
 import { describeDaemonSets, readNamedDaemonSets } from "../daemon-sets.ts";
-import { checkPodsIfReadable, type Fleet, readFleet, withFleet } from "../fleet.ts";
+import { type Fleet, readFleet, withFleet } from "../fleet.ts";
 import { examples, outputOption, runtimeFor, settingsFor } from "../options.ts";
 import { describeKeptKeys } from "../plan/kept-keys.ts";
 import { formatMarkdown } from "../plan/markdown.ts";
@@ -60,6 +69,7 @@ export function planCommand(program: Command): void {
       policyFiles.length > 0 && !nodes ? createOverlay(runtime.policySource, { prune, deckhouse }) : undefined;
     const fleet = await readFleet(command, {
       runtime: { ...runtime, policySource: overlay?.source ?? runtime.policySource },
+      review: "all",
     });
     const { report, previews } = await (joining ? planOfJoins(fleet) : planOf(fleet, overlay?.deployed));
     if (overlay) noteOthers(report, overlay);
@@ -70,7 +80,10 @@ export function planCommand(program: Command): void {
       tellFindings(report);
     } else showReport(report, output, "would change");
     if (strict) beStrict(settingsFor(command).policyFiles);
-    if (exitCode && (report.nodeSets || previews.some((preview) => nodeStatus(preview).hasPendingChanges)))
+    if (
+      exitCode &&
+      (report.nodeSets || report.stranded || previews.some((preview) => nodeStatus(preview).hasPendingChanges))
+    )
       process.exitCode ||= 2;
   });
 }
@@ -81,8 +94,7 @@ interface Planned {
 }
 
 async function planOf(fleet: Fleet, deployed: Policy | undefined): Promise<Planned> {
-  const { preview, offline, context, policy, compiled, workloads } = fleet;
-  await checkPodsIfReadable(fleet);
+  const { preview, offline, context, policy, written, compiled, workloads } = fleet;
   const previews = await preview();
   const report = await reportPreviews(previews, offline ? undefined : context);
   if (!offline) await previewNodeSets(context, policy, report);
@@ -94,15 +106,17 @@ async function planOf(fleet: Fleet, deployed: Policy | undefined): Promise<Plann
     note(report, "warnings", ...warnings);
   }
   if (offline) noteSnapshotPods(report, previews, fleet);
-  notePods(report, policy, { pods: fleet.facts()?.pods });
+  const holders = holdersIn(policy, [...fleet.found, ...previews.flatMap(({ plan }) => findingsIn(plan))]);
+  noteFindings(report, policy, holders);
+  noteGaps(report, policy, { pods: fleet.facts()?.pods });
   note(
     report,
     "warnings",
     ...adviseOn(compiled).map(formatFault),
-    ...idleGroups(policy, previews),
+    ...idleGroups(written, previews),
     ...describeRequestFaults({ ...policy.requests, unreadable: undefined }),
     ...describeKeptKeys(previews, policy, deployed),
-    ...describeHolds(report),
+    ...describeHolds(holders, written),
     ...describeHarm(report),
     ...(await warnOfDaemonSets(fleet, previews)),
   );
@@ -113,7 +127,7 @@ async function planOf(fleet: Fleet, deployed: Policy | undefined): Promise<Plann
 
 /** A new Node has no pods, so nothing is harmed, and the groups that these Nodes are not in are no cause for a warning. */
 async function planOfJoins(fleet: Fleet): Promise<Planned> {
-  const { nodes, now, policy, compiled } = fleet;
+  const { nodes, now, policy, written, compiled } = fleet;
   const previews = await previewFleet({ nodes, policy, now }, undefined, planJoins);
   const report = await reportPreviews(previews);
   for (const [index, entry] of report.nodes.entries()) {
@@ -121,12 +135,19 @@ async function planOfJoins(fleet: Fleet): Promise<Planned> {
     const held = pendingTaints.filter(({ taint }) => splitTaintId(taint).key === JOIN_TAINT);
     entry.warnings.push(...held.map(({ waitsFor }) => `the join does not finish: it waits for ${waitsFor}`));
   }
-  note(report, "warnings", ...adviseOn(compiled).map(formatFault), ...(await warnOfDaemonSets(fleet, previews)));
+  noteFindings(report, policy, fleet.found);
+  note(
+    report,
+    "warnings",
+    ...adviseOn(compiled).map(formatFault),
+    ...describeHolds(fleet.found, written),
+    ...(await warnOfDaemonSets(fleet, previews)),
+  );
   noteInvalidGroups(report, policy);
   return { report, previews };
 }
 
 async function warnOfDaemonSets(fleet: Fleet, previews: readonly Preview[]): Promise<string[]> {
   const memberships = previews.map(({ plan }) => plan.groups);
-  return describeDaemonSets(fleet.policy, await readNamedDaemonSets(fleet), memberships);
+  return describeDaemonSets(fleet.written, await readNamedDaemonSets(fleet), memberships);
 }

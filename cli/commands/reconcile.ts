@@ -5,9 +5,17 @@ import { sweep } from "../../shared/handlers/sweep.ts";
 import { previewNodeSets } from "../../shared/node-sets/preview.ts";
 import { rolloutsIn } from "../../shared/reconcile/preview.ts";
 import { reconcileNodes } from "../../shared/reconcile/reconcile.ts";
-import { noteInvalidGroups, noteProgress, type Report, reportOn } from "../../shared/reconcile/report.ts";
+import {
+  emptyReport,
+  note,
+  noteInvalidGroups,
+  noteProgress,
+  type Report,
+  reportOn,
+} from "../../shared/reconcile/report.ts";
 import type { Preview } from "../../shared/reconcile/result.ts";
 import { resultFor } from "../../shared/reconcile/result.ts";
+import { reviewing } from "../../shared/reconcile/review.ts";
 import { readNamed } from "../fleet.ts";
 import { examples, outputOption, parseDuration, withPolicy, writerFor } from "../options.ts";
 import { type ReportFormat, showReport } from "../report-view.ts";
@@ -64,10 +72,14 @@ function stopOnSignal(): AbortSignal {
 }
 
 async function reconcileSome(command: Command, names: string[], dryRun: boolean | undefined): Promise<Report> {
-  const fleet = await readNamed(command, names);
+  const reviewed = emptyReport();
+  const fleet = await readNamed(command, names, dryRun ? "unseen" : undefined);
   const nodes = names.length > 0 ? [...findNamed(names, fleet.nodes)] : fleet.nodes;
-  const results = dryRun ? await fleet.preview({ nodes }) : await reconcileNodes(fleet.context, nodes.map(resultFor));
+  const results = dryRun
+    ? await fleet.preview({ nodes })
+    : await reconcileNodes(reviewing(fleet.context, reviewed), nodes.map(resultFor));
   const report = reportOn(results);
+  note(report, "warnings", ...(reviewed.warnings ?? []));
   if (names.length === 0) await previewNodeSets(fleet.context, fleet.policy, report);
   noteProgress(report, fleet.policy, names.length === 0 ? rolloutsIn(results as Preview[]) : []);
   noteInvalidGroups(report, fleet.policy);

@@ -2,21 +2,35 @@
 
 import type { Command } from "commander";
 import { STATE_ANNOTATION } from "../../shared/api/keys.ts";
+import type { Node } from "../../shared/api/node.ts";
 import { DroverError } from "../../shared/base/errors.ts";
 import { plural, sample } from "../../shared/base/text.ts";
-import { describeStranded, groupsIn, type Intent, inspectNode, releases } from "../../shared/engine/index.ts";
+import type { RolloutStates } from "../../shared/engine/index.ts";
+import {
+  acceptedPolicy,
+  acceptRelease,
+  describeStranded,
+  groupsIn,
+  type Intent,
+  inspectNode,
+  releases,
+  reviewRelease,
+} from "../../shared/engine/index.ts";
 import type { Policy } from "../../shared/policy/policy.ts";
-import { runPodCheck } from "../../shared/reconcile/facts/run-pod-check.ts";
+import { runSteps } from "../../shared/reconcile/facts/fleet.ts";
 import { evenIfUninstalled } from "../../shared/reconcile/policy-source.ts";
+import { previewFleet } from "../../shared/reconcile/preview.ts";
 import { reconcileNodes } from "../../shared/reconcile/reconcile.ts";
 import { reportOn } from "../../shared/reconcile/report.ts";
 import { resultFor } from "../../shared/reconcile/result.ts";
+import { changeRollouts } from "../../shared/reconcile/rollouts.ts";
+import { isSameStates } from "../../shared/store/rollouts.ts";
 import { confirm } from "../confirm.ts";
 import { type Fleet, readFleet } from "../fleet.ts";
 import { checkAsked } from "../manual.ts";
 import { examples, outputOption, withPolicy, writerFor } from "../options.ts";
 import { type ReportFormat, showReport } from "../report-view.ts";
-import { progressBar, tell } from "../terminal.ts";
+import { progressBar, tell, warn } from "../terminal.ts";
 
 interface ReleaseFlags {
   all?: boolean;
@@ -45,31 +59,47 @@ export function releaseCommand(program: Command): void {
     const fleet = await readFleet(command, {
       runtime: { ...runtime, policySource: evenIfUninstalled(runtime.policySource) },
     });
-    const { policy, context } = fleet;
-    refuseLiveGroups(all ? [...policy.groups, ...policy.invalid].map(({ name }) => name) : groups, policy);
-
+    const { written, context, now } = fleet;
+    refuseLiveGroups(all ? [...written.groups, ...written.invalid].map(({ name }) => name) : groups, written);
     const intent: Intent = { type: "release", groups: all ? "all" : groups };
+    const accept = (states: RolloutStates): RolloutStates =>
+      acceptRelease(states, (group) => releases(intent, group), { written, now });
+    const { rollouts } = fleet.policy;
+    const states = rollouts && accept(rollouts.states);
+    const policy = states ? acceptedPolicy(written, { ...rollouts, states }) : fleet.policy;
+    const isHeld = !!states && !isSameStates(states, rollouts.states);
     const nodes = fleet.nodes.filter((node) => {
       const recorded = groupsIn(inspectNode({ node, policy }).record);
       return all
         ? node.metadata.annotations?.[STATE_ANNOTATION] !== undefined
         : groups.some((name) => recorded.has(name));
     });
-    showReport(reportOn(await fleet.preview({ intent, nodes })), output, "would change");
+    const previews = await previewFleet({ nodes, others: fleet.nodes, policy, now, intent }, context);
+    showReport(reportOn(previews), output, "would change");
+    if (nodes.length > 0 && !force) await refuseStranding({ ...fleet, policy }, intent, nodes);
+    if (nodes.length > 0 && !dryRun && !yes) await confirm(`Release ${plural(nodes.length, "Node")}?`);
+    // Until its deletion is accepted, a group would put its keys back.
+    if (isHeld && !dryRun)
+      for (const warning of (await changeRollouts(context, (opened) => ({ states: accept(opened.states) }))).warnings)
+        warn(warning);
     if (nodes.length === 0)
       return tell(`nothing to release: no Node's record names ${all ? "any group" : groups.join(" or ")}`);
-    if (!force) await refuseStranding(fleet, intent);
     if (dryRun) return;
-    if (!yes) await confirm(`Release ${plural(nodes.length, "Node")}?`);
     const onProgress = progressBar("Releasing");
     const results = await reconcileNodes(context, nodes.map(resultFor), { intent, evict: false, onProgress });
     tell(`${plural(results.filter((result) => !result.gone && !checkAsked(result).error).length, "Node")} released`);
   });
 }
 
-async function refuseStranding({ context, policy, nodes, now }: Fleet, intent: Intent): Promise<void> {
-  const { check } = await runPodCheck(context.lookup, policy, { nodes, now, intent });
-  const stranded = check.stranded.filter(({ group }) => releases(intent, group));
+async function refuseStranding({ context, policy, now }: Fleet, intent: Intent, nodes: readonly Node[]): Promise<void> {
+  const recorded = new Set(nodes.flatMap((node) => [...groupsIn(inspectNode({ node, policy }).record)]));
+  const groups = [...recorded].filter((group) => releases(intent, group));
+  const steps = reviewRelease({ policy, now, facts: context.lookup.facts, intent }, groups);
+  const { found: stranded, unreadable } = await runSteps(steps, context.lookup, policy);
+  if (unreadable)
+    throw new DroverError(
+      `nothing is released, since the workloads cannot be read: ${unreadable}. Grant that, or pass --force`,
+    );
   if (stranded.length === 0) return;
   const accounts = sample(stranded.map(describeStranded), stranded.length);
   throw new DroverError(`nothing is released. ${accounts}. Change the workload first, or pass --force`);

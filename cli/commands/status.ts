@@ -39,7 +39,7 @@ export function fleetStatusCommand(program: Command): void {
     if (watch && (nodes || output !== "text"))
       throw new DroverError("--watch follows a cluster on a screen; leave out --nodes and -o");
     const runtime = nodes ? undefined : writerFor(command);
-    const look = async (): Promise<Overview> => overviewOf(await readFleet(command, { runtime, checks: "recent" }));
+    const look = async (): Promise<Overview> => overviewOf(await readFleet(command, { runtime, review: "unseen" }));
     const overview = await look();
     if (output !== "text") printData(overview, output);
     else if (watch) await follow(overview, look);

@@ -12,11 +12,19 @@ import { hasStatus, ignoreNotFound } from "../../shared/kube/api-error.ts";
 import { readClockOffset } from "../../shared/kube/cluster-clock.ts";
 import { getConfigMap, textIn } from "../../shared/kube/config-map.ts";
 import { listNodes } from "../../shared/kube/nodes.ts";
-import { BOOKMARK_NAME, LEDGER_NAME, PAUSE_NAME, POD_CHECK_NAME, ROLLOUTS_NAME } from "../../shared/kube/paths.ts";
+import {
+  ACCEPTED_NAME,
+  BOOKMARK_NAME,
+  LEDGER_NAME,
+  PAUSE_NAME,
+  POOLS_NAME,
+  ROLLOUTS_NAME,
+} from "../../shared/kube/paths.ts";
 import { describePause, pauseAt } from "../../shared/policy/pause.ts";
 import { describeFaults } from "../../shared/policy/policy.ts";
-import { readBookmark, STAMP_INTERVAL_MS } from "../../shared/reconcile/bookmark.ts";
-import { currentTime, type ReconcileContext } from "../../shared/reconcile/context.ts";
+import { STAMP_INTERVAL_MS } from "../../shared/reconcile/accepted.ts";
+import { readBookmark } from "../../shared/reconcile/bookmark.ts";
+import { currentTime, type ReconcileContext, readSnapshot } from "../../shared/reconcile/context.ts";
 import { pauseIn } from "../../shared/reconcile/facts/pause.ts";
 import { parseLedger } from "../../shared/reconcile/ledger.ts";
 import { admissionPolicy } from "./admission-policy.ts";
@@ -54,7 +62,7 @@ async function clock({ kube }: ReconcileContext): Promise<string> {
 async function ledger({ kube, clock }: ReconcileContext): ReturnType<Check> {
   const recreate = (name: string): string => `kubectl -n ${namespace} delete configmap ${name}`;
   const namespace = await kube.home();
-  for (const name of [LEDGER_NAME, ROLLOUTS_NAME, BOOKMARK_NAME, POD_CHECK_NAME]) {
+  for (const name of [LEDGER_NAME, ACCEPTED_NAME, ROLLOUTS_NAME, POOLS_NAME, BOOKMARK_NAME]) {
     if ((await getConfigMap(kube, name))?.immutable)
       throw new DroverError(
         `the ConfigMap ${name} is immutable, so Drover cannot write to it; run "${recreate(name)}"`,
@@ -79,7 +87,7 @@ async function crds({ kube }: ReconcileContext): Promise<string> {
 }
 
 async function policy(context: ReconcileContext): Promise<string> {
-  const found = await context.readPolicy();
+  const { written: found } = await readSnapshot(context);
   if (describeFaults(found).length > 0) throw new DroverError(describeFaults(found).join("; "));
   return `${plural(found.groups.length, "group")}, all valid`;
 }

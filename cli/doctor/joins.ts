@@ -9,6 +9,7 @@ import {
   type Change,
   describeRefused,
   inspectNode,
+  nodeSelectedBy,
   planJoins,
   planNode,
   withChanges,
@@ -18,12 +19,12 @@ import { listNodes } from "../../shared/kube/nodes.ts";
 import { PATHS } from "../../shared/kube/paths.ts";
 import { createGroup, createPolicy, type Policy } from "../../shared/policy/policy.ts";
 import type { Selector } from "../../shared/policy/schema/selector.ts";
-import { currentTime, type ReconcileContext } from "../../shared/reconcile/context.ts";
+import { currentTime, type ReconcileContext, readSnapshot } from "../../shared/reconcile/context.ts";
 import { type DryRun, dryRunOn, findRefused } from "../../shared/reconcile/facts/refusals.ts";
 
 export async function joins(context: ReconcileContext): Promise<string> {
   const nodes = await listNodes(context.kube);
-  const policy = await context.readPolicy();
+  const { written: policy } = await readSnapshot(context);
   const { groups } = policy;
   const members = new Map<string, Node[]>();
   for (const node of nodes)
@@ -55,7 +56,7 @@ async function tryGroup(
   const refusedOn = async (node: Node, changes: readonly Change[], dryRun: DryRun): Promise<string[]> =>
     (await findRefused(changes.filter(isOwn), dryRun)).map((refused) => describeRefused(refused, node));
 
-  const newcomer = nodeSelectedBy(selector);
+  const newcomer = nodeSelectedBy(selector, "drover-doctor");
   const [join] = planJoins({ nodes: [newcomer], policy, now });
   // The annotation keeps Drover's own webhook out. A name that is taken fails only after admission.
   const create: DryRun = (changes) => {
@@ -79,13 +80,4 @@ async function tryGroup(
       return (await ignoreStatus([400, 404, 409, 422], refusedOn(node, due, dryRunOn(kube, node)))) ?? atJoin;
   }
   return atJoin;
-}
-
-function nodeSelectedBy({ matchLabels, matchExpressions = [], names = [], roles = [] }: Selector): Node {
-  const required = matchExpressions
-    .filter(({ operator }) => operator === "In" || operator === "Exists")
-    .map(({ key, values = [] }) => [key, values[0] ?? "any"]);
-  const role = roles.slice(0, 1).map((name) => [`node-role.kubernetes.io/${name}`, ""]);
-  const name = names[0]?.replaceAll(/[*?]/g, "0") ?? "drover-doctor";
-  return { metadata: { name, labels: { ...Object.fromEntries([...required, ...role]), ...matchLabels } } };
 }

@@ -2,18 +2,24 @@
 
 import { DroverError } from "../../shared/base/errors.ts";
 import { plural } from "../../shared/base/text.ts";
+import { CONTROLLERS } from "../../shared/engine/index.ts";
+import type { KubeClient } from "../../shared/kube/client.ts";
+import { getConfigMap } from "../../shared/kube/config-map.ts";
 import { listNodes } from "../../shared/kube/nodes.ts";
+import { ACCEPTED_NAME, PATHS } from "../../shared/kube/paths.ts";
 import type { ReconcileContext } from "../../shared/reconcile/context.ts";
-import { readRollouts } from "../../shared/reconcile/facts/rollouts.ts";
+import { readSnapshot } from "../../shared/reconcile/context.ts";
+import { readPools } from "../../shared/store/pools.ts";
 import { describeDaemonSets, readNamedDaemonSets } from "../daemon-sets.ts";
 import { fleetIn } from "../fleet.ts";
 import { describeHalt, progressOf } from "../rollout-progress.ts";
 
 export async function rollouts(context: ReconcileContext): Promise<string | { warning: string }> {
-  const fleet = await fleetIn(context, { nodes: await listNodes(context.kube) });
-  // What the caller may not read says nothing about Drover, so these two throw and do not count as a hold.
-  if (fleet.policy.rollouts?.unreadable) await readRollouts(context.kube, fleet.policy);
-  await fleet.checkPods();
+  const fleet = await fleetIn(context, { nodes: await listNodes(context.kube), review: "all" });
+  // What the caller may not read says nothing about Drover, so a refusal is thrown as it is, and counts as no hold.
+  if (fleet.policy.rollouts?.unreadable)
+    await Promise.all([readPools(context.kube), getConfigMap(context.kube, ACCEPTED_NAME)]);
+  if (context.lookup.facts.pods.unreadable) await probeDependents(context.kube);
   const progress = await progressOf(fleet);
   const halted = progress.filter(({ halt }) => halt);
   const found = halted.map((group) => `group ${group.group}: ${describeHalt(group)}`).join("; ");
@@ -23,9 +29,15 @@ export async function rollouts(context: ReconcileContext): Promise<string | { wa
 }
 
 export async function daemonSets(context: ReconcileContext): Promise<string | { warning: string }> {
-  const policy = await context.readPolicy();
+  const { written: policy } = await readSnapshot(context);
   const named = await readNamedDaemonSets({ policy, context, offline: false });
   const warnings = describeDaemonSets(policy, named);
   if (warnings.length > 0) return { warning: warnings.join("; ") };
   return `the policy names ${plural(named.found.size, "DaemonSet")}, and none is missing or kept off by a taint`;
+}
+
+async function probeDependents(kube: KubeClient): Promise<void> {
+  const controllers = Object.values(CONTROLLERS).map(({ apiGroup, resource }) => `/apis/${apiGroup}/v1/${resource}`);
+  for (const path of [PATHS.pods, PATHS.persistentVolumes, PATHS.runtimeClasses, ...controllers])
+    await kube.request({ path, query: { limit: "1" } });
 }

@@ -5,9 +5,9 @@ import type { Node } from "../../shared/api/node.ts";
 import { nameOf } from "../../shared/api/node.ts";
 import { append } from "../../shared/base/lists.ts";
 import { plural, sample } from "../../shared/base/text.ts";
-import { inspectNode, recordText } from "../../shared/engine/index.ts";
+import type { AcceptedPolicy } from "../../shared/engine/index.ts";
+import { inspectNode, recordText, shapedAs } from "../../shared/engine/index.ts";
 import type { Group, Policy } from "../../shared/policy/policy.ts";
-import { revisionOf } from "../../shared/policy/revision.ts";
 import type { Preview } from "../../shared/reconcile/result.ts";
 
 interface Dropped {
@@ -46,8 +46,8 @@ function describeDropped({ group, field, key }: Dropped): string {
   return `group ${group} no longer sets the ${field.slice(0, -1)} ${key}`;
 }
 
-function lastFinished({ name }: Group, { past, rollouts }: Policy): Group | undefined {
-  return past?.get(name)?.find((shape) => revisionOf(shape) === rollouts?.states.get(name)?.finished);
+function lastFinished({ name }: Group, { rollouts }: AcceptedPolicy): Group | undefined {
+  return rollouts && shapedAs(name, rollouts.states.get(name)?.finished, rollouts.written, rollouts);
 }
 
 function droppedBy({ name: group, writes }: Group, earlier: Group | undefined): Dropped[] {

@@ -31,7 +31,8 @@ export function createOverlay(
       const names = new Set(own.compiled.map(({ name }) => name));
       const others = found?.compiled.filter(({ name }) => !names.has(name)) ?? [];
       Object.assign(overlay, { deployed: found?.policy, others: new Set(others.map(({ name }) => name)) });
-      if (prune || others.length === 0) return own;
+      // Every group of the cluster is now in the policy, or is to be deleted.
+      if (prune || others.length === 0) return { ...own, policy: { ...own.policy, elsewhere: found && new Set() } };
       const compiled = [...own.compiled, ...others];
       return { policy: assemblePolicy(compiled), compiled, stored: [] };
     },

@@ -3,14 +3,25 @@
 import { nameOf } from "../../shared/api/node.ts";
 import { append } from "../../shared/base/lists.ts";
 import { plural, sample } from "../../shared/base/text.ts";
-import { describeStranded, type Harm } from "../../shared/engine/index.ts";
+import type { Finding } from "../../shared/engine/index.ts";
+import {
+  describeStranded,
+  fateOf,
+  type Harm,
+  inspectNode,
+  isUnaccepted,
+  memberNames,
+} from "../../shared/engine/index.ts";
 import type { Policy } from "../../shared/policy/policy.ts";
 import type { Report } from "../../shared/reconcile/report.ts";
 import type { Preview } from "../../shared/reconcile/result.ts";
 
 export function idleGroups(policy: Policy, previews: readonly Preview[]): string[] {
   const { groups, invalid } = policy;
-  const used = new Set(previews.flatMap(({ plan }) => plan.groups));
+  // A held edit of a selector has not moved any Node yet, so the groups are matched as they are written.
+  const membersOf = ({ node, plan }: Preview): string[] =>
+    plan.waiting.some(isUnaccepted) ? memberNames(inspectNode({ node, policy })) : plan.groups;
+  const used = new Set(previews.flatMap(membersOf));
   const idle = groups.filter(({ name }) => !used.has(name));
   const leaving = new Map<string, string[]>();
   for (const { node, plan } of previews) {
@@ -33,10 +44,10 @@ export function idleGroups(policy: Policy, previews: readonly Preview[]): string
   ];
 }
 
-export function describeHolds({ stranded = [] }: Report): string[] {
-  return stranded.map(
+export function describeHolds(findings: readonly Finding[], written: Policy): string[] {
+  return findings.map(
     (workload) =>
-      `group ${workload.group}: the edit is held. ${describeStranded(workload)}. Change the edit or the workload, or run "drover rollout continue ${workload.group}" once the edit is applied`,
+      `group ${workload.group}: ${fateOf(workload.group, written, workload)}. ${describeStranded(workload)}. Change the edit or the workload, or run "drover rollout continue ${workload.group}" once the edit is applied`,
   );
 }
 

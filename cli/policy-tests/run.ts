@@ -120,6 +120,7 @@ class Player {
       .flatMap(({ predicate }) => daemonSetsIn(predicate));
     for (const id of this.#listsDaemonSets ? [] : named) simulation.createDaemonSet(id);
     simulation.setPolicy(policy);
+    simulation.review();
     this.hasHadPolicy ||= policy.groups.length + requests.length > 0;
     const lacks = (list: readonly MaintenanceRequest[], { name, spec }: MaintenanceRequest): boolean =>
       !list.some((other) => other.name === name && canonicalJson(other.spec) === canonicalJson(spec));

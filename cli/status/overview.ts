@@ -1,13 +1,12 @@
 /** The fleet in brief: each group's Nodes by zone and state, and what is stuck. */
 
-import { JOIN_TAINT } from "../../shared/api/keys.ts";
 import { conditionOf, isReady, nameOf } from "../../shared/api/node.ts";
 import { digText } from "../../shared/base/json.ts";
 import { append } from "../../shared/base/lists.ts";
 import { compareText, sample } from "../../shared/base/text.ts";
-import { isLeavingService, nodeStatus, stallOf } from "../../shared/engine/index.ts";
+import type { AcceptedPolicy } from "../../shared/engine/index.ts";
+import { isJoinPending, isLeavingService, nodeStatus, stallOf } from "../../shared/engine/index.ts";
 import { describePause } from "../../shared/policy/pause.ts";
-import type { Policy } from "../../shared/policy/policy.ts";
 import { describeFaults } from "../../shared/policy/policy.ts";
 import type { Preview } from "../../shared/reconcile/result.ts";
 import type { Fleet } from "../fleet.ts";
@@ -62,9 +61,9 @@ export async function overviewOf(fleet: Fleet): Promise<Overview> {
     }
   }
   const remarkOn = (name: string): string | undefined =>
-    policy.stateOf(name) === "deleted"
+    fleet.written.stateOf(name) === "deleted"
       ? "deleted"
-      : policy.group(name)?.spec.mode === "Observe"
+      : fleet.written.group(name)?.spec.mode === "Observe"
         ? "observes"
         : undefined;
   const groups = [...zonesByGroup].map(([name, zones]) => ({
@@ -90,9 +89,7 @@ export async function overviewOf(fleet: Fleet): Promise<Overview> {
 
 /** What stands in the way of more than one group. */
 function findBlocks({ policy, stored }: Fleet, previews: readonly Preview[]): Overview["stuck"] {
-  const held = previews
-    .filter(({ plan }) => plan.pendingTaints.some(({ taint }) => taint.startsWith(`${JOIN_TAINT}:`)))
-    .map(({ node }) => nameOf(node));
+  const held = previews.filter(({ plan }) => isJoinPending(plan)).map(({ node }) => nameOf(node));
   const orphans = [...new Set(previews.flatMap(({ plan }) => plan.orphaned))];
   // Only a sweep learns that a write is refused.
   const refusals = stored.flatMap((group) => {
@@ -115,7 +112,7 @@ function findBlocks({ policy, stored }: Fleet, previews: readonly Preview[]): Ov
   ];
 }
 
-function describeRequests({ requests: all }: Policy): Pick<Overview, "requests" | "stuck"> {
+function describeRequests({ requests: all }: AcceptedPolicy): Pick<Overview, "requests" | "stuck"> {
   const found: Pick<Overview, "requests" | "stuck"> = { requests: [], stuck: [] };
   for (const { name, stored } of [...(all?.valid ?? []), ...(all?.invalid ?? [])]) {
     const [complete, stalled] = ["Complete", "Stalled"].map((type) => conditionOf(stored as object, type));

@@ -5,7 +5,7 @@ import { cordonChange } from "./disrupt/cordon/describe.ts";
 import { planFleet } from "./fleet.ts";
 import { groupsIn } from "./inspect/record/record.ts";
 import { needsFact } from "./inspect/verdict.ts";
-import type { Change, Drift, FleetInput, NodePlan, PlanInput } from "./model/index.ts";
+import type { AcceptedPolicy, Change, Drift, FleetInput, NodePlan, PlanInput } from "./model/index.ts";
 import { planNode } from "./plan.ts";
 
 export const NO_DRIFT: Drift = { changes: [], waiting: [] };
@@ -59,14 +59,17 @@ export function isObserved({ groups, record }: NodePlan, policy: Policy): boolea
 }
 
 function observes(policy: Policy, name: string | undefined): boolean {
-  return name !== undefined && policy.group(name)?.spec.mode === "Observe";
+  const group = policy.group(name ?? "");
+  return group?.spec.mode === "Observe" && !group.awaits;
 }
 
-function enforcedTwin(policy: Policy): Policy {
+function enforcedTwin(policy: AcceptedPolicy): AcceptedPolicy {
   const twin =
     enforcedTwins.get(policy.groups) ??
     createPolicy(
-      policy.groups.map((group) => ({ ...group, spec: { ...group.spec, mode: "Enforce", rollout: undefined } })),
+      policy.groups.map((group) =>
+        group.awaits ? group : { ...group, spec: { ...group.spec, mode: "Enforce", rollout: undefined } },
+      ),
       policy.invalid,
     );
   enforcedTwins.set(policy.groups, twin);

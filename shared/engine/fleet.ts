@@ -1,19 +1,19 @@
 /** Plans many Nodes at once, sharing out their groups' budgets. */
 
 import { type Node, nameOf } from "../api/node.ts";
-import type { Policy } from "../policy/policy.ts";
 import { hasOpenRequests } from "../policy/requests.ts";
-import { isProven } from "../policy/rollout-state.ts";
+import { revisionOfShape } from "../policy/revision.ts";
 import { groupsFailedIn, placesOf } from "./budget/places.ts";
 import { asTaken, countUsage } from "./budget/usage.ts";
-import { factsFrom } from "./check/workloads.ts";
 import { cameAfter } from "./inspect/newcomer.ts";
-import { rolloutOf } from "./inspect/owners.ts";
+import { isProven, rolloutOf } from "./inspect/owners.ts";
 import { needsFact } from "./inspect/verdict.ts";
 import { viewOf } from "./inspect/view.ts";
-import type { BudgetPlace, FleetInput, NodePlan, View } from "./model/index.ts";
+import type { AcceptedPolicy, BudgetPlace, FleetInput, KeptNode, NodePlan, View } from "./model/index.ts";
 import { planNode, planView } from "./plan.ts";
-import type { Contender, KeptNode } from "./turn-order.ts";
+import { factsFrom, keep } from "./review/snapshot.ts";
+import { reviewInMemory } from "./rollout/review.ts";
+import type { Contender } from "./turn-order.ts";
 import { planInTurn, takesOutOfService, wishOf } from "./turn-order.ts";
 
 type Shared = Omit<FleetInput, "nodes" | "others">;
@@ -24,9 +24,11 @@ export interface FleetPlan {
   queue: readonly string[];
 }
 
-/** What a sweep would do to exactly these Nodes: one plan for each, in their order. */
+/** What a sweep would do to exactly these Nodes: one plan for each, in their order. With pods, it reviews first. */
 export function planFleet(input: FleetInput): NodePlan[] {
-  return planSweep(input).plans;
+  const facts = factsFrom(input);
+  const { policy } = reviewInMemory({ ...input, facts });
+  return planSweep({ ...input, policy, facts, workloads: undefined }).plans;
 }
 
 export function planSweep(input: FleetInput): FleetPlan {
@@ -56,12 +58,8 @@ export function planSweep(input: FleetInput): FleetPlan {
   };
 }
 
-function keep(node: Node): KeptNode {
-  return { name: nameOf(node), read: () => node };
-}
-
 /** Whether a turn depends on what the rules say of other Nodes, and not only on how those stand. */
-export function comparesNodes({ groups, requests }: Policy): boolean {
+export function comparesNodes({ groups, requests }: AcceptedPolicy): boolean {
   return (
     hasOpenRequests(requests) ||
     groups.some(({ spec }) => spec.rollout?.topologyKey || spec.rollout?.healthy || spec.cordon?.rules)
@@ -99,5 +97,5 @@ export function contenderOf(node: Node, { policy, now, facts }: Shared, reserved
 
 function isFinished(group: string, revision: string | undefined, view: View): boolean {
   const state = rolloutOf(view, group);
-  return isProven(state) && state?.finished === revision;
+  return isProven(state) && revisionOfShape(state?.finished ?? "") === revision;
 }

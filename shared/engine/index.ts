@@ -1,9 +1,6 @@
 /** The engine, as every other folder sees it. It has no I/O, clock, randomness or environment. */
 
 export { budgetId, countUsage, resolveLimit } from "./budget/usage.ts";
-export { createPodChecker } from "./check/check.ts";
-export { outlookOf } from "./check/outlook.ts";
-export { factsFrom, questionsOf } from "./check/workloads.ts";
 export { budgetedPods, covers, type DrainPreview, forecastDrain } from "./disrupt/evacuation/forecast.ts";
 export { holdsDrain, isWorkload, podsToDelete, podsToEvict, podsWith, sortPods } from "./disrupt/evacuation/pods.ts";
 export { assessDrain, isWorthStaying } from "./disrupt/evacuation/progress.ts";
@@ -19,8 +16,8 @@ export {
   judgeReadiness,
   type Readiness,
 } from "./fit/answers.ts";
-export { checkedPolicy } from "./fit/coverage.ts";
 export { siteOf, whyUnfit } from "./fit/fit.ts";
+export { waiverOf } from "./fit/leave.ts";
 export { addVolumeTerms, claimsOf, placementOf, type VolumeTerms } from "./fit/placement.ts";
 export {
   asPendingPod,
@@ -33,12 +30,12 @@ export {
   workloadOf,
 } from "./fit/pods.ts";
 export { requestsOf } from "./fit/requests.ts";
+export { describeStranded } from "./fit/stranded.ts";
 export { comparesNodes, contenderOf, planFleet, planSweep } from "./fleet.ts";
-export { describeStranded } from "./gates/stranding.ts";
 export { inspectNode } from "./inspect/inspect.ts";
 export { memberNames } from "./inspect/membership/select.ts";
 export { isLeavingService } from "./inspect/out-of-service.ts";
-export { releases } from "./inspect/owners.ts";
+export { isProven, releases, WITHDRAWN } from "./inspect/owners.ts";
 export { questionId } from "./inspect/predicate/cluster.ts";
 export { addReadyPod } from "./inspect/predicate/daemon-pods.ts";
 export { describePredicate } from "./inspect/predicate/describe.ts";
@@ -50,6 +47,7 @@ export { isOnSameKey } from "./inspect/refused.ts";
 export { needsFact } from "./inspect/verdict.ts";
 export { planJoins } from "./joining.ts";
 export type {
+  AcceptedPolicy,
   Actor,
   Budget,
   BudgetCount,
@@ -62,10 +60,14 @@ export type {
   Evacuation,
   EvacuationStep,
   Facts,
+  FailedNode,
+  Finding,
   FleetInput,
   GroupProgress,
   GroupRecord,
+  Homes,
   Intent,
+  KeptNode,
   Need,
   NodePlan,
   NodeStatus,
@@ -74,29 +76,71 @@ export type {
   PendingPod,
   PendingTaint,
   PlanInput,
-  PodCheck,
   PodFacts,
+  PoolShape,
+  Pools,
   Question,
   ReadyNodes,
   ReadyPod,
   Refusal,
   RefusedChange,
+  RolloutState,
+  RolloutStates,
   RolloutSummary,
   RolloutTally,
   SortedPod,
+  Steps,
+  StoredRollouts,
   Stranded,
   Verdict,
   Waiting,
+  Workload,
   Workloads,
 } from "./model/index.ts";
 export { planNode } from "./plan.ts";
+export { CONTROLLERS, nextPodOf, runtimeClassOf } from "./review/controllers.ts";
+export { nextDemandsOf, versionOf } from "./review/demands.ts";
+export { createDependents, type DependentsReader } from "./review/dependents.ts";
+export { nodeSelectedBy, rememberShapes } from "./review/pools.ts";
+export { reviewRelease } from "./review/review.ts";
+export { factsFrom, keep, questionsOf } from "./review/snapshot.ts";
+export { finishSteps } from "./review/steps.ts";
+export { digestOfShapes, surveyHomes } from "./review/turn.ts";
+export { holdFor, type Reviewed, type ReviewInput } from "./rollout/accept.ts";
+export { acceptedPolicy, shapedAs } from "./rollout/accepted.ts";
+export { advanceRollouts, countedUnder } from "./rollout/advance.ts";
+export { addToTally, emptyTally, isJoinPending, talliesOf } from "./rollout/count.ts";
+export { hasStaleHold, hasUnseenEdit, holdsIn, retreatsIn, withWritten } from "./rollout/due.ts";
+export { fateOf, groupNamesIn, haltIn, haltOfHold, isUnacceptedIn, stageOf } from "./rollout/halts.ts";
+export { createHomeWatch } from "./rollout/homes.ts";
+export { refusedKey } from "./rollout/refused.ts";
+export {
+  isReviewDue,
+  presumeAccepted,
+  type ReviewStep,
+  reviewInMemory,
+  reviewPolicy,
+  withWrittenShapes,
+} from "./rollout/review.ts";
+export {
+  acceptedOf,
+  BARE,
+  IDLE,
+  isStoredShape,
+  pendingOf,
+  setOf,
+  shapesIn,
+  targetOf,
+  writtenOf,
+} from "./rollout/state.ts";
+export { acceptRelease, continueRollout, type Obstacles, undoRollout, undoTargetOf } from "./rollout/steer.ts";
 export { describeChange, differingKeys, fieldOf, formatChange, formatTaint, keyChange } from "./shape/change.ts";
 export { patchBetween } from "./shape/patch.ts";
 export { describeRefused, patchFor, withChanges } from "./shape/refused.ts";
 export { findBlockedCures } from "./status/cures.ts";
 export { type Explanation, explainNode } from "./status/explain.ts";
 export { type Displacement, type Harm, harmTo, type Prospect, prospectOf, whyDisplaced } from "./status/harm.ts";
-export { isCordon, nodeStatus, whyUnwell } from "./status/node-status.ts";
+export { isCordon, isUnaccepted, nodeStatus, whyUnwell } from "./status/node-status.ts";
 export { repairsAmong, undoneAmong } from "./status/repairs.ts";
 export {
   begunAmong,
@@ -108,7 +152,6 @@ export {
   type Sighting,
   withDueBegun,
 } from "./status/request-status.ts";
-export { addToTally, afterSweep, begun, emptyTally, withAccepted, withUndo } from "./status/rollout-state.ts";
 export { createRolloutCounter } from "./status/rollouts.ts";
 export {
   type Amounts,
@@ -121,4 +164,4 @@ export {
   type Movers,
 } from "./status/room.ts";
 export { refusalFor, stallOf } from "./status/stalls.ts";
-export { type KeptNode, planIfRefused, planInTurn, type TurnInput } from "./turn-order.ts";
+export { awaitsReview, planIfRefused, planInTurn, type TurnInput } from "./turn-order.ts";

@@ -16,6 +16,7 @@ import type { RequestState } from "./propose/cordon/requests.ts";
 import { proposeEdits } from "./propose/edits/actions.ts";
 import { findEdits } from "./propose/edits/find.ts";
 import { ongoingTurns } from "./propose/turns.ts";
+import { reviewTurn } from "./review/turn.ts";
 import { cleanUp } from "./shape/cleanup/cleanup.ts";
 import { joinNode } from "./shape/join.ts";
 import { layMarks } from "./shape/marks.ts";
@@ -51,7 +52,14 @@ export function runPipeline(view: View): Outcome {
   const current = shapeWithout(found.edits, wanted, view);
   const turns = ongoingTurns(current, switches, view);
   const due = { wanted, edits: found.edits, current, turns };
-  const shaped = applyEdits(due, admit(proposeEdits(due, view), view), view);
+  const shaped = applyEdits(
+    due,
+    admit(
+      proposeEdits(due, view, (group) => reviewTurn(group, due, view)),
+      view,
+    ),
+    view,
+  );
 
   const staged = stageTaints(shaped.draft, view);
   const join = joinNode(staged.draft, view);

@@ -5,14 +5,13 @@ import { PAUSED_ANNOTATION, STATE_ANNOTATION } from "../api/keys.ts";
 import { nameOf } from "../api/node.ts";
 import { withBookkeeping } from "./apply/bookkeeping.ts";
 import { BOOKKEEPING, carryRestore, keepRecord } from "./apply/carry.ts";
+import type { Shaped } from "./apply/edits.ts";
 import { failuresOf } from "./apply/failures.ts";
 import { flightsOf } from "./apply/flights.ts";
-import { withheldFrom } from "./apply/withheld.ts";
-import { witnessedBy } from "./apply/witness.ts";
 import { placesOf } from "./budget/places.ts";
 import { relayOverride } from "./disrupt/cordon/describe.ts";
 import { memberNames } from "./inspect/membership/select.ts";
-import { ownerState } from "./inspect/owners.ts";
+import { isProven, ownerState, rolloutOf } from "./inspect/owners.ts";
 import { ownersIn } from "./inspect/record/record.ts";
 import { refusedOn } from "./inspect/refused.ts";
 import { needsOf } from "./inspect/verdict.ts";
@@ -30,14 +29,14 @@ import type {
 } from "./model/index.ts";
 import { findOverdue } from "./overdue.ts";
 import { type Outcome, runPipeline } from "./pipeline.ts";
-import { proposeConditionals } from "./propose/conditionals.ts";
 import { proposeEdits } from "./propose/edits/actions.ts";
-import { findEdits } from "./propose/edits/find.ts";
+import { dueEditsOf } from "./propose/edits/find.ts";
+import { withUnaccepted } from "./rollout/unaccepted.ts";
 import { describeAdoption } from "./shape/adopt.ts";
 import { changesOf } from "./shape/draft.ts";
 import { findFault, patchBetween, reshape } from "./shape/patch.ts";
-import { shapeWanted, shapeWithout } from "./shape/wanted.ts";
 import { requestProgress } from "./status/request-progress.ts";
+import { tellRequester } from "./status/requester.ts";
 
 /** Most pods stop within seconds. A place in a budget comes free more slowly, and costs more to ask for. */
 const RECHECK_MS = { drain: 1000, waiting: 3000 };
@@ -65,7 +64,8 @@ export function planView(view: View): NodePlan {
 
 function whyHandsOff({ newerVersion, live, disownsKeys, policy, facts }: View): string | undefined {
   // A seal is for good, so the webhook leaves a doubtful one to the reconciler, which knows the groups' earlier revisions.
-  if (disownsKeys && facts.previous && policy.isPastUnread) return "its record is sealed at the next event or sweep";
+  if (disownsKeys && facts.previous && policy.rollouts?.isPartlyRead)
+    return "its record is sealed at the next event or sweep";
   if (newerVersion !== undefined) return `${STATE_ANNOTATION} has version ${newerVersion}; upgrade Drover`;
   return live.annotations.get(PAUSED_ANNOTATION) === "true" ? `${PAUSED_ANNOTATION} is "true"` : undefined;
 }
@@ -91,24 +91,26 @@ function toPlan(outcome: Outcome, view: View): NodePlan {
   const orphaned = orphansIn(record, view);
   const inFlight = flightsOf(record, shaped.draft, view);
   const failures = failuresOf(record, shaped, view);
-  const { withheld, stranded, behind } = withheldFrom(shaped, waiting, view);
+
   return {
     node: planned,
     patch: planned === node ? [] : patchBetween(node, planned),
     changes,
     deferred: draft.deferred,
     refused: refusedOn(view),
-    withheld,
-    stranded,
-    behind,
-    witnessOf: witnessedBy(shaped, view),
-    warnings: [...warningsAbout(orphaned, view), ...skippedLabels, ...(cordon?.warnings ?? [])],
+    behind: behindOf(shaped, waiting, view),
+    warnings: [
+      ...warningsAbout(orphaned, view),
+      ...tellRequester(outcome, view),
+      ...skippedLabels,
+      ...(cordon?.warnings ?? []),
+    ],
     skippedLabels: skippedLabels.length,
     groups: memberNames(view),
     record,
     orphaned,
     pendingTaints: outcome.pendingTaints,
-    waiting,
+    waiting: withUnaccepted(waiting, planned, view),
     inFlight,
     failures,
     drain: cordon?.drain,
@@ -122,6 +124,16 @@ function toPlan(outcome: Outcome, view: View): NodePlan {
     needs: needsOf([outcome, ...waiting, ...inFlight, ...failures]),
     recheckAfterMs: recheckAfter(waiting, cordon?.drain, staged.evacuation),
   };
+}
+
+/** A group whose key passes to or from one that waits, or lies under its key, has an edit that waits with it. */
+function behindOf({ unfinished }: Shaped, waiting: readonly Waiting[], view: View): readonly string[] {
+  if (view.isJoining || waiting.length === 0) return view.behind;
+  const isRollingOut = (group: string): boolean => !!rolloutOf(view, group) && !isProven(rolloutOf(view, group));
+  const partners = [...unfinished].filter(
+    (group) => isRollingOut(group) && !waiting.some((one) => one.group === group),
+  );
+  return [...view.behind, ...partners];
 }
 
 function budgetsTakenBy(admitted: readonly Action[]): Budget[] {
@@ -163,10 +175,9 @@ function unchangedPlan(view: View): NodePlan {
 function leaveAlone(view: View, why: string): NodePlan {
   const plan = unchangedPlan(view);
   const hold: Hold = { gate: "skipped", why: `the Node is left alone: ${why}`, needs: [] };
-  const wanted = shapeWanted(proposeConditionals(view), view);
-  const { edits } = findEdits(wanted, view);
-  const current = shapeWithout(edits, wanted, view);
-  const waiting = proposeEdits({ edits, current, turns: new Map() }, view).map((action) => ({ ...action, ...hold }));
+  const due = dueEditsOf(view);
+  const { edits, current } = due;
+  const waiting = proposeEdits(due, view).map((action) => ({ ...action, ...hold }));
   const unfinished = new Set(edits.flatMap(({ groups }) => groups));
   const failures = failuresOf(view.record, { draft: current, unfinished }, view);
   return {

@@ -1,10 +1,19 @@
 /** The order in which Nodes that want the same budgets get their turns. */
 
-import type { Node } from "../api/node.ts";
 import { compareText } from "../base/text.ts";
 import { asTaken, budgetId, countIn } from "./budget/usage.ts";
 import { needsFact } from "./inspect/verdict.ts";
-import type { Budget, BudgetUsage, FleetInput, Need, NodePlan, Occupant, PlanInput } from "./model/index.ts";
+import type {
+  Budget,
+  BudgetUsage,
+  FleetInput,
+  KeptNode,
+  Need,
+  NodePlan,
+  Occupant,
+  PlanInput,
+  Waiting,
+} from "./model/index.ts";
 import { planNode } from "./plan.ts";
 
 /** What decides a Node's place in the queue. */
@@ -20,12 +29,6 @@ export interface Contender extends Occupant {
   /** The turn that the Node waits for, if that is known. */
   wish?: Wish;
   needs: readonly Need[];
-}
-
-/** A Node that is read only while it is planned, so that its keeper can hold it in a smaller form. */
-export interface KeptNode {
-  name: string;
-  read(): Node;
 }
 
 export interface TurnInput extends Omit<FleetInput, "nodes" | "others"> {
@@ -91,7 +94,11 @@ export function* planInTurn(
       : undefined;
 
     if (!plan) continue;
-    const granted = new Set(plan.turns.map(budgetId));
+    // A Node that lacks only the review of its pods keeps its place meanwhile, or every Node behind it would ask too.
+    const asked = plan.waiting.flatMap((entry) =>
+      awaitsReview(entry) ? entry.places.map(({ budget }) => budget) : [],
+    );
+    const granted = new Set([...plan.turns, ...asked].map(budgetId));
     for (const place of plan.places) if (granted.has(budgetId(place.budget))) countIn(usage, name, asTaken(place));
     if (hasWaited) claimNextDomain(usage, name, plan);
     yield isApplicant ? [kept, plan] : undefined;
@@ -123,7 +130,11 @@ export function takesOutOfService({ kind }: Budget): boolean {
  */
 export function planIfRefused(input: PlanInput): NodePlan | undefined {
   const plan = planNode(input);
-  return needsFact(plan, "usage") || plan.turns.length > 0 ? undefined : plan;
+  return needsFact(plan, "usage") || plan.turns.length > 0 || plan.waiting.some(awaitsReview) ? undefined : plan;
+}
+
+export function awaitsReview({ gate, needs }: Waiting): boolean {
+  return gate === "review" && needs.length > 0;
 }
 
 const NO_WISH: Wish = { priority: 0, isQueued: false };

@@ -10,14 +10,17 @@ import { withTimeout } from "../base/async.ts";
 import { DroverError, messageOf } from "../base/errors.ts";
 import { dig, digList, digText, isObject, type JsonObject } from "../base/json.ts";
 import { clip, printable } from "../base/text.ts";
-import { type Actor, type Change, type NodePlan, planNode } from "../engine/index.ts";
+import type { AcceptedPolicy } from "../engine/index.ts";
+import { type Actor, type Change, type NodePlan, planNode, recordText } from "../engine/index.ts";
 import { findNodeFaults } from "../files/node-check.ts";
 import { formatPath } from "../files/place.ts";
 import type { Pause } from "../policy/pause.ts";
-import type { Policy } from "../policy/policy.ts";
 import type { HostServices } from "../reconcile/context.ts";
 
-/** Lets a burst of joins share one read. An update could undo a fresher policy's work, so it never uses the cache. */
+/**
+ * Lets a burst of joins share one read, and a create with the update that seals it. Any later update could undo a fresher
+ * policy's work, so it never uses the cache.
+ */
 const CREATE_CACHE_MS = 1000;
 const DEFAULT_TIME_LIMIT_MS = 2500;
 const MAX_WARNING_LENGTH = 256;
@@ -39,7 +42,7 @@ export type Admit = (request: AdmissionRequest, timeoutMs?: number) => Promise<A
 
 /** Each `deadline` is in epoch milliseconds. */
 export interface PolicyReader {
-  policy(deadline: number): Promise<Policy>;
+  policy(deadline: number): Promise<AcceptedPolicy>;
   /** `undefined` where the webhook has no cluster to ask. */
   pause(deadline: number): Promise<{ pause?: Pause } | undefined>;
 }
@@ -55,11 +58,11 @@ function isRead(found: { pause?: Pause } | undefined): boolean {
 }
 
 export function createAdmit({ log, measure }: HostServices, reader: PolicyReader): Admit {
-  let cache: { policy: Policy | Promise<Policy>; until: number } | undefined;
+  let cache: { policy: AcceptedPolicy | Promise<AcceptedPolicy>; until: number } | undefined;
 
-  function readPolicy({ operation }: Actor, limitMs: number): Policy | Promise<Policy> {
+  function readPolicy(isJoin: boolean, limitMs: number): AcceptedPolicy | Promise<AcceptedPolicy> {
     const now = Date.now();
-    if (operation === "CREATE" && cache && now < cache.until) {
+    if (isJoin && cache && now < cache.until) {
       return cache.policy instanceof Promise ? withTimeout(cache.policy, limitMs, "reading the policy") : cache.policy;
     }
     const reading = reader.policy(now + limitMs);
@@ -84,7 +87,7 @@ export function createAdmit({ log, measure }: HostServices, reader: PolicyReader
     const deadline = Date.now() + limitMs;
     const readPause = (): ReturnType<PolicyReader["pause"]> =>
       withTimeout(reader.pause(deadline), deadline - Date.now(), "reading the pause");
-    const [policy, now] = [await readPolicy(actor, limitMs), new Date()];
+    const [policy, now] = [await readPolicy(actor.operation === "CREATE" || isUnsealed(previous), limitMs), new Date()];
     let planned = planNode({ node, policy, actor, now, facts: { previous, isPauseUnread: true } });
     // What also waits for a count of the budgets will not start here anyway.
     if (planned.waiting.some(({ needs }) => needs.length === 1 && needs[0]?.kind === "pause")) {
@@ -176,4 +179,10 @@ function overruled(changes: readonly Change[], previous: Node): string[] {
 
 function asWarning(text: string): string {
   return clip(printable(`drover: ${text}`), MAX_WARNING_LENGTH);
+}
+
+/** Whether the Node has a record from its create, and nothing has written to that since. */
+function isUnsealed(stored: Node | undefined): boolean {
+  const record = recordText(stored);
+  return record !== undefined && !record.includes(`"uid":`);
 }

@@ -14,6 +14,7 @@ import type { Policy } from "../policy/policy.ts";
 import { createContext, type Runtime } from "../reconcile/context.ts";
 import { reconcileFleet, reconcileNamed } from "../reconcile/reconcile.ts";
 import { addResult, boundedAdder, emptyReport, note, type Report, sortReport } from "../reconcile/report.ts";
+import { reviewing } from "../reconcile/review.ts";
 
 const MOST_PROBLEMS = 100;
 
@@ -84,8 +85,8 @@ async function handleQueue(runtime: Runtime, messages: Message[], deadline: numb
 }
 
 async function reconcileRequested(runtime: Runtime, { hints, problems }: Decoded, deadline: number): Promise<Report> {
-  const context = createContext(runtime, deadline);
   const report = emptyReport();
+  const context = reviewing(createContext(runtime, deadline), report);
   const unnamed = problems.length - MOST_PROBLEMS;
   for (const problem of unnamed > 0 ? [...problems.slice(0, MOST_PROBLEMS), `and ${unnamed} more`] : problems) {
     note(report, "warnings", problem);
@@ -95,6 +96,8 @@ async function reconcileRequested(runtime: Runtime, { hints, problems }: Decoded
     new Set(hints.filter((hint) => hint.kind === kind).map(({ name }) => name));
   const [nodes, groups] = [named("Node"), named("NodeGroup")];
 
+  // An edit is reviewed even if it concerns no Node.
+  if (groups.size > 0) await context.readPolicy();
   const results = nodes.size > 0 ? await reconcileNamed(context, nodes) : [];
   for (const result of results) addResult(report, result);
   // A Node that is gone may be one that a set must make again.

@@ -2,24 +2,42 @@
 
 import { messageOf } from "../base/errors.ts";
 import { timestamp } from "../base/text.ts";
-import { createRolloutCounter } from "../engine/index.ts";
+import type { Finding, Pools } from "../engine/index.ts";
+import {
+  countedUnder,
+  createHomeWatch,
+  createRolloutCounter,
+  groupNamesIn,
+  haltIn,
+  rememberShapes,
+  retreatsIn,
+} from "../engine/index.ts";
 import { hasStatus } from "../kube/api-error.ts";
 import { reconcileNodeSets } from "../node-sets/reconcile.ts";
-import { readBookmark, STAMP_INTERVAL_MS, type SweepBookmark, writeBookmark } from "../reconcile/bookmark.ts";
-import { createContext, endOfShare, type ReconcileContext, type Runtime, readSnapshot } from "../reconcile/context.ts";
+import { STAMP_INTERVAL_MS } from "../reconcile/accepted.ts";
+import { readBookmark, writeBookmark } from "../reconcile/bookmark.ts";
+import {
+  createContext,
+  currentTime,
+  endOfShare,
+  type ReconcileContext,
+  type Runtime,
+  readSnapshot,
+} from "../reconcile/context.ts";
 import { measureFleet } from "../reconcile/fleet-metrics.ts";
 import { countResult, emptyFleetStatus, type FleetStatus, resumedFleetStatus } from "../reconcile/fleet-status.ts";
-import { versionOf, writeGroupStatus } from "../reconcile/group-status.ts";
-import { writeHistory } from "../reconcile/history.ts";
+import { generationOf, writeGroupStatus } from "../reconcile/group-status.ts";
 import { type ReconcileOptions, reconcileFleet } from "../reconcile/reconcile.ts";
 import {
   addLaterResult,
   addResult,
   boundedAdder,
   emptyReport,
+  findingsIn,
   note,
+  noteFindings,
+  noteGaps,
   noteInvalidGroups,
-  notePods,
   noteProgress,
   type Report,
   sortReport,
@@ -27,17 +45,24 @@ import {
 import type { Sightings } from "../reconcile/requests.ts";
 import { addSightings, beginRequests, describeRequestFaults, endRequests } from "../reconcile/requests.ts";
 import { type NodeResult, statusOf } from "../reconcile/result.ts";
-import { beginRollouts, countedUnder, endRollouts, haltIn } from "../reconcile/rollouts.ts";
+import { reviewGroups } from "../reconcile/review.ts";
+import { endRollouts } from "../reconcile/rollouts.ts";
+import { updatePools } from "../store/pools.ts";
+
+/** Each Node that is held repeats what others have found. */
+const MAX_REPORTED = 10_000;
 
 export interface SweepOptions extends Pick<ReconcileOptions, "onProgress"> {
   /** With a deadline, the sweep carries on from where the last one ran out of time. */
   deadline?: number;
 }
 
-export async function sweep(runtime: Runtime, { deadline = Infinity, onProgress }: SweepOptions = {}): Promise<Report> {
-  const context = createContext(runtime, deadline);
-  const share = (work: "nodeSets" | "nodes"): ReconcileContext =>
-    createContext(runtime, endOfShare(context, work), "renewed");
+export async function sweep(given: Runtime, { deadline = Infinity, onProgress }: SweepOptions = {}): Promise<Report> {
+  let runtime = given;
+  let context = createContext(runtime, deadline);
+  const { pods } = context.lookup.facts;
+  const share = (work: "review" | "nodeSets" | "nodes"): ReconcileContext =>
+    createContext(runtime, endOfShare(context, work), pods);
   const report = emptyReport();
   const aside = async <T>(what: string, work: Promise<T>): Promise<T | undefined> => {
     try {
@@ -53,7 +78,17 @@ export async function sweep(runtime: Runtime, { deadline = Infinity, onProgress 
 
   // Nothing is written, not even for a NodeSet, until the policy has proved readable.
   let first = await readSnapshot(context);
-  if (await aside("cannot note a new revision", beginRollouts(context, first))) first = await readSnapshot(context);
+  const found: Finding[] = [];
+  try {
+    const { snapshot, decision, warnings } = await reviewGroups(share("review"), { first, isSweep: true });
+    first = snapshot;
+    for (const finding of decision.found) found.push(finding);
+    note(report, "warnings", ...warnings);
+  } catch (error) {
+    context.log("warn", "cannot review the edits", { error: messageOf(error) });
+    runtime = { ...runtime, unstored: messageOf(error) };
+    context = createContext(runtime, deadline, pods);
+  }
   if (await aside("cannot begin a NodeMaintenance", beginRequests(context, first.policy.requests)))
     first = await readSnapshot(context);
   const bookmark = await aside("cannot read the sweep's bookmark", readBookmark(context.kube));
@@ -62,11 +97,17 @@ export async function sweep(runtime: Runtime, { deadline = Infinity, onProgress 
   const from = deadline < Infinity ? bookmark?.resume : undefined;
   const status: FleetStatus = from
     ? resumedFleetStatus(from.tally)
-    : { ...emptyFleetStatus(), versions: first.stored.map(versionOf), targets: countedUnder(first.policy) };
+    : {
+        ...emptyFleetStatus(),
+        versions: first.stored.map(generationOf),
+        targets: countedUnder(first.policy.rollouts?.states),
+      };
   const rollouts = createRolloutCounter();
   const forNodes = share("nodes");
   const add = deadline < Infinity ? boundedAdder(report) : (result: NodeResult) => addResult(report, result);
   const sightings: Sightings = new Map();
+  const isStampDue = !(Math.abs(context.clock.now() - Date.parse(bookmark?.finishedAt ?? "")) < STAMP_INTERVAL_MS);
+  const homes = createHomeWatch(first.policy, { looksAtAll: isStampDue, now: currentTime(context) });
   let changed = 0;
   const cursor = await reconcileFleet(forNodes, {
     from,
@@ -76,55 +117,60 @@ export async function sweep(runtime: Runtime, { deadline = Infinity, onProgress 
       if (result.patch.length > 0) changed++;
       countResult(status, result);
       addSightings(sightings, result, first.policy.requests);
-      if (result.plan) rollouts.add(result.plan, statusOf(result, result.plan));
+      if (!result.plan) return;
+      rollouts.add(result.plan, statusOf(result, result.plan));
+      homes.add(result.plan, result.patch.length > 0);
+      if (found.length < MAX_REPORTED) found.push(...findingsIn(result.plan));
     },
   });
 
   // One that is stopped on its last Nodes has given no turn.
   const isFinished = !cursor && !runtime.stop?.aborted;
   if (!isFinished) report.incomplete = true;
-  const isStamped = !!bookmark && isWorthStamping(bookmark, report, context.clock.now());
-  if (bookmark && (!isFinished || isStamped)) {
+  if (bookmark && (!isFinished || isStampDue || bookmark.resume || changed > 0)) {
     const resume = cursor && { ...cursor, tally: { ...status, groups: [...status.groups] } };
     const finishedAt = isFinished ? timestamp(context.clock.now()) : bookmark.finishedAt;
     await aside("cannot write the sweep's bookmark", writeBookmark(context.kube, bookmark, { finishedAt, resume }));
   }
-  const snapshot = await readSnapshot(context);
-  const { requests } = snapshot.policy;
+  let snapshot = await readSnapshot(context);
+  const { requests, rollouts: known } = snapshot.policy;
   note(report, "warnings", ...describeRequestFaults(requests));
   if (requests && !requests.unreadable) {
     const returned = await aside("cannot write a NodeMaintenance's status", endRequests(context, requests, sightings));
     for (const result of returned ?? []) addLaterResult(report, result);
   }
-  noteProgress(report, snapshot.policy, rollouts.unfinished());
-  noteInvalidGroups(report, snapshot.policy);
-  notePods(report, snapshot.policy, forNodes.lookup.facts);
-  context.measure("drover_invalid_groups", snapshot.policy.invalid.length);
+  if (known && !known.unreadable && homes.shapes.size > 0) {
+    const remember = (pools: Pools): Pools => rememberShapes(pools, homes.shapes, known.states, currentTime(context));
+    await aside("cannot note the pools' shapes", updatePools(context, remember));
+  }
   if (isFinished) {
-    const { rollouts: known } = snapshot.policy;
-    const states =
-      (await aside("cannot note the rollouts' state", endRollouts(context, snapshot, status))) ??
-      known?.states ??
-      new Map();
-    // Now and then, so that a ControllerRevision which someone has deleted is back before an undo needs it.
-    if (isStamped && states === known?.states && states.size > 0)
-      await aside("cannot write the groups' history", writeHistory(context.kube, snapshot, states));
-    for (const [name, state] of states) {
-      const halt = haltIn(name, state, status.groups.get(name)?.rollout);
+    snapshot =
+      (await aside("cannot note the rollouts' state", endRollouts(context, snapshot, status)))?.snapshot ?? snapshot;
+    // A rollout that has just stopped takes its joins back, and a hold ends if its dependent has gained a home.
+    const {
+      written,
+      policy: { rollouts: after },
+    } = snapshot;
+    if (after && !after.unreadable && (homes.sawHome.size > 0 || retreatsIn(written, after.states).length > 0)) {
+      const again = reviewGroups(createContext(runtime, deadline), { sawHome: homes.sawHome });
+      snapshot = (await aside("cannot review the edits", again))?.snapshot ?? snapshot;
+    }
+    for (const name of groupNamesIn(snapshot.policy)) {
+      const halt = haltIn(name, snapshot.policy, status.groups.get(name)?.rollout);
       if (halt && halt.reason !== "NodeStalled") note(report, "warnings", `group ${name}: ${halt.message}`);
     }
-    await aside("cannot write the groups' status", writeGroupStatus(context, snapshot, status, states));
-    measureFleet(status, { ...snapshot.policy, rollouts: { states } }, context);
+    await aside("cannot write the groups' status", writeGroupStatus(context, snapshot, status));
+    measureFleet(status, snapshot.policy, context);
   }
+  noteProgress(report, snapshot.policy, rollouts.unfinished());
+  noteInvalidGroups(report, snapshot.policy);
+  noteFindings(report, snapshot.policy, found);
+  noteGaps(report, snapshot.policy, forNodes.lookup.facts);
+  context.measure("drover_invalid_groups", snapshot.policy.invalid.length);
   context.log("info", isFinished ? "sweep finished" : "sweep paused", {
     changed,
     ...status.totals,
     errors: report.errors,
   });
   return sortReport(report);
-}
-
-function isWorthStamping({ finishedAt = "", resume }: SweepBookmark, { nodes }: Report, now: number): boolean {
-  const isRecent = Math.abs(now - Date.parse(finishedAt)) < STAMP_INTERVAL_MS;
-  return !isRecent || resume !== undefined || nodes.some(({ patch }) => patch.length > 0);
 }

@@ -4,9 +4,9 @@ import { SYSTEM_CLOCK } from "../base/clock.ts";
 import type { PolicyReader } from "../handlers/admission.ts";
 import { createClient } from "../kube/client.ts";
 import { findHome } from "../kube/home.ts";
+import { ADMISSION_PATIENCE_MS, createJoinReader } from "../reconcile/accepted.ts";
 import type { HostServices, Runtime } from "../reconcile/context.ts";
 import { lookForPause } from "../reconcile/facts/pause.ts";
-import { readJoinPolicy } from "../reconcile/join-policy.ts";
 import { clusterPolicy, filePolicy } from "../reconcile/policy-source.ts";
 import { findCredentials } from "./credentials.ts";
 import type { Settings } from "./settings.ts";
@@ -34,13 +34,9 @@ export function createRuntime({ settings, log, measure }: Host): HostRuntime {
   };
 }
 
-/** So that one request which hangs does not cost every admission behind it. */
-const ADMISSION_PATIENCE_MS = 500;
-
 export function policyReader({ kube, policySource }: Runtime): PolicyReader {
   return {
-    policy: (deadline) =>
-      kube.until(deadline).share("policy", (reader) => readJoinPolicy(reader, policySource), ADMISSION_PATIENCE_MS),
+    policy: createJoinReader(kube, policySource),
     pause: (deadline) => kube.until(deadline).share("pause", lookForPause, ADMISSION_PATIENCE_MS),
   };
 }

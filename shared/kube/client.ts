@@ -33,6 +33,8 @@ export interface KubeRequest {
   path: string;
   query?: Query;
   body?: unknown;
+  /** Writes `&`, `<` and `>` in the body as the API server itself does, for a field that it stores as bytes. */
+  isHtmlEscaped?: boolean;
   as?: keyof typeof CONTENT_TYPES;
   /** For another form of the answer than the objects themselves. */
   accept?: string;
@@ -108,7 +110,8 @@ export function createClient({
     };
     if (body !== undefined) headers["content-type"] = CONTENT_TYPES[as];
     if (!isLoopback(url.hostname)) headers["accept-encoding"] = "gzip";
-    const text = body === undefined ? undefined : JSON.stringify(body);
+    const json = body === undefined ? undefined : JSON.stringify(body);
+    const text = request.isHtmlEscaped ? json?.replace(/[&<>\u2028\u2029]/g, asEscape) : json;
     return exchange(url, { method, headers, body: text, ...(await agentOptionsFor(access)), timeoutMs: limit });
   }
 
@@ -160,4 +163,8 @@ export function createClient({
     clockOffset: () => (answered && Date.parse(String(answered.date)) - answered.at) || 0,
   });
   return bounded(Infinity);
+}
+
+function asEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }

@@ -11,6 +11,12 @@ import { inNamespace, PATHS, pathOf } from "./paths.ts";
 const KEY = "state.json";
 const ATTEMPTS = 8;
 
+/** All that it takes to read and write what Drover stores. */
+export interface Connection {
+  kube: KubeClient;
+  clock: Clock;
+}
+
 export interface ConfigMap {
   metadata: ObjectMeta;
   data?: Record<string, string>;
@@ -56,7 +62,7 @@ export async function swapConfigMap(
  * the decision that held.
  */
 export async function updateConfigMap<T extends { write?: unknown }>(
-  { kube, clock }: { kube: KubeClient; clock: Clock },
+  { kube, clock }: Connection,
   name: string,
   decide: (stored: ConfigMap | undefined) => T,
 ): Promise<T> {

@@ -2,7 +2,8 @@ export const LEDGER_NAME = "drover-ledger";
 export const BOOKMARK_NAME = "drover-sweep";
 export const PAUSE_NAME = "drover-pause";
 export const ROLLOUTS_NAME = "drover-rollouts";
-export const POD_CHECK_NAME = "drover-pod-check";
+export const ACCEPTED_NAME = "drover-accepted";
+export const POOLS_NAME = "drover-pools";
 export const INSTALL_ROLE = "drover-policy";
 export const WEBHOOK_NAME = "drover";
 
@@ -10,6 +11,7 @@ export const PATHS = {
   nodes: "/api/v1/nodes",
   pods: "/api/v1/pods",
   persistentVolumes: "/api/v1/persistentvolumes",
+  runtimeClasses: "/apis/node.k8s.io/v1/runtimeclasses",
   namespaces: "/api/v1/namespaces",
   clusterRoles: "/apis/rbac.authorization.k8s.io/v1/clusterroles",
   webhooks: "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations",

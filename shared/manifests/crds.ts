@@ -79,10 +79,11 @@ const DEFINITIONS: Record<Kind, Definition> = {
       updated: count("Members that have every edit, and are no longer in flight."),
       inFlight: count("Nodes that have taken an edit, and soak or are not healthy yet."),
       failed: count("Nodes that have the revision which is rolling out and are not healthy, deleted ones included."),
+      acceptedRevision: { ...text, description: "The last revision that a review has accepted. Nodes see no other." },
       finishedRevision: { ...text, description: "The last revision that reached every Node." },
       heldWithdrawal: {
         ...text,
-        description: "A deleted group whose withdrawal is held. It has no status of its own.",
+        description: "A deleted group whose deletion is held. It has no status of its own.",
       },
       waiting: count(
         "Nodes whose edit, conditional template or cordon waits for a turn, a window or the end of a pause.",

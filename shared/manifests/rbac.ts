@@ -2,7 +2,15 @@
 
 import { API_GROUP, DECKHOUSE, NAMESPACE, NAMESPACE_ANNOTATION, SERVICE_ACCOUNT } from "../api/keys.ts";
 import type { JsonObject } from "../base/json.ts";
-import { BOOKMARK_NAME, INSTALL_ROLE, LEDGER_NAME, PAUSE_NAME, POD_CHECK_NAME, ROLLOUTS_NAME } from "../kube/paths.ts";
+import {
+  ACCEPTED_NAME,
+  BOOKMARK_NAME,
+  INSTALL_ROLE,
+  LEDGER_NAME,
+  PAUSE_NAME,
+  POOLS_NAME,
+  ROLLOUTS_NAME,
+} from "../kube/paths.ts";
 
 export const GROUPS = {
   admit: "drover:admit",
@@ -70,6 +78,10 @@ export function grants({ nodeSets, deckhouse, readObjects = [], namespace = NAME
         rule("", ["pods"], ["list", "delete"]),
         rule("", ["pods/eviction"], ["create"]),
         rule("apps", ["daemonsets"], ["get"]),
+        // A review judges a workload by its template, and by what its RuntimeClass adds to that.
+        rule("apps", ["daemonsets", "deployments", "statefulsets"], ["list"]),
+        rule("batch", ["cronjobs", "jobs"], ["list"]),
+        rule("node.k8s.io", ["runtimeclasses"], ["list"]),
         // A volume can tie its pod to Nodes with certain labels.
         rule("", ["persistentvolumes"], ["list"]),
         rule(API_GROUP, ["nodemaintenances"], ["list"]),
@@ -95,7 +107,7 @@ export function grants({ nodeSets, deckhouse, readObjects = [], namespace = NAME
       namespace,
       groups: [admit, ...writers],
       rules: [
-        rule("", ["configmaps"], ["get"], [ROLLOUTS_NAME, POD_CHECK_NAME]),
+        rule("", ["configmaps"], ["get"], [ACCEPTED_NAME, ROLLOUTS_NAME]),
         rule("apps", ["controllerrevisions"], ["get"]),
       ],
     },
@@ -104,7 +116,8 @@ export function grants({ nodeSets, deckhouse, readObjects = [], namespace = NAME
       namespace,
       groups: [reconcile],
       rules: [
-        rule("", ["configmaps"], ["update"], [ROLLOUTS_NAME, POD_CHECK_NAME]),
+        rule("", ["configmaps"], ["update"], [ACCEPTED_NAME, ROLLOUTS_NAME]),
+        rule("", ["configmaps"], ["get", "update"], [POOLS_NAME]),
         rule("apps", ["controllerrevisions"], ["list", "create", "patch", "delete"]),
       ],
     },

@@ -5,12 +5,12 @@ import { OWN_PREFIX } from "../api/keys.ts";
 import { type Node, nameOf } from "../api/node.ts";
 import type { PatchOperation } from "../api/patch.ts";
 import { DroverError } from "../base/errors.ts";
+import type { AcceptedPolicy } from "../engine/index.ts";
 import { differingKeys, formatChange, keyChange, patchBetween, planNode } from "../engine/index.ts";
 import { ignoreStatus } from "../kube/api-error.ts";
 import { getNode } from "../kube/nodes.ts";
 import { PATHS } from "../kube/paths.ts";
 import { pauseAt } from "../policy/pause.ts";
-import type { Policy } from "../policy/policy.ts";
 import { currentTime, type ReconcileContext } from "../reconcile/context.ts";
 import type { SetReport } from "../reconcile/report.ts";
 import { patchWithRetry } from "../reconcile/update.ts";
@@ -22,7 +22,7 @@ import { hasCapacity, healthyConditions, setCapacity } from "./virtual-status.ts
 export interface Job {
   context: ReconcileContext;
   blueprint: Blueprint;
-  policy: Policy;
+  policy: AcceptedPolicy;
   done: SetReport;
 }
 
@@ -73,7 +73,7 @@ export interface Update {
   skipped: boolean;
 }
 
-export function planUpdate(node: Node, blueprint: Blueprint, policy: Policy, now: Date): Update {
+export function planUpdate(node: Node, blueprint: Blueprint, policy: AcceptedPolicy, now: Date): Update {
   const skipped = !!pauseAt(policy, now) || planNode({ node, policy, now }).skipped !== undefined;
   const after = skipped ? node : applyClass(node, blueprint, policy);
   return { before: node, after, patch: patchBetween(node, after), skipped };

@@ -5,10 +5,7 @@ import { DECKHOUSE, ROLE_PREFIX, roleOf, type TaintPattern, taintId } from "../a
 import { type Fault, formatFault } from "../base/fault.ts";
 import { compareText } from "../base/text.ts";
 import { besideTemplate, CLUSTER_API_ANNOTATION, deckhousePredecessor, formatLastApplied } from "./deckhouse.ts";
-import type { Pause } from "./pause.ts";
 import type { Predecessor } from "./predecessor.ts";
-import type { Requests } from "./requests.ts";
-import type { Rollouts } from "./rollout-state.ts";
 import type { CloudAction, DrainTerms, NoticeKind } from "./schema/cordon.ts";
 import type { NodeGroupSpec } from "./schema/node-group.ts";
 import type { Limit } from "./schema/parts.ts";
@@ -33,6 +30,10 @@ export interface Group {
   predecessor?: Predecessor;
   /** Of a variant: the spec as it was written. */
   declared?: NodeGroupSpec;
+  /** The group is meant to be enforced, but has no accepted revision. It writes nothing, as if it were in Observe. */
+  awaits?: "review" | "remedy";
+  /** The group is deleted or invalid, and this is its last accepted shape. Its cordons stay as they are. */
+  isShapeOnly?: true;
 }
 
 /** What can still be read of a group that failed validation. */
@@ -69,24 +70,10 @@ export interface Policy {
   invalid: readonly InvalidGroup[];
   /** Of resources that are no group, such as a misspelt NodeSet. They affect no Node. */
   otherFaults: readonly Fault[];
-  /** It is read along with the groups, and may have run out since. */
-  pause?: Pause;
-  /** It is read along with the groups too. Without it, only the Nodes' own records count. */
-  rollouts?: Rollouts;
-  /** The reconciler reads these too. Without them, a request's cordon neither starts nor ends. */
-  requests?: Requests;
-  /** While a group's new revision is not to be trusted, a Node joins under the first of these that has a group for it. */
-  forJoins?: readonly Policy[];
-  /** The policy before any undo. */
-  asWritten?: Policy;
-  /** By group, the revisions that may have shaped a Node whose record is not sealed yet. */
-  past?: ReadonlyMap<string, readonly Group[]>;
-  /** The cluster may know such revisions, but they have not been read. */
-  isPastUnread?: boolean;
+
   /** The groups come from files, which may be only a part of the policy. */
   isFromFiles?: boolean;
-  /** The groups that the cluster has, beside such files. They are not withdrawn. */
-  elsewhere?: ReadonlySet<string>;
+
   group(name: string): Group | undefined;
   stateOf(name: string): GroupState;
   /** The groups that a Node with these labels might match, highest rank first. */
@@ -171,7 +158,7 @@ export function createPolicy(
 }
 
 /** The policy with these groups, in the place of any of the same names. Of two with one name, the later counts. */
-export function withGroups(policy: Policy, others: readonly Group[]): Policy {
+export function withGroups<P extends Policy>(policy: P, others: readonly Group[]): P {
   if (others.length === 0) return policy;
   const groups = [...new Map([...policy.groups, ...others].map((group) => [group.name, group])).values()];
   return { ...policy, ...createPolicy(groups, policy.invalid, policy.otherFaults) };

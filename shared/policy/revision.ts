@@ -20,10 +20,26 @@ export function pacedRevisionOf(group: Group | undefined): string | undefined {
   return group?.spec.rollout && revisionOf(group);
 }
 
-/** The spec with what another revision selects and writes. Its pace, cordon policy and startup taints stay. */
-export function withShapeOf(spec: NodeGroupSpec, other: NodeGroupSpec): NodeGroupSpec {
-  const { mode, adopt, cordon, rollout, deletionPolicy, startupTaints } = spec;
-  return { ...other, mode, adopt, cordon, rollout, deletionPolicy, startupTaints };
+/** A group's shape is all that a review has to accept: its revision, and its startup taints. */
+export function shapeIdOf(spec: NodeGroupSpec): string {
+  return specRevision(spec) + startupSuffixOf(spec);
+}
+
+/** No Node's record notes the startup taints, so they have a digest of their own. */
+export const startupSuffixOf: (spec: NodeGroupSpec) => string = oncePer(({ startupTaints }) =>
+  startupTaints?.length ? `-${digest(unordered(startupTaints))}` : "",
+);
+
+export function revisionOfShape(id: string): string {
+  return id.replace(/-.*/, "");
+}
+
+/** The fields that are no part of a group's shape. They need no review, since an operator needs them in an incident. */
+export type Terms = Pick<NodeGroupSpec, "mode" | "adopt" | "cordon" | "rollout" | "deletionPolicy">;
+
+export function withTerms(shape: NodeGroupSpec, terms: Partial<Terms> = {}): NodeGroupSpec {
+  const { mode = "Enforce", adopt, cordon, rollout, deletionPolicy } = terms;
+  return { ...shape, mode, adopt, cordon, rollout, deletionPolicy };
 }
 
 /** Each entry has its own, so that one which is unedited can switch on a Node that waits for another edit. */

@@ -6,9 +6,6 @@ import { type ConfigMap, getConfigMap, swapConfigMap, textIn } from "../kube/con
 import { BOOKMARK_NAME } from "../kube/paths.ts";
 import { storedFleetStatus } from "./fleet-status.ts";
 
-/** A sweep that changes nothing renews `finishedAt` only this often, so that a steady fleet sees next to no writes. */
-export const STAMP_INTERVAL_MS = 5 * 60_000;
-
 const schema = z.object({
   version: z.literal(1),
   finishedAt: z.optional(z.string()),

@@ -1,17 +1,17 @@
 /** What a function has to work with: a runtime that outlives calls, and one call's own deadline and allowances. */
 
 import type { Clock } from "../base/clock.ts";
+import type { AcceptedPolicy } from "../engine/index.ts";
 import type { KubeClient } from "../kube/client.ts";
-import type { Policy } from "../policy/policy.ts";
 import type { Log } from "../telemetry/log.ts";
 import type { Measure } from "../telemetry/metrics.ts";
-import type { CheckReuse } from "./facts/fetcher.ts";
-import { createFactLookup, type FactLookup } from "./facts/lookup.ts";
+import type { AcceptedSnapshot } from "./accepted.ts";
+import { readAccepted } from "./accepted.ts";
+import type { FactLookup, KnownFacts } from "./facts/fetcher.ts";
+import { createFactLookup } from "./facts/lookup.ts";
 import { createPauseWatch, type PauseWatch } from "./facts/pause.ts";
-import { readRequests } from "./facts/requests.ts";
-import { withClusterState } from "./facts/rollouts.ts";
 import type { Fights } from "./fights.ts";
-import type { PolicySnapshot, PolicySource } from "./policy-source.ts";
+import type { PolicySource } from "./policy-source.ts";
 
 /** The API server's patch throughput levels off here. */
 export const CONCURRENCY = 8;
@@ -32,20 +32,23 @@ export interface Runtime extends HostServices {
   fights: Fights;
   /** The process is told to stop: a sweep ends early, as at its deadline, and saves its place. */
   stop?: AbortSignal;
+  /** Why this call's review could not be stored. No edit lands in the call then. */
+  unstored?: string;
 }
 
 export interface ReconcileContext extends Runtime {
   /** Epoch milliseconds. `kube` sends nothing later. */
   deadline: number;
   /** With the pause. Read it after the Nodes that it is for: it is then no older than any policy that shaped them. */
-  readPolicy(): Promise<Policy>;
+  readPolicy(): Promise<AcceptedPolicy>;
   ifPausedSince: PauseWatch["ifPausedSince"];
   lookup: FactLookup;
   /** How many more Events this call may post about templates and taints. */
   routineEvents: number;
 }
 
-export function createContext(runtime: Runtime, deadline = Infinity, checks: CheckReuse = "recent"): ReconcileContext {
+/** The parts of one call share `pods`, so that what its review has read serves its turns too. */
+export function createContext(runtime: Runtime, deadline = Infinity, pods?: KnownFacts["pods"]): ReconcileContext {
   const kube = runtime.kube.until(deadline);
   const watch = createPauseWatch({ kube, clock: runtime.clock });
   return {
@@ -58,7 +61,7 @@ export function createContext(runtime: Runtime, deadline = Infinity, checks: Che
       return policy;
     },
     ifPausedSince: watch.ifPausedSince,
-    lookup: createFactLookup({ kube, clock: runtime.clock, checks }),
+    lookup: createFactLookup({ kube, clock: runtime.clock }, pods),
     routineEvents: ROUTINE_EVENTS_PER_CALL,
   };
 }
@@ -73,6 +76,8 @@ export function currentTime({ clock }: Runtime): Date {
 
 /** The share of the time left that each piece of work may use, so that it cannot starve what follows it. */
 const SHARES = {
+  /** Of a sweep. The rest is for the Nodes, which go on under what is accepted. */
+  review: 0.7,
   /** Of a sweep. */
   nodeSets: 0.25,
   /** Of a sweep. The rest is for the bookmark and the groups' status. */
@@ -91,15 +96,11 @@ export function endOfShare({ deadline, clock }: { deadline: number; clock: Clock
   return clock.now() + (deadline - clock.now()) * SHARES[work];
 }
 
-/** The policy with the pause, the rollouts' state and the requests, and with what it was compiled from. */
-export function readSnapshot({ kube, clock, policySource }: Runtime): Promise<PolicySnapshot> {
-  const read = async (reader: KubeClient): Promise<PolicySnapshot> => {
-    const snapshot = await policySource(reader);
-    const [policy, requests] = await Promise.all([
-      withClusterState(snapshot.policy, { kube: reader, clock }),
-      readRequests(reader),
-    ]);
-    return { ...snapshot, policy: { ...policy, requests } };
-  };
-  return kube.share(policySource, read, POLICY_PATIENCE_MS);
+/** The accepted policy with the pause and the requests, and with what it was compiled from. */
+export async function readSnapshot({ kube, clock, policySource, unstored }: Runtime): Promise<AcceptedSnapshot> {
+  const read = (reader: KubeClient): Promise<AcceptedSnapshot> => readAccepted(policySource, { kube: reader, clock });
+  const snapshot = await kube.share(policySource, read, POLICY_PATIENCE_MS);
+  const { rollouts } = snapshot.policy;
+  if (!unstored || !rollouts || rollouts.unreadable) return snapshot;
+  return { ...snapshot, policy: { ...snapshot.policy, rollouts: { ...rollouts, unreadable: unstored } } };
 }

@@ -1,10 +1,10 @@
 /** A complete count of the fleet, as metrics. Labels come from the policy alone, so no Node can add a series. */
 
-import type { Policy } from "../policy/policy.ts";
+import type { AcceptedPolicy } from "../engine/index.ts";
+import { groupNamesIn, haltIn } from "../engine/index.ts";
 import { type MetricName, START_OF_COUNT } from "../telemetry/metrics.ts";
 import type { Runtime } from "./context.ts";
 import { type FleetStatus, RULE_STATES } from "./fleet-status.ts";
-import { haltIn } from "./rollouts.ts";
 
 const TOTALS: Record<keyof FleetStatus["totals"], MetricName> = {
   unmanaged: "drover_unmanaged_nodes",
@@ -26,7 +26,7 @@ const GROUP_STATES = ["members", "inSync", "cordoned", "waiting", "updated", "in
 
 export function measureFleet(
   { totals, groups, drainedSince = "" }: FleetStatus,
-  policy: Policy,
+  policy: AcceptedPolicy,
   { measure, clock }: Runtime,
 ): void {
   measure(START_OF_COUNT, Math.floor(clock.now() / 1000));
@@ -38,12 +38,10 @@ export function measureFleet(
   );
   for (const [total, name] of Object.entries(TOTALS)) measure(name, totals[total as keyof typeof TOTALS] ?? 0);
   for (const group of new Set(policy.invalid.map(({ name }) => name))) measure("drover_group_invalid", 1, { group });
-  // A deleted group has a rollout for as long as its keys are being withdrawn.
-  const names = new Set([...policy.groups.map(({ name }) => name), ...(policy.rollouts?.states.keys() ?? [])]);
   let stalled = 0;
-  for (const group of names) {
+  for (const group of groupNamesIn(policy)) {
     const { rollout, stall } = groups.get(group) ?? {};
-    const value = (haltIn(group, policy.rollouts?.states.get(group), rollout) ?? stall) ? 1 : 0;
+    const value = (haltIn(group, policy, rollout) ?? stall) ? 1 : 0;
     measure("drover_group_stalled", value, { group });
     stalled += value;
   }

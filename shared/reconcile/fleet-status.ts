@@ -1,7 +1,7 @@
 /** The state of the fleet as a sweep sees it, for NodeGroup status and for metrics. */
 
 import * as z from "zod/mini";
-import { DRAINED_ANNOTATION, JOIN_TAINT } from "../api/keys.ts";
+import { DRAINED_ANNOTATION } from "../api/keys.ts";
 import { isCordoned, nameOf } from "../api/node.ts";
 import {
   addToTally,
@@ -10,11 +10,12 @@ import {
   type GroupRecord,
   isActive,
   isCordon,
+  isJoinPending,
   isStuck,
   type NodePlan,
   stallOf,
 } from "../engine/index.ts";
-import { strandedWorkload } from "./facts/rollouts.ts";
+import { findingSchema, haltReason } from "../store/rollouts.ts";
 import { type NodeResult, statusOf } from "./result.ts";
 
 const MOST_WAITING_NAMED = 20;
@@ -25,11 +26,12 @@ const rolloutTally = z.object({
   inFlight: z.int(),
   waiting: z.int(),
   moving: z.int(),
+  unaccepted: z.optional(z.int()),
   maxNodes: z.optional(z.union([z.int(), z.string()])),
   passed: flag,
   halt: z.optional(
     z.object({
-      reason: z.enum(["NodeStalled", "NodesFailed", "WorkloadStranded", "CannotCheck", "UpdateRefused"]),
+      reason: haltReason,
       message: z.string(),
     }),
   ),
@@ -37,10 +39,8 @@ const rolloutTally = z.object({
     z.object({ name: z.string(), uid: z.string(), why: z.optional(z.string()), isOverdue: flag, isInFlight: flag }),
   ),
   remembered: z.array(z.string()),
-  withheld: z.optional(z.array(z.string())),
-  heldOn: z.optional(z.array(z.string())),
-  stranded: z.optional(z.array(strandedWorkload)),
-  hasGoneOn: flag,
+  refused: z.optional(z.array(z.string())),
+  found: z.optional(z.array(findingSchema)),
 });
 
 const groupStatus = z.object({
@@ -56,9 +56,7 @@ const groupStatus = z.object({
   rollout: z.optional(rolloutTally),
   /** Why a cordon or a turn will not go on by itself. */
   stall: z.optional(z.object({ reason: z.string(), message: z.string() })),
-  /** An earlier release stored these two in the place of `rollout`. */
-  outdated: z.optional(z.int()),
-  stalled: z.optional(z.string()),
+
   /** By `rule/state`. */
   rules: z.optional(z.record(z.string(), z.int())),
 });
@@ -111,11 +109,8 @@ export function emptyFleetStatus(): FleetStatus {
 
 /** The count of a sweep that an earlier call began. */
 export function resumedFleetStatus(stored: z.infer<typeof storedFleetStatus>): FleetStatus {
-  const groups = stored.groups.map(([name, { outdated: waiting = 0, stalled, ...status }]): [string, GroupStatus] => {
-    const halt = stalled === undefined ? undefined : ({ reason: "NodeStalled", message: stalled } as const);
-    return [name, { rollout: { ...emptyTally(), waiting, halt }, ...status }];
-  });
-  return { ...stored, groups: new Map(groups) };
+  // A count that does not say what it was made under says nothing of any group.
+  return { ...stored, versions: stored.targets ? stored.versions : [], groups: new Map(stored.groups) };
 }
 
 export function emptyGroupStatus(): GroupStatus {
@@ -134,7 +129,7 @@ export function countResult(fleet: FleetStatus, result: NodeResult): void {
   const counted: Record<keyof FleetStatus["totals"], boolean | undefined> = {
     unmanaged: plan.groups.length === 0,
     gated: plan.pendingTaints.length > 0,
-    joining: plan.pendingTaints.some(({ taint }) => taint.startsWith(`${JOIN_TAINT}:`)),
+    joining: isJoinPending(plan),
     cordoned: cordon?.reasons.some(isActive),
     waiting: plan.waiting.some(isCordon),
     conditional: [...plan.record.groups.values()].some(hasConditional),

@@ -5,6 +5,9 @@ import { messageOf } from "../base/errors.ts";
 import { mapInSlices, yieldIfDue } from "../base/slices.ts";
 import type { Budget } from "../engine/index.ts";
 import {
+  awaitsReview,
+  comparesNodes,
+  countUsage,
   type Intent,
   type KeptNode,
   type NodePlan,
@@ -16,10 +19,10 @@ import {
   type Waiting,
 } from "../engine/index.ts";
 import { hasStatus } from "../kube/api-error.ts";
-import type { KubeClient } from "../kube/client.ts";
-import { listNodePages, patchNode } from "../kube/nodes.ts";
+import { patchNode } from "../kube/nodes.ts";
 import type { Policy } from "../policy/policy.ts";
 import { CONCURRENCY, currentTime, endOfShare, type ReconcileContext } from "./context.ts";
+import { listPackedNodes } from "./facts/fleet.ts";
 import { isQuestion } from "./facts/lookup.ts";
 import { fetchUsage } from "./facts/usage.ts";
 import type { OpenLedger, Reservation } from "./ledger.ts";
@@ -32,7 +35,7 @@ import {
   roomIn,
   WRITE_WINDOW_MS,
 } from "./ledger.ts";
-import { type Applicant, type PackedNode, packNode, type Queue, resultOf } from "./queue.ts";
+import { type Applicant, type Queue, resultOf } from "./queue.ts";
 import { asFailed, asGone, type NodeResult, needsUsage } from "./result.ts";
 import { canDoWithout, noteWrite } from "./update.ts";
 
@@ -86,13 +89,30 @@ export async function grantOnce(
   await askStartWhenAfresh(context, applicants, { policy, now, facts: count.facts, intent });
   const waiting: string[] = [];
   const holder = crypto.randomUUID();
-  const { plans, mine, refused } = await decide(
-    planInTurn(
-      applicants.map(({ node }) => node),
-      { ...count, intent, queue: ledger.queue, nextQueue: waiting },
-    ),
-    { room: roomIn(ledger), reservationOf: (node, kind) => reservationFor(context, { node, holder, kind }) },
-  );
+  const terms = {
+    room: roomIn(ledger),
+    reservationOf: (node: string, kind: Budget["kind"]) => reservationFor(context, { node, holder, kind }),
+  };
+  const kept = applicants.map(({ node }) => node);
+  const input = { ...count, intent, queue: ledger.queue };
+  let decided = await decide(planInTurn(kept, { ...input, nextQueue: waiting }), terms);
+  const { refused } = decided;
+  // Only the Nodes whose turn has come have their pods read, and are then planned once more.
+  const chosen = kept.filter(({ name }) => decided.plans.has(name) || decided.unreviewed.has(name));
+  if (decided.unreviewed.size > 0) {
+    const { pods } = context.lookup.facts;
+    pods.fleet = nodes;
+    pods.homes.clear();
+    const facts = { ...count.facts, usage: undefined };
+    const { planWith } = comparesNodes(policy) ? context.lookup.fleet() : context.lookup;
+    await planWith(async () => {
+      count.usage = countUsage(count.fleet);
+      decided = await decide(planInTurn(chosen, { ...input, facts, usage: count.usage }), terms);
+      return [...decided.unreviewed.values()];
+    }, policy);
+    for (const name of decided.refused) refused.add(name);
+  }
+  const { plans, mine } = decided;
 
   const deadline = context.clock.now() + WRITE_WINDOW_MS;
   const writer = { ...context, kube: context.kube.until(deadline) };
@@ -157,10 +177,12 @@ async function askStartWhenAfresh(
   await lookup.planWith(planAll, shared.policy);
 }
 
-async function listPackedNodes(kube: KubeClient): Promise<PackedNode[]> {
-  const nodes: PackedNode[] = [];
-  for await (const { items } of listNodePages(kube, {})) nodes.push(...(await mapInSlices(items, packNode)));
-  return nodes;
+interface Decided {
+  plans: Map<string, NodePlan>;
+  mine: Reservation[];
+  refused: Set<string>;
+  /** The Nodes that would get their turn if the review of their pods allowed it. */
+  unreviewed: Map<string, Pick<NodePlan, "needs">>;
 }
 
 /**
@@ -170,14 +192,22 @@ async function listPackedNodes(kube: KubeClient): Promise<PackedNode[]> {
 async function decide(
   steps: Iterable<[KeptNode, NodePlan] | undefined>,
   { room, reservationOf }: { room: number; reservationOf(node: string, kind: Budget["kind"]): Reservation },
-): Promise<{ plans: Map<string, NodePlan>; mine: Reservation[]; refused: Set<string> }> {
-  const [plans, refused] = [new Map<string, NodePlan>(), new Set<string>()];
+): Promise<Decided> {
+  const [plans, refused, unreviewed] = [
+    new Map<string, NodePlan>(),
+    new Set<string>(),
+    new Map<string, Pick<NodePlan, "needs">>(),
+  ];
   const mine: Reservation[] = [];
   const bytes = { reserved: 0, planned: 0 };
   for (const step of steps) {
     await yieldIfDue();
     if (!step) continue;
     const [{ name }, plan] = step;
+    if (plan.waiting.some(awaitsReview)) {
+      unreviewed.set(name, { needs: plan.needs });
+      continue;
+    }
     if (plan.patch.length + plan.turns.length === 0) {
       refused.add(name);
       continue;
@@ -189,7 +219,7 @@ async function decide(
     bytes.planned += JSON.stringify(plan.node).length;
     if (bytes.reserved >= room || bytes.planned >= MOST_PLANNED_BYTES) break;
   }
-  return { plans, mine, refused };
+  return { plans, mine, refused, unreviewed };
 }
 
 /** After a conflict, a refused key or a new pause, the result keeps its earlier plan, and so applies again in the next round. */

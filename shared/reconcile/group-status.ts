@@ -1,17 +1,17 @@
 /** Puts a sweep's findings on the NodeGroups, so that `kubectl get`, Flux and Argo CD can tell the state of the fleet. */
 
 import { mapLimited } from "../base/async.ts";
+import type { AcceptedPolicy, RolloutStates } from "../engine/index.ts";
+import { haltIn, haltOfHold, isStoredShape, isUnacceptedIn } from "../engine/index.ts";
 import { PATHS } from "../kube/paths.ts";
 import { type StatusCondition, updateStatus } from "../kube/status.ts";
 import { describePause } from "../policy/pause.ts";
-import type { Policy } from "../policy/policy.ts";
-import { isWithdrawing, type RolloutState } from "../policy/rollout-state.ts";
+import { revisionOfShape } from "../policy/revision.ts";
 import { CONCURRENCY, type ReconcileContext } from "./context.ts";
 import { emptyGroupStatus, type FleetStatus, type GroupStatus } from "./fleet-status.ts";
 import type { PolicySnapshot, StoredGroup } from "./policy-source.ts";
-import { haltIn } from "./rollouts.ts";
 
-export function versionOf({ metadata }: StoredGroup): string {
+export function generationOf({ metadata }: StoredGroup): string {
   return `${metadata.uid}/${metadata.generation}`;
 }
 
@@ -19,19 +19,24 @@ export async function writeGroupStatus(
   { kube }: ReconcileContext,
   { policy, stored }: PolicySnapshot,
   status: FleetStatus,
-  states: ReadonlyMap<string, RolloutState>,
 ): Promise<void> {
   const counted = status.versions && new Set(status.versions);
-  const [heldWithdrawal] = [...states].find(([, state]) => isWithdrawing(state) && state.withheld) ?? [];
+  const states: RolloutStates = policy.rollouts?.states ?? new Map();
+  const heldWithdrawal = [...states.keys()].find(
+    (name) => !policy.rollouts?.written.group(name) && haltOfHold(name, policy),
+  );
   await mapLimited(stored, { limit: CONCURRENCY }, async (object) => {
     const name = object.metadata.name ?? "";
     const faults = policy.invalid.find((group) => group.name === name)?.faults;
-    if (!faults && counted?.has(versionOf(object)) === false) return;
+    if (!faults && counted?.has(generationOf(object)) === false) return;
     const message = faults?.map(({ field, message }) => `${field}: ${message}`).join("; ") ?? "";
     const found = status.groups.get(name) ?? emptyGroupStatus();
     const { waitingNodes, rollout: _, rules: __, stall, ...rest } = found;
     const state = states.get(name);
-    const counts = { ...rest, failed: state?.failed?.length, finishedRevision: state?.finished, heldWithdrawal };
+    const [acceptedRevision, finishedRevision] = [state?.accepted, state?.finished].map((id) =>
+      isStoredShape(id) ? revisionOfShape(id) : undefined,
+    );
+    const counts = { ...rest, failed: state?.failed?.length, acceptedRevision, finishedRevision, heldWithdrawal };
     await updateStatus(kube, {
       collection: PATHS.nodeGroups,
       object,
@@ -42,7 +47,7 @@ export async function writeGroupStatus(
         ...progressConditions(
           faults
             ? { phase: "Stalled", reason: "Invalid", message }
-            : progressOf(found, haltIn(name, state, found.rollout) ?? stall, policy),
+            : progressOf(name, found, haltIn(name, policy, found.rollout) ?? stall, policy),
         ),
       ],
     });
@@ -53,10 +58,17 @@ interface Progress extends Pick<StatusCondition, "reason" | "message"> {
   phase: "Ready" | "Reconciling" | "Stalled";
 }
 
-function progressOf(status: GroupStatus, halt: Omit<Progress, "phase"> | undefined, { pause }: Policy): Progress {
-  const { updated = 0, inFlight = 0, rollout: { waiting: outdated = 0 } = {} } = status;
+function progressOf(
+  name: string,
+  status: GroupStatus,
+  halt: Omit<Progress, "phase"> | undefined,
+  policy: AcceptedPolicy,
+): Progress {
+  const { updated = 0, inFlight = 0, rollout: { waiting = 0, unaccepted = 0 } = {} } = status;
+  const [outdated, { pause }] = [waiting + unaccepted, policy];
   if (halt) return { phase: "Stalled", ...halt };
-  if (inFlight + outdated === 0) return { phase: "Ready", reason: "RolledOut", message: "" };
+  if (inFlight + outdated === 0 && !isUnacceptedIn(policy, name))
+    return { phase: "Ready", reason: "RolledOut", message: "" };
   const message = `${updated} updated, ${inFlight} in flight, ${outdated} waiting`;
   return pause
     ? { phase: "Reconciling", reason: "Paused", message: `${message}; ${describePause(pause)}` }

@@ -5,18 +5,18 @@ import { nameOf, type ObjectMeta } from "../api/node.ts";
 import { lazily } from "../base/async.ts";
 import { DroverError } from "../base/errors.ts";
 import type { JsonObject } from "../base/json.ts";
+import type { AcceptedPolicy } from "../engine/index.ts";
 import { findFiles, type InputFile } from "../files/files.ts";
 import type { Resource } from "../files/resources.ts";
-import { hasStatus, ignoreStatus } from "../kube/api-error.ts";
+import { hasStatus, ignoreNotFound, ignoreStatus } from "../kube/api-error.ts";
 import type { KubeClient } from "../kube/client.ts";
 import { listAll } from "../kube/list.ts";
 import { PATHS } from "../kube/paths.ts";
 import { compileFile } from "../policy/compile/files.ts";
 import { assemblePolicy, type CompiledGroup, compileGroup, compileGroups } from "../policy/compile/groups.ts";
-import type { Policy } from "../policy/policy.ts";
 
 export interface PolicySnapshot {
-  policy: Policy;
+  policy: AcceptedPolicy;
   compiled: readonly CompiledGroup[];
   /** The cluster's NodeGroups, whose status is Drover's to write. */
   stored: StoredGroup[];
@@ -108,7 +108,13 @@ export function besideCluster(source: PolicySource): PolicySource {
   let names: Set<string> | undefined;
   return async (kube) => {
     const snapshot = await source(kube);
-    names ??= new Set((await ignoreStatus([403, 404], listAll(kube, PATHS.nodeGroups)))?.map(nameOf));
+    const listed = names
+      ? undefined
+      : await ignoreStatus(
+          [403],
+          ignoreNotFound(listAll(kube, PATHS.nodeGroups)).then((all = []) => all),
+        );
+    names ??= listed && new Set(listed.map(nameOf));
     return { ...snapshot, policy: { ...snapshot.policy, elsewhere: names } };
   };
 }

@@ -15,9 +15,9 @@ import {
   type NodePlan,
   needsFact,
   nodeStatus,
-  planFleet,
   planIfRefused,
   planNode,
+  planSweep,
   type RolloutSummary,
 } from "../engine/index.ts";
 import { CONCURRENCY, type ReconcileContext } from "./context.ts";
@@ -31,7 +31,7 @@ import { isDraining, type Preview } from "./result.ts";
 export async function previewFleet(
   input: FleetInput,
   context?: ReconcileContext,
-  planAll = planFleet,
+  planAll = (fleet: FleetInput): NodePlan[] => planSweep(fleet).plans,
 ): Promise<Preview[]> {
   const lookup = context?.lookup;
   const known = { ...input, facts: lookup?.facts ?? factsFrom(input), workloads: undefined };

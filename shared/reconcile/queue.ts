@@ -1,13 +1,11 @@
 /** The Nodes that wait for a count of their budgets. They may be a whole fleet, so each is kept packed. */
 
-import { type Node, nameOf } from "../api/node.ts";
+import { nameOf } from "../api/node.ts";
 import { type Packed, pack, packJson } from "../base/pack.ts";
-import type { KeptNode, NodePlan } from "../engine/index.ts";
+import type { NodePlan } from "../engine/index.ts";
+import type { PackedNode } from "./facts/fleet.ts";
+import { packNode } from "./facts/fleet.ts";
 import { type NodeResult, needsUsage } from "./result.ts";
-
-export interface PackedNode extends KeptNode {
-  uid: string | undefined;
-}
 
 export interface Applicant {
   /** As last read. */
@@ -43,10 +41,6 @@ export function createQueue(onLeave: (result: NodeResult) => void): Queue {
     applicants: () => [...applicants.values()],
     size: () => applicants.size,
   };
-}
-
-export function packNode(node: Node): PackedNode {
-  return { name: nameOf(node), uid: node.metadata.uid, read: packJson(node) };
 }
 
 function packPlan({ node, ...rest }: NodePlan): Packed<NodePlan> {

@@ -3,19 +3,20 @@
 import { nameOf } from "../api/node.ts";
 import type { PatchOperation } from "../api/patch.ts";
 import { compareText } from "../base/text.ts";
+import type { AcceptedPolicy, Finding, NodePlan } from "../engine/index.ts";
 import {
   type Change,
-  checkedPolicy,
   type Displacement,
   type DrainPreview,
   type DrainProgress,
   describeChange,
   describeRefused,
+  describeWorkload,
   type Facts,
   formatChange,
   type Harm,
+  holdsIn,
   isStuck,
-  type PodCheck,
   type RolloutSummary,
   type Stranded,
   type Waiting,
@@ -102,31 +103,49 @@ export function noteInvalidGroups(report: Report, policy: Policy): void {
   note(report, "errors", ...describeFaults(policy));
 }
 
-export function noteProgress(report: Report, { pause }: Policy, rollouts: RolloutSummary[]): void {
+export function noteProgress(report: Report, { pause }: AcceptedPolicy, rollouts: RolloutSummary[]): void {
   if (rollouts.length > 0) report.rollouts = rollouts;
   if (pause) note(report, "warnings", `${describePause(pause)}; "drover resume" ends that`);
 }
 
-function podCheckFor(policy: Policy, facts: Facts | undefined): PodCheck | undefined {
-  const check = facts?.pods?.check;
-  return check?.policy === checkedPolicy(policy) ? check : undefined;
+/** What the review before a turn has found on the Node. */
+export function findingsIn(plan: NodePlan | undefined): Finding[] {
+  return plan?.waiting.flatMap(({ review }) => review?.found ?? []) ?? [];
 }
 
-/** Without what only the engine needs to know of each. */
-export function strandedIn(policy: Policy, facts: Facts | undefined): Stranded[] {
-  const { stranded = [] } = podCheckFor(policy, facts) ?? {};
-  return stranded.map(({ group, namespace, kind, name, pods, why }) => ({ group, namespace, kind, name, pods, why }));
+/** All that holds an edit: what this call has found, and what the holds remember. Each is listed once. */
+export function holdersIn({ rollouts }: AcceptedPolicy, found: readonly Finding[]): Finding[] {
+  const holds = rollouts ? holdsIn(rollouts.written, rollouts.states) : [];
+  const remembered = holds.flatMap(({ hold }) => (hold.reason === "WorkloadStranded" ? hold.stranded : []));
+  const byId = new Map<string, Finding>();
+  for (const one of [...found, ...remembered]) {
+    const id = `${one.group} ${describeWorkload(one)}`;
+    if (!byId.has(id)) byId.set(id, one);
+  }
+  return [...byId.values()];
 }
 
-/** What the facts about pods mean for the policy as a whole. */
-export function notePods(report: Report, policy: Policy, facts: Facts | undefined): void {
-  const stranded = strandedIn(policy, facts);
-  const { unreadable } = podCheckFor(policy, facts) ?? {};
+/** Without what only the engine needs to know of it. */
+export function asStranded({ group, namespace, kind, name, pods, why }: Finding): Stranded {
+  return { group, namespace, kind, name, pods, why };
+}
+
+export function noteFindings(report: Report, policy: AcceptedPolicy, found: readonly Finding[]): void {
+  const stranded = holdersIn(policy, found).map(asStranded);
   if (stranded.length > 0) report.stranded = stranded;
+}
+
+/** What could not be read, or is not there, and bears on the policy as a whole. */
+export function noteGaps(report: Report, policy: AcceptedPolicy, facts: Facts | undefined): void {
+  const { unreadable } = facts?.pods ?? {};
   if (unreadable)
     note(report, "errors", `edits are held, since they cannot be checked against the pods: ${unreadable}`);
   if (policy.rollouts?.unreadable)
-    note(report, "warnings", `edits are held, since the rollouts' state cannot be read: ${policy.rollouts.unreadable}`);
+    note(
+      report,
+      "warnings",
+      `edits are held, since the rollouts' state is not available: ${policy.rollouts.unreadable}`,
+    );
   note(report, "warnings", ...describeMissingDaemonSets(policy, facts?.missingDaemonSets));
 }
 

@@ -1,145 +1,156 @@
-/** Writes what the groups' rollouts remember: as a sweep begins, as it ends, and for a command. */
+/** The one way in which the groups' states are written: read, decide, and store in one compare-and-swap. */
 
-import { setOrDelete } from "../api/fields.ts";
-import { API_GROUP } from "../api/keys.ts";
-import { canonicalJson, digText } from "../base/json.ts";
-import { afterSweep, begun, emptyTally, type RolloutTally } from "../engine/index.ts";
+import { API_VERSION } from "../api/keys.ts";
+import { backoff, mapLimited } from "../base/async.ts";
+import { DroverError, messageOf } from "../base/errors.ts";
+import { timestamp } from "../base/text.ts";
+import type { AcceptedPolicy, RolloutState, RolloutStates, RolloutTally, StoredRollouts } from "../engine/index.ts";
+import { acceptedOf, acceptedPolicy, advanceRollouts, haltIn, stageOf, writtenOf } from "../engine/index.ts";
 import { hasStatus } from "../kube/api-error.ts";
-import { textIn, updateConfigMap } from "../kube/config-map.ts";
-import { ROLLOUTS_NAME } from "../kube/paths.ts";
-import type { Policy } from "../policy/policy.ts";
-import { type RolloutState, WITHDRAWN } from "../policy/rollout-state.ts";
-import { stateAt } from "../policy/rollouts.ts";
+import { ACCEPTED_NAME } from "../kube/paths.ts";
+import { writeHistory } from "../store/history.ts";
+import { recoverStates } from "../store/recover.ts";
+import { fitStates, isSameStates, swapAccepted } from "../store/rollouts.ts";
+import { readShapes, storeNewShapes, tidyShapes } from "../store/shapes.ts";
+import { writeSummaries } from "../store/summaries.ts";
+import type { AcceptedSnapshot } from "./accepted.ts";
+import { STAMP_INTERVAL_MS } from "./accepted.ts";
 import { postEvent } from "./announce.ts";
-import { currentTime, type ReconcileContext } from "./context.ts";
-import { parseRollouts, ROLLOUTS_VERSION } from "./facts/rollouts.ts";
+import type { ReconcileContext } from "./context.ts";
+import { CONCURRENCY, currentTime, readSnapshot } from "./context.ts";
+import { withPause } from "./facts/pause.ts";
 import type { FleetStatus } from "./fleet-status.ts";
-import { readHistory, writeHistory } from "./history.ts";
 import { openLedger } from "./ledger.ts";
-import type { PolicySnapshot } from "./policy-source.ts";
 
-type States = Map<string, RolloutState>;
+const ATTEMPTS = 8;
 
-/** `change` edits the states as they are stored now. Returns them as they were before it, and as they are after. */
-export async function updateRollouts(
+/** What a decision starts from. The states have no gap that can be filled. */
+export interface Opened extends StoredRollouts {
+  written: AcceptedPolicy;
+  snapshot: AcceptedSnapshot;
+}
+
+export interface Changed<T> {
+  decision: T;
+  before: RolloutStates;
+  /** With the states as they are now. */
+  snapshot: AcceptedSnapshot;
+  /** What could not be brought up to date once the states were stored. The next sweep makes up for it. */
+  warnings: string[];
+}
+
+interface ChangeOptions {
+  /** What the caller has just read. */
+  first?: AcceptedSnapshot;
+  /** Notes now and then that sweeps run, and puts back what someone has deleted. */
+  isSweep?: boolean;
+}
+
+export async function changeRollouts<T extends { states: RolloutStates }>(
   context: ReconcileContext,
-  snapshot: PolicySnapshot,
-  change: (states: States) => void,
-): Promise<{ before: States; after: States }> {
-  const update = (): Promise<{ before: States; after: States; write?: unknown }> =>
-    updateConfigMap(context, ROLLOUTS_NAME, (stored) => {
-      const before = parseRollouts(textIn(stored));
-      const after = new Map(before);
-      change(after);
-      const write = isSame(before, after)
-        ? undefined
-        : { version: ROLLOUTS_VERSION, groups: Object.fromEntries(after) };
-      return { before, after, write };
-    });
-  // With policy from files Drover need not be installed, and opening the ledger makes its namespace.
-  const result = await update().catch((error) =>
-    hasStatus(error, 404) ? openLedger(context).then(update) : Promise.reject(error),
-  );
-  if (result.write) await writeHistory(context.kube, snapshot, result.after);
-  return result;
-}
+  decide: (opened: Opened) => T | Promise<T>,
+  { first, isSweep }: ChangeOptions = {},
+): Promise<Changed<T>> {
+  const { kube, clock } = context;
+  for (let tries = 0; tries < ATTEMPTS; tries++) {
+    if (tries > 0) await clock.sleep(backoff(tries, 5, 250));
+    const snapshot = (tries === 0 && first) || (await readSnapshot(context));
+    const { written, found, policy } = snapshot;
+    if (!found)
+      throw new DroverError(
+        policy.rollouts?.unreadable ?? "a rollout's state is kept in the cluster, and none is set; pass --kubeconfig",
+      );
+    const before = await recoverStates(kube, written, found.stored);
+    const shapes = await readShapes(kube, written, before);
+    const decision = await decide({ written, states: before, shapes, snapshot });
+    const states = isSameStates(decision.states, before) ? before : fitStates(decision.states);
+    const { sweptAt = "" } = found.stored ?? {};
+    const isStamped = !!isSweep && !(Math.abs(clock.now() - Date.parse(sweptAt)) < STAMP_INTERVAL_MS);
+    const isChanged = !isSameStates(states, found.stored?.states ?? new Map());
+    if (!isChanged && !isStamped) return { decision, before, snapshot, warnings: [] };
 
-function isSame(a: ReadonlyMap<string, RolloutState>, b: ReadonlyMap<string, RolloutState>): boolean {
-  return canonicalJson(Object.fromEntries(a)) === canonicalJson(Object.fromEntries(b));
-}
-
-/** Notes each new revision before any Node gets it. A state that has been lost comes back from the group's history. */
-export async function beginRollouts(context: ReconcileContext, snapshot: PolicySnapshot): Promise<boolean> {
-  const { policy } = snapshot;
-  const unseen = [...(policy.rollouts?.states ?? [])].filter(
-    ([name, { since }]) => !since && policy.stateOf(name) === "enforced",
-  );
-  if (unseen.length === 0) return false;
-  const history = await readHistory(context.kube);
-  await updateRollouts(context, snapshot, (states) => {
-    for (const [name, { revision }] of unseen) {
-      const stored = states.get(name) ?? history.get(name)?.at(-1)?.state;
-      states.set(name, begun(stateAt(revision, stored), currentTime(context)));
+    if (await isOvertaken(context, written, before, states)) continue;
+    const next = { states, sweptAt: isStamped ? timestamp(clock.now()) : found.stored?.sweptAt };
+    const store = async (): Promise<boolean> => {
+      await storeNewShapes(kube, found.stored?.states ?? new Map(), { states, shapes });
+      return swapAccepted(kube, found.configMap, next);
+    };
+    // With policy from files Drover need not be installed, and opening the ledger makes its namespace.
+    if (
+      !(await store().catch((error) =>
+        hasStatus(error, 404) ? openLedger(context).then(store) : Promise.reject(error),
+      ))
+    ) {
+      // A repeat of a swap whose answer was lost seems to fail.
+      const { stored } = (await readSnapshot(context)).found ?? {};
+      if (!stored || !isSameStates(stored.states, states)) continue;
     }
+    const upkeep = await Promise.allSettled([
+      writeSummaries(context, states),
+      writeHistory(kube, snapshot, states),
+      isStamped && tidyShapes(context, written, { states, shapes }),
+    ]);
+    const warnings = upkeep.flatMap((one) =>
+      one.status === "rejected" ? `cannot write the groups' history: ${messageOf(one.reason)}` : [],
+    );
+    const after = { ...snapshot, policy: acceptedPolicy(written, { states, shapes }), found: undefined };
+    return { decision, before, snapshot: after, warnings };
+  }
+  throw new DroverError(`others keep writing to the ConfigMap ${ACCEPTED_NAME}; try again`);
+}
+
+/** Another function may have accepted a later edit before this one read the state, or someone may have paused Drover since. */
+async function isOvertaken(
+  context: ReconcileContext,
+  written: AcceptedPolicy,
+  before: RolloutStates,
+  states: RolloutStates,
+): Promise<boolean> {
+  const accepted = [...states].filter(([name, state]) => acceptedOf(state) !== acceptedOf(before.get(name)));
+  if (accepted.length === 0) return false;
+  const fresh = await withPause((await context.policySource(context.kube)).policy, context);
+  const isEdited = ([name, state]: [string, RolloutState]): boolean =>
+    writtenOf(name, fresh, state) !== writtenOf(name, written, state);
+  return (!!fresh.pause && !written.pause) || accepted.some(isEdited);
+}
+
+/** Posts an Event for each group that has just been held, or has stalled. */
+export async function announceHalts(
+  context: ReconcileContext,
+  { before, snapshot: { policy, stored } }: Changed<unknown>,
+  tallies?: ReadonlyMap<string, RolloutTally>,
+): Promise<void> {
+  await mapLimited([...(policy.rollouts?.states ?? [])], { limit: CONCURRENCY }, async ([name, state]) => {
+    const earlier = before.get(name);
+    const isNews =
+      stageOf(state) &&
+      (stageOf(state) !== stageOf(earlier) || state.hold?.edit !== (earlier?.hold ?? state.hold)?.edit);
+    const halt = isNews ? haltIn(name, policy, tallies?.get(name)) : undefined;
+    if (!halt) return;
+    context.log("warn", halt.message, { group: name, reason: halt.reason });
+    const { uid } = stored.find(({ metadata }) => metadata.name === name)?.metadata ?? {};
+    const object = { apiVersion: API_VERSION, kind: "NodeGroup", name, uid };
+    await postEvent(context, object, { ...halt, isWarning: true, id: String(context.clock.now()) });
   });
-  return true;
 }
 
-/** What a sweep must find unchanged at its end, for its count to say anything about a group's rollout. */
-export function countedUnder({ rollouts }: Policy): Record<string, string> {
-  return Object.fromEntries([...(rollouts?.states ?? [])].map(([name, state]) => [name, targetOf(state)]));
-}
-
-function targetOf({ revision, undone, finished }: RolloutState): string {
-  return undone ? `${revision} ${finished}` : revision;
-}
-
-/** Returns the states after a whole sweep. */
+/** Notes what a whole sweep has counted. It returns `undefined` if that changes nothing. */
 export async function endRollouts(
   context: ReconcileContext,
-  snapshot: PolicySnapshot,
-  { groups, targets, orphans = [] }: FleetStatus,
-): Promise<ReadonlyMap<string, RolloutState>> {
-  const { policy } = snapshot;
-  const now = currentTime(context);
-  const advance = (states: States): void => {
-    for (const [name, { revision }] of policy.rollouts?.states ?? []) {
-      const [stored, tally = emptyTally()] = [states.get(name), groups.get(name)?.rollout];
-      const state = stateAt(revision, stored);
-      // Another function may have seen a later edit already.
-      const isOvertaken = stored?.revision !== revision && revision !== WITHDRAWN;
-      if (isOvertaken || policy.stateOf(name) === "frozen" || digText(targets, name) !== targetOf(state)) continue;
-      const { onFailure } = policy.group(name)?.spec.rollout ?? {};
-      // Files may be only a part of the policy, and a group may come back for as long as Nodes have its keys.
-      const isStillNeeded = !!policy.elsewhere?.has(name) || orphans.includes(name) || !!policy.past?.has(name);
-      const next = afterSweep(state, { tally, onFailure, isPaused: !!policy.pause, isStillNeeded, now });
-      if (next !== state) setOrDelete(states, name, next);
-    }
-  };
-  const known = policy.rollouts?.states ?? new Map();
-  const expected = new Map(known);
-  advance(expected);
-  if (isSame(known, expected)) return known;
-  const { before, after } = await updateRollouts(context, snapshot, advance);
-  for (const [name, state] of after)
-    await announceRollout(context, snapshot, {
-      name,
-      before: before.get(name),
-      state,
-      tally: groups.get(name)?.rollout,
-    });
-  return after;
-}
-
-async function announceRollout(
-  context: ReconcileContext,
-  { stored }: PolicySnapshot,
-  { name, before, state, tally }: { name: string; before?: RolloutState; state: RolloutState; tally?: RolloutTally },
-): Promise<void> {
-  const isNews = state.undone ? !before?.undone : state.halted && state.halted !== before?.halted;
-  const halt = isNews ? haltIn(name, state, tally) : undefined;
-  if (!halt) return;
-  context.log("warn", halt.message, { group: name, reason: halt.reason });
-  const { uid } = stored.find(({ metadata }) => metadata.name === name)?.metadata ?? {};
-  const object = { apiVersion: `${API_GROUP}/v1`, kind: "NodeGroup", name, uid };
-  await postEvent(context, object, { ...halt, isWarning: true, id: String(context.clock.now()) });
-}
-
-/** Why the group's Nodes are not on their way to what the group says. */
-export function haltIn(
-  name: string,
-  state: RolloutState | undefined,
-  tally: RolloutTally | undefined,
-): { reason: string; message: string } | undefined {
-  if (state?.halted === "Deserted" && !tally?.halt)
-    return {
-      reason: "Deserted",
-      message: `the edit had stopped, and the Nodes that it had yet to reach are gone. No join gets it until a running Node has taken it. Edit the group, or run "drover rollout continue ${name}"`,
-    };
-  if (!state?.undone) return tally?.halt;
-  const back = tally?.halt ? `; the way back is held: ${tally.halt.message}` : "";
-  return {
-    reason: "Undone",
-    message: `the edit is undone, since ${state.undone}. Edit the group, or run "drover rollout continue ${name}" to try it again${back}`,
-  };
+  first: AcceptedSnapshot,
+  { groups, targets: counted, orphans = [] }: FleetStatus,
+): Promise<Changed<unknown> | undefined> {
+  const tallies = new Map([...groups].flatMap(([name, { rollout }]) => (rollout ? [[name, rollout] as const] : [])));
+  const advance = (states: RolloutStates, policy: AcceptedPolicy): RolloutStates =>
+    advanceRollouts(states, { policy, tallies, counted, orphans, now: currentTime(context) });
+  const { rollouts } = first.policy;
+  if (!rollouts || rollouts.unreadable || isSameStates(rollouts.states, advance(rollouts.states, first.policy)))
+    return undefined;
+  const changed = await changeRollouts(
+    context,
+    ({ states, snapshot }) => ({ states: advance(states, snapshot.policy) }),
+    { first },
+  );
+  await announceHalts(context, changed, tallies);
+  return changed;
 }

@@ -2,6 +2,7 @@
 
 import { isReady, type Node, nameOf } from "../api/node.ts";
 import { controllerOf, type DaemonSet, isOwnedBy, type Pod } from "../api/pod.ts";
+import type { JsonObject } from "../base/json.ts";
 import { digText } from "../base/json.ts";
 import type { PodEvent } from "./events.ts";
 import { acceptsPod, daemonPod, NO_NODE, nodeOf, type Pods, UNSCHEDULABLE } from "./pods.ts";
@@ -25,6 +26,16 @@ export class Controllers {
     return [...this.#daemonSets].map(([key, spec]) => ({
       metadata: metadataOf(key),
       spec: { selector: {}, template: spec && { spec } },
+    }));
+  }
+
+  /** They have no status, so a review judges each by its template. */
+  get deployments(): JsonObject[] {
+    return [...this.#deployments].map(([key, { spec }]) => ({
+      apiVersion: "apps/v1",
+      kind: "Deployment",
+      metadata: metadataOf(key),
+      spec: { template: { spec } },
     }));
   }
 

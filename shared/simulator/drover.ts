@@ -3,10 +3,9 @@
 import { NAMESPACE } from "../api/keys.ts";
 import { keyOf, type Node, nameOf } from "../api/node.ts";
 import type { DaemonSet, Pod } from "../api/pod.ts";
-import type { Workloads } from "../engine/index.ts";
+import type { AcceptedPolicy, Finding, Pools, ReviewInput, Workloads } from "../engine/index.ts";
 import {
   assessDrain,
-  describeWorkload,
   type Evacuation,
   type Facts,
   factsFrom,
@@ -21,13 +20,12 @@ import {
   sortPods,
   whyUnwell,
 } from "../engine/index.ts";
-import type { Policy } from "../policy/policy.ts";
 import type { PodEvent } from "./events.ts";
 import type { Pods } from "./pods.ts";
 
 /** The cluster, as Drover reaches it at one instant. */
 export interface Cluster {
-  policy: Policy;
+  policy: AcceptedPolicy;
   now: Date;
   nodes: readonly Node[];
   pods: Pods;
@@ -67,12 +65,15 @@ export function reconcile(cluster: Cluster, nodes: readonly Node[], intent?: Int
 }
 
 /** The failed Nodes and the stranded workloads that hold the group's rollout now. */
-export function obstaclesOf(cluster: Cluster, group: string): { nodes: Node[]; workloads: string[] } {
+export function obstaclesOf(cluster: Cluster, group: string): { nodes: Node[]; dependents: Finding[] } {
   const { policy, now, nodes } = cluster;
   const facts = factsOf(cluster, nodes);
-  const hasFailed = (node: Node): boolean => !!whyUnwell(planNode({ node, policy, now, facts }), group);
-  const stranded = facts?.pods?.check?.stranded.filter((entry) => entry.group === group) ?? [];
-  return { nodes: nodes.filter(hasFailed), workloads: stranded.map(describeWorkload) };
+  const plans = nodes.map((node) => planNode({ node, policy, now, facts }));
+  const found = plans.flatMap(({ waiting }) => waiting.flatMap(({ review }) => review?.found ?? []));
+  return {
+    nodes: nodes.filter((_, index) => whyUnwell(plans[index] as NodePlan, group)),
+    dependents: found.filter((finding) => finding.group === group),
+  };
 }
 
 /** Follows `reconcile/drain/step.ts`, and returns the plan that notes the progress. */
@@ -102,10 +103,11 @@ function evictOnce(cluster: Cluster, plan: NodePlan, kind: "drain" | "eviction",
   const after = sorted();
   const progress = assessDrain(order, node, { before, after, evicted, deleted, refusals }, now);
   const intent: Intent = { type: "progress", progress, taints: order.taints };
-  // The Node's pods are looked at again, but the check of the whole fleet is made once in a sweep.
+  // The Node's pods are looked at again, but the rest of the fleet is read once in a sweep.
   const fresh = factsOf(cluster, [node]);
-  const { pending, tolerations = new Map() } = fresh?.pods ?? {};
-  const facts = { ...fresh, answers: swept?.answers, pods: { pending, tolerations, check: swept?.pods?.check } };
+  const known = fresh?.pods &&
+    swept?.pods && { ...swept.pods, pending: fresh.pods.pending, tolerations: fresh.pods.tolerations };
+  const facts = { ...fresh, answers: swept?.answers, pods: known ?? fresh?.pods };
   const noted = planNode({ node, policy, now, facts, intent });
   cluster.write(noted.patch.length > 0 ? [noted.node] : [], removals);
   if (kind === "drain" && noted.drain?.progress.state === "Drained") {
@@ -116,8 +118,10 @@ function evictOnce(cluster: Cluster, plan: NodePlan, kind: "drain" | "eviction",
 }
 
 /** Every fact about pods is there from the start, so no plan has to be made twice. */
-export function factsOf({ policy, now, pods, daemonSets, others }: Cluster, nodes: readonly Node[]): Facts | undefined {
-  const facts = factsFrom({ nodes, policy, now, workloads: { ...others, pods: pods.all, daemonSets } });
-  // The check of an edit plans every Node once more, and with no pod it can find nothing.
-  return pods.all.length > 0 ? facts : { ...facts, pods: undefined };
+export function factsOf(cluster: Cluster, nodes: readonly Node[], pools?: Pools): ReviewInput["facts"] {
+  const { policy, now, pods, daemonSets, others } = cluster;
+  return factsFrom(
+    { nodes, policy, now, workloads: { ...others, pods: pods.all, daemonSets } },
+    pools,
+  ) as ReviewInput["facts"];
 }

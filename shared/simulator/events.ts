@@ -4,9 +4,9 @@ import { FIELDS, type Field, fieldsOf } from "../api/fields.ts";
 import { SEAL_ANNOTATION, STATE_ANNOTATION } from "../api/keys.ts";
 import { type Condition, conditionOf, isCordoned, type Node, nameOf } from "../api/node.ts";
 import type { Pod } from "../api/pod.ts";
+import type { AcceptedPolicy } from "../engine/index.ts";
 import { differingKeys, type Intent } from "../engine/index.ts";
 import type { Policy } from "../policy/policy.ts";
-import type { RolloutState } from "../policy/rollout-state.ts";
 import { storedRecordOf } from "./record.ts";
 
 export type NodeEvent = { node: string } & (
@@ -42,7 +42,7 @@ export type ClusterEvent =
 /** These are read from what the group's rollout remembers. */
 export type RolloutEvent = { group: string } & (
   | { type: "rollout-finished" | "rollout-goes-on" }
-  | { type: "rollout-halted"; halted: NonNullable<RolloutState["halted"]>; why?: string }
+  | { type: "rollout-halted"; halted: "Held" | "Stalled"; why?: string }
   | { type: "rollout-undone"; why: string }
   | { type: "rollout-continued"; nodes: string[]; workloads: string[] }
   | { type: "node-failed"; node: string; why?: string }
@@ -67,7 +67,7 @@ export interface Moment {
   /** The webhook's `before` holds the Node as it was sent, which is the `after` of the moment that sent it. */
   by: "reconciler" | "webhook" | "others";
   /** The policy in force after the change, with the pause and the rollouts' state. */
-  policy: Policy;
+  policy: AcceptedPolicy;
   /** The pods after the change. */
   pods: readonly Pod[];
   before: Fleet;

@@ -5,11 +5,10 @@ import type { Pod } from "../api/pod.ts";
 import { durationMs } from "../api/syntax.ts";
 import type { JsonObject } from "../base/json.ts";
 import { quote, timestamp } from "../base/text.ts";
-import type { Facts, Workloads } from "../engine/index.ts";
-import { daemonSetOf, type Intent, type NodePlan, planFleet } from "../engine/index.ts";
+import type { AcceptedPolicy, Facts, RolloutState, Workloads } from "../engine/index.ts";
+import { daemonSetOf, describeWorkload, type Intent, type NodePlan, planSweep } from "../engine/index.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Requests } from "../policy/requests.ts";
-import type { RolloutState } from "../policy/rollout-state.ts";
 import type { MaintenanceSpec } from "../policy/schema/maintenance.ts";
 import { Controllers } from "./controllers.ts";
 import { admitCreate, admitUpdate, type Cluster, factsOf, obstaclesOf, reconcile } from "./drover.ts";
@@ -27,6 +26,7 @@ import {
 import { acceptsPod, daemonPod, nodeOf, Pods } from "./pods.ts";
 import { Replacements } from "./replacements.ts";
 import { RequestBook } from "./requests.ts";
+import type { FactsUnder } from "./rollouts.ts";
 import { Rollouts } from "./rollouts.ts";
 
 const SWEEP_INTERVAL_MS = 60_000;
@@ -81,7 +81,7 @@ export class Simulation {
   }
 
   /** The policy in force, with the pause and the rollouts' state. */
-  get policy(): Policy {
+  get policy(): AcceptedPolicy {
     return this.#rollouts.policy;
   }
 
@@ -108,7 +108,7 @@ export class Simulation {
   preview(): { plans: Map<string, NodePlan>; facts: Facts | undefined } {
     const cluster = this.#cluster(this.#requests.all);
     const facts = factsOf(cluster, cluster.nodes);
-    const plans = planFleet({ ...cluster, others: [], facts, queue: this.#ledger.queue });
+    const { plans } = planSweep({ ...cluster, others: [], facts, queue: this.#ledger.queue });
     return { plans: new Map(plans.map((plan) => [nameOf(plan.node), plan])), facts };
   }
 
@@ -143,6 +143,11 @@ export class Simulation {
     this.#tell({ type: "policy-changed", from, to: this.#rollouts.written });
   }
 
+  /** An event about a group, which has its edit reviewed at once. */
+  review(): void {
+    this.#rollouts.review(this.#factsUnder, this.#now, false);
+  }
+
   pause(): void {
     if (this.#rollouts.written.pause) return;
     this.#rollouts.written = { ...this.#rollouts.written, pause: { since: timestamp(this.#now) } };
@@ -155,25 +160,23 @@ export class Simulation {
     this.#tell({ type: "resumed" });
   }
 
-  /** `drover rollout undo`. Returns `false` if there is nothing to go back to. */
+  /** `drover rollout undo`. Returns `false` if the group is undone already. */
   undo(group: string): boolean {
     const why = "someone asked for that";
-    const isUndone = this.#rollouts.undo(group, why);
-    if (isUndone) this.#tell({ type: "rollout-undone", group, why });
-    return isUndone;
+    const names = this.#rollouts.undo(group, why, this.#now);
+    for (const name of names) this.#tell({ type: "rollout-undone", group: name, why });
+    return names.length > 0;
   }
 
   /** `drover rollout continue`, which ends an undo, or else accepts what holds the rollout now. */
   continue(group: string): void {
-    if (this.rolloutOf(group).undone) {
-      this.#rollouts.endUndo(group, this.#now);
-      this.#tell({ type: "rollout-continued", group, nodes: [], workloads: [] });
-      return;
-    }
-    const { nodes, workloads } = obstaclesOf(this.#cluster(), group);
-    const names = new Set([...nodes.map(nameOf), ...(this.rolloutOf(group).failed ?? []).map(({ name }) => name)]);
-    this.#rollouts.accept(group, { nodes: nodes.map(({ metadata }) => metadata.uid ?? ""), workloads });
-    this.#tell({ type: "rollout-continued", group, nodes: [...names], workloads });
+    const { undone, failed = [], stop } = this.rolloutOf(group);
+    const { nodes, dependents } = undone ? { nodes: [], dependents: [] } : obstaclesOf(this.#cluster(), group);
+    const obstacles = { nodes: nodes.map(({ metadata }) => metadata.uid ?? ""), dependents };
+    const waived = this.#rollouts.continue(group, obstacles, this.#factsUnder, this.#now);
+    const names = new Set([...nodes.map(nameOf), ...failed.map(({ name }) => name)]);
+    const workloads = new Set([...waived, ...dependents, ...(stop?.stranded ?? [])].map(describeWorkload));
+    this.#tell({ type: "rollout-continued", group, nodes: [...names], workloads: [...workloads] });
   }
 
   /** Someone makes a NodeMaintenance. One of the same name is deleted first. */
@@ -259,6 +262,7 @@ export class Simulation {
   /** A command or a cloud's notice, which is reconciled at once. */
   ask(name: string, intent: Intent): void {
     const node = this.node(name);
+    if (intent.type === "release") this.#rollouts.release(intent, this.#now);
     this.#tell({ type: "asked", node: name, intent });
     this.#reconcile([node], intent);
   }
@@ -323,10 +327,11 @@ export class Simulation {
     const noteAll = (events: SimulatedEvent[]): void => {
       if (events.length > 0) this.#note("reconciler", this.#fleet, events);
     };
+    this.#rollouts.review(this.#factsUnder, this.#now, true);
     this.#requests.begin([...this.#fleet.values()], this.#now);
     const plans = this.#reconcile([...this.#fleet.values()]);
     const news = this.#requests.end(plans, this.#fleet, this.#now);
-    noteAll([...this.#rollouts.end(plans, this.#now), ...news]);
+    noteAll([...this.#rollouts.end(plans, this.#factsUnder, this.#now), ...news]);
     const returning = news.flatMap((event) =>
       event.type === "request-phase" && event.phase === "Returning" ? event.node : [],
     );
@@ -336,20 +341,22 @@ export class Simulation {
   }
 
   #reconcile(nodes: readonly Node[], intent?: Intent): NodePlan[] {
-    this.#rollouts.begin(this.#now);
     return reconcile(this.#cluster(this.#requests.all), nodes, intent);
   }
 
-  #forWebhook(): Cluster {
+  readonly #factsUnder: FactsUnder = (policy, pools) => {
     const cluster = this.#cluster();
-    return this.#webhook === "slow"
-      ? { ...cluster, policy: { ...this.#rollouts.written, isPastUnread: true } }
-      : cluster;
+    return factsOf({ ...cluster, policy }, cluster.nodes, pools);
+  };
+
+  #forWebhook(): Cluster {
+    return { ...this.#cluster(), policy: this.#rollouts.forWebhook(this.#now, this.#webhook === "slow") };
   }
 
   /** The webhook reads no `requests`. */
   #cluster(requests?: Requests): Cluster {
-    const { daemonSets = [], ...others } = this.#snapshot;
+    const { daemonSets = [], objects = [], ...volumes } = this.#snapshot;
+    const others = { ...volumes, objects: [...objects, ...this.#controllers.deployments] };
     return {
       policy: requests ? { ...this.#rollouts.policy, requests } : this.#rollouts.policy,
       now: this.#now,

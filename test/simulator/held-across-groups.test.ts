@@ -69,13 +69,16 @@ describe.each([
   });
 });
 
-it("gives a join nothing of a group that was deleted, with no withdrawal, while its edit was held", () => {
+it("gives a join the accepted shape of a group that is deleted, with no withdrawal, while its edit is held", () => {
   const sim = held({ g: good }, { g: API }, { spec: TOLERANT });
   sim.setPolicy(policy({}));
   sim.wait("2m");
   sim.join({ name: "new", labels: WEB });
   sim.wait("2m");
-  expect(sim.node("new").metadata.labels).toEqual(WEB);
+  expect([sim.node("new").metadata.labels, sim.stalled.get("g")]).toEqual([
+    { ...WEB, tier: "web" },
+    "WorkloadStranded",
+  ]);
 });
 
 it("takes no group of another pool back for a join, though the held edit writes a key that it has dropped", () => {

@@ -1,6 +1,6 @@
 /** Pools in the midst of an edit: one that a workload holds, and one that is paced. */
 import { expect } from "vitest";
-import { having, policy, simulate } from "./support.ts";
+import { CNI, having, policy, simulate } from "./support.ts";
 
 export const WEB = { pool: "web" };
 export const TAINT = { key: "dedicated", value: "x", effect: "NoSchedule" };
@@ -11,12 +11,13 @@ export const elsewhere = { ...bad, nodes: { matchLabels: { pool: "gpu" } } };
 
 export function held(before, after, { nodes = [WEB, WEB, WEB], spec = { nodeSelector: WEB } } = {}) {
   const sim = simulate(...nodes);
+  sim.createDaemonSet(CNI);
   sim.setPolicy(policy(before));
   sim.wait("20m");
   sim.deploy("shop/cart", 3, spec);
   sim.setPolicy(policy(after));
   sim.wait("2m");
-  expect(sim.rolloutOf("g").halted).toBe("Held");
+  expect(sim.stalled.get("g")).toBe("WorkloadStranded");
   return sim;
 }
 
@@ -32,7 +33,7 @@ export function replaceAll(sim, registration = { labels: WEB }) {
 export function expectStillHeld(sim) {
   const pods = sim.pods.filter(({ metadata }) => metadata.namespace === "shop");
   expect(pods.map(({ spec }) => !!spec.nodeName)).toEqual([true, true, true]);
-  expect([having(sim, "dedicated=x:NoSchedule"), sim.rolloutOf("g").halted]).toEqual([[], "Held"]);
+  expect([having(sim, "dedicated=x:NoSchedule"), sim.stalled.get("g")]).toEqual([[], "WorkloadStranded"]);
 }
 
 export const paced = (config, rollout, more) => policy({ g: { rollout, template: { labels: { config } }, ...more } });

@@ -27,15 +27,16 @@ describe.each(Object.entries(EDITS))("an edit that %s", (_, [before, after]) => 
     ["the webhook", "up", []],
     ["the join taint", "down", [JOIN_TAINT]],
     ["neither", "down", []],
-  ])("stays held while Nodes are replaced, with %s, and they get its other keys", (_, webhook, taints) => {
+  ])("stays held while Nodes are replaced, with %s, and they get what the running ones have", (_, webhook, taints) => {
     for (const isPaused of [false, true]) {
       const sim = held(before, after);
+      const { labels } = sim.node("n1").metadata;
       if (isPaused) sim.pause();
       sim.wait("1m");
       sim.setWebhook(webhook);
       replaceAll(sim, { labels: WEB, taints });
       expectStillHeld(sim);
-      expect(having(sim, "tier=web")).toEqual([...sim.fleet.keys()]);
+      expect([...sim.fleet.values()].map(({ metadata }) => metadata.labels)).toEqual(Array(3).fill(labels));
       sim.resume();
       sim.wait("15m");
       expectStillHeld(sim);
@@ -138,14 +139,12 @@ describe("a hold", () => {
 });
 
 describe.each([
-  ["an edit", true, undefined],
-  ["a paced edit", true, {}],
-  ["a new group", false, undefined],
-  ["a new paced group", false, {}],
-])("a Node that joins while %s is held", (_, isEdit, rollout) => {
+  ["an edit", undefined],
+  ["a paced edit", {}],
+])("a Node that joins while %s is held", (_, rollout) => {
   it.each([false, true])("loses its agent's taint once the agent is Ready (paused: %s)", (isPaused) => {
     const cleanup = { rollout, ...AGENT };
-    const sim = held(isEdit ? { g: { ...good, ...cleanup } } : {}, { g: { ...bad, ...cleanup } });
+    const sim = held({ g: { ...good, ...cleanup } }, { g: { ...bad, ...cleanup } });
     if (isPaused) sim.pause();
     sim.wait("1m");
     sim.join(STARTING);
@@ -153,7 +152,7 @@ describe.each([
     expect(having(sim, "agent-not-ready:NoSchedule")).toEqual(["new"]);
     sim.setDaemonPod("new", CNI, true);
     sim.wait("1m");
-    expect([sim.node("new").spec.taints ?? [], sim.rolloutOf("g").halted]).toEqual([[], "Held"]);
+    expect([sim.node("new").spec.taints ?? [], sim.stalled.get("g")]).toEqual([[], "WorkloadStranded"]);
   });
 });
 
@@ -164,7 +163,6 @@ it.each([
   ["changes the entry", { ...good, ...AGENT }, { ...bad, ...narrower }, "pool"],
   ["drops the entry", { ...good, ...AGENT }, bad, "pool"],
   ["renames the entry", { ...good, ...AGENT }, { ...bad, removeTaints: [{ key: "another" }] }, "pool"],
-  ["brings the Node and the entry in", elsewhere, { ...bad, ...AGENT, nodes: {} }, "pool"],
 ])("finishes a join while an edit that %s is held, and is edited again", (_, before, after, key) => {
   const sim = held({ g: before }, { g: after }, { spec: { nodeSelector: { [key]: "web" } } });
   sim.join(STARTING);
@@ -173,7 +171,7 @@ it.each([
   sim.wait("1m");
   sim.setDaemonPod("new", CNI, true);
   sim.wait("1m");
-  expect([sim.node("new").spec.taints ?? [], sim.rolloutOf("g").halted]).toEqual([[], "Held"]);
+  expect([sim.node("new").spec.taints ?? [], sim.stalled.get("g")]).toEqual([[], "WorkloadStranded"]);
 });
 
 it("keeps a taint on a joining Node that only the held edit would clean up", () => {
@@ -224,12 +222,12 @@ it("does not either in a group with no rollout, where a join notes no revision",
   for (const nodeName of ["n1", "n2", "n3"])
     sim.startPod({ ...pod(`shop/on-${nodeName}`), spec: { nodeName, nodeSelector: { tier: "a" } } });
   sim.setPolicy(policy({ g: tier("b") }));
-  sim.wait("2m");
+  sim.wait("7m");
   sim.join({ name: "new", labels: WEB, taints: [{ key: "theirs", effect: "NoSchedule" }] });
   sim.deploy("shop/cart", 1, { nodeSelector: WEB });
   sim.setPolicy(policy({ g: tier("b", { taints: [TAINT] }) }));
   sim.wait("2m");
-  expect([having(sim, "theirs:NoSchedule"), sim.rolloutOf("g").halted]).toEqual([["new"], "Held"]);
+  expect([having(sim, "theirs:NoSchedule"), sim.stalled.get("g")]).toEqual([["new"], "WorkloadStranded"]);
 });
 
 it("undoes a harmful edit after a further one that changes no key", () => {
@@ -239,7 +237,7 @@ it("undoes a harmful edit after a further one that changes no key", () => {
   sim.setConditions("n1", [{ type: "Ready", status: "False" }]);
   sim.setPolicy(paced("v2", rollout, { priority: 1 }));
   sim.wait("20m");
-  expect([having(sim, "config=v2"), sim.rolloutOf("g").undone]).toEqual([[], expect.stringContaining("n1")]);
+  expect([having(sim, "config=v2"), sim.rolloutOf("g").undone.why]).toEqual([[], expect.stringContaining("n1")]);
 });
 
 describe("no Node has passed its turn", () => {
@@ -269,7 +267,7 @@ describe("no Node has passed its turn", () => {
     sim.edit("n1", { unschedulable: true });
     sim.wait("30m");
     const { halted, failed } = sim.rolloutOf("g");
-    expect([having(sim, "config=v2"), halted, failed]).toEqual([["n1"], "Stalled", undefined]);
+    expect([having(sim, "config=v2"), halted, failed]).toEqual([["n1"], "NodeStalled", undefined]);
 
     sim.setDaemonPod("n1", CNI, true);
     sim.wait("10m");

@@ -64,8 +64,10 @@ export function turnsOf(simulation) {
 }
 
 export function isFinished(simulation, group) {
-  const { finished, revision } = simulation.rolloutOf(group);
-  return finished === revision;
+  const { finished, accepted, hold, undone } = simulation.rolloutOf(group);
+  return (
+    !!accepted && finished === accepted && !hold && !undone && !simulation.policy.rollouts.pending?.groups.has(group)
+  );
 }
 
 export function cordonedIn({ fleet }) {

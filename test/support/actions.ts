@@ -176,7 +176,8 @@ export function actOn(plane) {
         `${CONFIG_MAPS}/drover-sweep`,
         `${CONFIG_MAPS}/drover-pause`,
         `${CONFIG_MAPS}/drover-rollouts`,
-        `${CONFIG_MAPS}/drover-pod-check`,
+        `${CONFIG_MAPS}/drover-accepted`,
+        `${CONFIG_MAPS}/drover-pools`,
         REVISIONS,
       ])
         await remove(path);

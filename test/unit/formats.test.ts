@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { waiverOf } from "../../shared/engine/index.ts";
 import { parseRecord } from "../../shared/engine/inspect/record/read.ts";
 import { formatRecord } from "../../shared/engine/inspect/record/write.ts";
 import { parseResources } from "../../shared/files/resources.ts";
@@ -9,11 +10,15 @@ import { checkResource } from "../../shared/policy/compile/check.ts";
 import { compileRequests } from "../../shared/policy/compile/requests.ts";
 import { parseBookmark } from "../../shared/reconcile/bookmark.ts";
 import { parsePause } from "../../shared/reconcile/facts/pause.ts";
-import { parseRollouts, readSpec } from "../../shared/reconcile/facts/rollouts.ts";
 import { resumedFleetStatus } from "../../shared/reconcile/fleet-status.ts";
-import { parseHistoryEntry } from "../../shared/reconcile/history.ts";
 import { parseLedger } from "../../shared/reconcile/ledger.ts";
-import { NOW } from "../support/engine.ts";
+import { parseHistoryEntry } from "../../shared/store/history.ts";
+import { parsePools } from "../../shared/store/pools.ts";
+import { parseAccepted } from "../../shared/store/rollouts.ts";
+import { readShapes } from "../../shared/store/shapes.ts";
+import { parseSummaries, statesFrom } from "../../shared/store/summaries.ts";
+import { group } from "../support/builders.ts";
+import { NOW, policyOf } from "../support/engine.ts";
 
 const read = (name) => readFileSync(new URL(`../fixtures/formats/${name}`, import.meta.url), "utf8").trim();
 
@@ -58,28 +63,33 @@ describe("what users have stored opens whole", () => {
     expect({ version: 1, ...parseBookmark(read("bookmark-v1.json")) }).toEqual(JSON.parse(read("bookmark-v1.json")));
   });
 
-  it("a bookmark that counted a rollout before there was a tally of it", () => {
-    const counts = {
-      members: 3,
-      inSync: 1,
-      cordoned: 0,
-      waiting: 2,
-      waitingNodes: [],
-      outdated: 2,
-      stalled: "n0 is ill",
-    };
-    const tally = { ...JSON.parse(read("bookmark-v1.json")).resume.tally, groups: [["g", counts]] };
-    const { resume } = parseBookmark(JSON.stringify({ version: 1, resume: { tally } }));
-    expect(resumedFleetStatus(resume.tally).groups.get("g").rollout).toMatchObject({
-      waiting: 2,
-      halt: { reason: "NodeStalled", message: "n0 is ill" },
-    });
+  it("a bookmark that does not say what it counted under, which keeps its place and speaks for no group", () => {
+    const { resume } = parseBookmark(read("bookmark-v1.json"));
+    expect([resume.after, resumedFleetStatus(resume.tally).versions]).toEqual([
+      JSON.parse(read("bookmark-v1.json")).resume.after,
+      [],
+    ]);
   });
 
-  it("the rollouts, version 1", () => {
-    expect(Object.fromEntries(parseRollouts(read("rollouts-v1.json")))).toEqual(
-      JSON.parse(read("rollouts-v1.json")).groups,
-    );
+  it("the rollouts, version 1, with their failures, holds and undos", async () => {
+    const written = policyOf(group("workers"), group("gpu"));
+    const states = await statesFrom(undefined, written, parseSummaries(read("rollouts-v1.json")));
+    expect(states.get("workers")).toMatchObject({
+      accepted: "00sxqer0s8yh0d",
+      joins: "0r85ll00r3sgw0",
+      finished: "0r85ll00r3sgw0",
+      earlier: "1b2kq8e0m4xw7c",
+      since: "2026-06-03T11:50:00Z",
+      passed: true,
+      stop: { stranded: [{ kind: "Deployment", namespace: "shop", name: "web" }] },
+      failed: [{ name: "n0", uid: "bb63e60d-4d27-43ec-80ba-3d61ef7d4111", why: "it is not healthy" }],
+      waived: { nodes: ["0f0e6c1d-52b0-4d0b-8a57-5b1f3f0f9a10"], dependents: [waiverOf("Deployment shop/cart")] },
+    });
+    expect(states.get("gpu")).toMatchObject({
+      accepted: "1t7m2pe0y6c4kk",
+      joins: "1t7m2pe0y6c4kk",
+      undone: { edit: "0c1d9zq1h0v3aa", why: "1 Node failed (gpu-1)" },
+    });
   });
 
   it("a group's revision, version 1", async () => {
@@ -89,13 +99,26 @@ describe("what users have stored opens whole", () => {
       group: "g",
       number: 2,
       cause: "the second version",
-      state: { finished: "0r85ll00r3sgw0" },
+      summary: { finished: "0r85ll00r3sgw0" },
     });
-    expect(revisionName(entry)).toBe(stored.metadata.name);
+    expect(revisionName(entry.group, entry.revision)).toBe(stored.metadata.name);
     const kube = { home: async () => "drover-system", request: async () => stored };
-    expect(await readSpec(kube, entry)).toEqual(stored.data.spec);
+    const states = new Map([["g", { accepted: entry.revision, finished: "0r85ll00r3sgw0" }]]);
     // A spec that does not have the digest under which it is stored is not believed.
-    expect(await readSpec(kube, { group: "g", revision: "0r85ll00r3sgw0" })).toBeUndefined();
+    expect([...(await readShapes(kube, policyOf(), states))]).toEqual([[entry.revision, stored.data.spec]]);
+  });
+
+  it("what is accepted, version 1", () => {
+    const { sweptAt, groups } = JSON.parse(read("accepted-v1.json"));
+    expect(parseAccepted(read("accepted-v1.json"))).toEqual({
+      sweptAt,
+      states: new Map(Object.entries(groups)),
+      isDamaged: false,
+    });
+  });
+
+  it("the pools, version 1", () => {
+    expect(Object.fromEntries(parsePools(read("pools-v1.json")))).toEqual(JSON.parse(read("pools-v1.json")).groups);
   });
 
   it.each(parseResources(read("resources-v1.yaml"), "v1"))("a $value.kind of drover.dev/v1", (resource) => {
@@ -114,8 +137,11 @@ it.each([
   expect(parseLedger(text, NOW.getTime())).toBe(state);
 });
 
-it("loses only the rollout whose entry is damaged, and refuses a newer format", () => {
+it.each([
+  ["summary", parseSummaries],
+  ["state", (text) => parseAccepted(text).states],
+])("loses only the group whose %s is damaged, and refuses a newer format", (_, parse) => {
   const groups = { whole: { revision: "r" }, damaged: { revision: "r", failed: "all" } };
-  expect([...parseRollouts(JSON.stringify({ version: 1, groups })).keys()]).toEqual(["whole"]);
-  expect(() => parseRollouts(JSON.stringify({ version: 2, groups }))).toThrow("upgrade Drover");
+  expect([...parse(JSON.stringify({ version: 1, groups })).keys()]).toEqual(["whole"]);
+  expect(() => parse(JSON.stringify({ version: 2, groups }))).toThrow("upgrade Drover");
 });

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { factsFrom } from "../../shared/engine/index.ts";
+import { factsFrom, reviewInMemory } from "../../shared/engine/index.ts";
 import { workloadsAmong } from "../../shared/files/workloads.ts";
 import { podsInSnapshot, previewHarm } from "../../shared/reconcile/harm.ts";
 import { previewFleet } from "../../shared/reconcile/preview.ts";
@@ -67,7 +67,7 @@ it.each([[null], [7], ["text"], [[null]], [{ toString: 1 }]])(
       const { workloads } = workloadsAmong(values.map((value) => ({ value, source: "test" })));
       const input = { nodes, policy, now: NOW, workloads };
       const { displaced } = await previewHarm(podsInSnapshot(workloads), await previewFleet(input));
-      expect(factsFrom(input).pods.check.stranded.map(({ name }) => name)).toContain("cart");
+      expect(reviewInMemory({ ...input, facts: factsFrom(input) }).found.map(({ name }) => name)).toContain("cart");
       expect(displaced.get("n1")?.map((entry) => entry.pod)).toContain("shop/cart");
     }
   },

@@ -146,7 +146,7 @@ it.each([
 ])("warns if the DaemonSet does not tolerate the taint of %j, and only then", async (spec, words) => {
   const warningsWith = async (tolerations) =>
     (await plan([web(spec)], [...FLEET, daemonSet("agent", { tolerations })])).warnings;
-  expect(await warningsWith([])).toEqual([expect.stringContaining(words)]);
+  expect(await warningsWith([])).toContainEqual(expect.stringContaining(words));
   expect(await warningsWith([{ key: "x", operator: "Exists" }])).toEqual([]);
 });
 
@@ -159,6 +159,7 @@ it("explains that a taint blocks its own cure", async () => {
 
 it("warns of a DaemonSet that does not exist, unless the file has none at all", async () => {
   expect((await plan([web(STARTUP)], [...FLEET, daemonSet("other")])).warnings).toEqual([
+    expect.stringContaining("The startup taint x:NoSchedule would never be lifted"),
     expect.stringContaining("spec.startupTaints[0].until names the DaemonSet shop/agent, which does not exist"),
   ]);
   expect((await plan([web(STARTUP)], [...FLEET, ...CART])).warnings).toEqual([]);

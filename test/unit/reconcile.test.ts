@@ -2,6 +2,7 @@
 
 import { expect, it } from "vitest";
 import { ApiError } from "../../shared/kube/api-error.ts";
+import { shapeIdOf } from "../../shared/policy/revision.ts";
 import { createContext } from "../../shared/reconcile/context.ts";
 import { follow, reconcileFleet, reconcileNodes } from "../../shared/reconcile/reconcile.ts";
 import { boundedAdder, emptyReport } from "../../shared/reconcile/report.ts";
@@ -24,6 +25,7 @@ function rig(initial, groups, before = () => {}) {
     const status = path.endsWith("/drover-pause") ? 404 : before({ method, path }, nodes);
     if (status) throw new ApiError(`injected ${status}`, status);
     const name = path.split("/")[4];
+    if (path.endsWith("/drover-accepted")) return { metadata: {}, data: { "state.json": JSON.stringify(accepted) } };
     if (!path.startsWith("/api/v1/nodes")) return { metadata: {}, items: [] };
     if (!name) return { items: [...nodes.values()] };
     if (method === "PATCH") {
@@ -34,6 +36,8 @@ function rig(initial, groups, before = () => {}) {
   }
   const kube = { request, until: () => kube, share: (_, read) => read(kube), home: async () => "drover-system" };
   const policy = policyOf(...groups);
+  const states = policy.groups.map(({ name, spec }) => [name, { accepted: shapeIdOf(spec), joins: shapeIdOf(spec) }]);
+  const accepted = { version: 1, groups: Object.fromEntries(states) };
   const runtime = { kube, clock, fights: new Map(), policySource: async () => ({ policy }), log() {}, measure() {} };
   return {
     nodes,

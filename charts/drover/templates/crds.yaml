@@ -10840,12 +10840,15 @@ spec:
                 failed:
                   type: integer
                   description: Nodes that have the revision which is rolling out and are not healthy, deleted ones included.
+                acceptedRevision:
+                  type: string
+                  description: The last revision that a review has accepted. Nodes see no other.
                 finishedRevision:
                   type: string
                   description: The last revision that reached every Node.
                 heldWithdrawal:
                   type: string
-                  description: A deleted group whose withdrawal is held. It has no status of its own.
+                  description: A deleted group whose deletion is held. It has no status of its own.
                 waiting:
                   type: integer
                   description: Nodes whose edit, conditional template or cordon waits for a turn, a window or the end of a pause.

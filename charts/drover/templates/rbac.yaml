@@ -95,6 +95,27 @@ rules:
     verbs:
       - get
   - apiGroups:
+      - apps
+    resources:
+      - daemonsets
+      - deployments
+      - statefulsets
+    verbs:
+      - list
+  - apiGroups:
+      - batch
+    resources:
+      - cronjobs
+      - jobs
+    verbs:
+      - list
+  - apiGroups:
+      - node.k8s.io
+    resources:
+      - runtimeclasses
+    verbs:
+      - list
+  - apiGroups:
       - ''
     resources:
       - persistentvolumes
@@ -233,8 +254,8 @@ rules:
     verbs:
       - get
     resourceNames:
+      - drover-accepted
       - drover-rollouts
-      - drover-pod-check
   - apiGroups:
       - apps
     resources:
@@ -282,8 +303,17 @@ rules:
     verbs:
       - update
     resourceNames:
+      - drover-accepted
       - drover-rollouts
-      - drover-pod-check
+  - apiGroups:
+      - ''
+    resources:
+      - configmaps
+    verbs:
+      - get
+      - update
+    resourceNames:
+      - drover-pools
   - apiGroups:
       - apps
     resources:

@@ -6,7 +6,7 @@ import { DroverError } from "../../../shared/base/errors.ts";
 import { compareText } from "../../../shared/base/text.ts";
 import { describeStranded, type GroupProgress } from "../../../shared/engine/index.ts";
 import { describePause } from "../../../shared/policy/pause.ts";
-import { checkPodsIfReadable, readFleet, withFleet } from "../../fleet.ts";
+import { readFleet, withFleet } from "../../fleet.ts";
 import { examples, outputOption, parseDuration, writerFor } from "../../options.ts";
 import { describeRollout } from "../../report-view.ts";
 import { describeHalt, type GroupRollout, progressOf } from "../../rollout-progress.ts";
@@ -15,8 +15,6 @@ import { complain, type DataFormat, print, printData, printTable, progressBar, t
 
 const MOST_ROWS = 20;
 const LEAST_POLL_MS = 1000;
-/** For this long `--wait` goes by a check against the pods that it has, since a new one may have to list them all. */
-const CHECK_LASTS_MS = 120_000;
 
 interface StatusFlags {
   wait?: boolean;
@@ -38,12 +36,12 @@ export function statusCommand(parent: Command): void {
     if (wait && nodes)
       throw new DroverError("--wait follows a cluster, and Nodes from a file never change; leave out --nodes");
     const runtime = nodes ? undefined : writerFor(command);
-    let fleet = await readFleet(command, { runtime });
+    let fleet = await readFleet(command, { runtime, review: "all" });
     const look = async (): Promise<GroupRollout[]> =>
       (await progressOf(fleet)).filter((entry) => (group ?? entry.group) === entry.group);
-    await checkPodsIfReadable(fleet);
+
     let progress = await look();
-    let checkedAt = Date.now();
+
     if (group !== undefined && progress.length === 0) checkGroup(group, fleet.policy);
 
     const bar = progressBar("Rolling out");
@@ -57,12 +55,8 @@ export function statusCommand(parent: Command): void {
       // Each look lists the fleet, so a large one is asked less often.
       await sleep(Math.min(Math.max(LEAST_POLL_MS, 4 * took), deadline - Date.now()));
       const started = Date.now();
-      const check = started - checkedAt < CHECK_LASTS_MS ? fleet.context.lookup.facts.pods.check : undefined;
-      fleet = await readFleet(command, { runtime, checks: "recent" });
-      const { pods } = fleet.context.lookup.facts;
-      pods.check = check;
+      fleet = await readFleet(command, { runtime });
       progress = await look();
-      if (pods.check !== check) checkedAt = started;
       took = Date.now() - started;
     }
 
@@ -71,8 +65,8 @@ export function statusCommand(parent: Command): void {
     if (fleet.policy.pause) warn(describePause(fleet.policy.pause));
     for (const { error } of progress) if (error) complain(error);
     if (wait && progress.some(isUnderWay)) complain("the time ran out; the rollout goes on");
-    for (const { group: name, halt } of wait ? progress : [])
-      if (halt?.reason === "Undone" || halt?.reason === "Deserted") complain(`group ${name}: ${halt.message}`);
+    for (const { group: name, halt, nodes: left } of wait ? progress : [])
+      if (halt && (halt.reason === "Undone" || left.length === 0)) complain(`group ${name}: ${halt.message}`);
   });
 }
 

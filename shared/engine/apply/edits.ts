@@ -2,7 +2,7 @@
 
 import { admit } from "../gates/admit.ts";
 import { isPaced } from "../inspect/owners.ts";
-import type { Action, Admission, Draft, Edit, Need, Turn, View, Wanted } from "../model/index.ts";
+import type { Action, Admission, Draft, DueEdits, Edit, Need, Turn, View } from "../model/index.ts";
 import { isCleanupCurrent, isExempt } from "../propose/exemptions.ts";
 import { cleans } from "../shape/cleanup/scope.ts";
 import { shapeWithout } from "../shape/wanted.ts";
@@ -26,14 +26,6 @@ export interface Shaped {
   healthyBefore: ReadonlySet<string>;
   admission: Admission;
   needs: readonly Need[];
-}
-
-export interface DueEdits {
-  wanted: Wanted;
-  edits: readonly Edit[];
-  /** The Node without any of them, and its turns that go on. */
-  current: Draft;
-  turns: ReadonlyMap<string, Turn>;
 }
 
 const NONE: ReadonlySet<string> = new Set();
@@ -95,11 +87,11 @@ function holdTogether(admission: Admission, edits: readonly Edit[]): Admission {
   const waiting = [...admission.waiting];
   let { admitted } = admission;
   // The loop also visits the entries that it adds.
-  for (const { group = "", gate, why, needs } of waiting) {
+  for (const { group = "", gate, why, code, needs } of waiting) {
     const partners = edits.flatMap(({ groups }) => (groups.includes(group) ? groups : []));
     const held = admitted.filter((action) => action.places.length > 0 && partners.includes(action.group ?? ""));
     admitted = admitted.filter((action) => !held.includes(action));
-    waiting.push(...held.map((action) => ({ ...action, gate, why, needs })));
+    waiting.push(...held.map((action) => ({ ...action, gate, why, code, needs })));
   }
   return { admitted, waiting };
 }

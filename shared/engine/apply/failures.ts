@@ -1,10 +1,9 @@
 /** A Node that has the revision which is rolling out and is not healthy has failed, however it came by that revision. */
 
 import { revisionOf } from "../../policy/revision.ts";
-import { isProven } from "../../policy/rollout-state.ts";
 import { groupsFailedIn, isRememberedAsFailed, judgedPaceOf } from "../budget/places.ts";
 import { cameAfter } from "../inspect/newcomer.ts";
-import { paceOf, rolloutOf } from "../inspect/owners.ts";
+import { isProven, paceOf, rolloutOf } from "../inspect/owners.ts";
 import type { Failure, GroupRecord, NodeRecord, View } from "../model/index.ts";
 import { soakMs, verdictOn } from "../propose/health.ts";
 import type { Shaped } from "./edits.ts";

@@ -3,7 +3,7 @@
 import { isReady } from "../../api/node.ts";
 import { timestamp } from "../../base/text.ts";
 import { revisionOf } from "../../policy/revision.ts";
-import { mayDisplace } from "../fit/coverage.ts";
+import { mayDisplace } from "../fit/fit.ts";
 import { isLeavingService } from "../inspect/out-of-service.ts";
 import { turnPaceOf } from "../inspect/owners.ts";
 import { isStarting } from "../inspect/predicate/evidence.ts";

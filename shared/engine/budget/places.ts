@@ -9,7 +9,6 @@ import type { Group } from "../../policy/policy.ts";
 import type { Assignment } from "../../policy/requests.ts";
 import { assignmentsOf, isDeclaredDone, isOut, isPast, ownerName } from "../../policy/requests.ts";
 import { conditionalRevisionOf } from "../../policy/revision.ts";
-import type { Rollouts } from "../../policy/rollout-state.ts";
 import type { CordonRule } from "../../policy/schema/cordon.ts";
 import type { ConditionalTemplate } from "../../policy/schema/group-template.ts";
 import type { Rollout } from "../../policy/schema/rollout.ts";
@@ -18,7 +17,16 @@ import { turnPaceOf } from "../inspect/owners.ts";
 import { firstWriter } from "../inspect/rank.ts";
 import { isActive, isInterruption, reasonFor } from "../inspect/record/reasons.ts";
 import { conditionalStateIn, isEvictingForTaint, marksIn, ownersIn, stagedTaintId } from "../inspect/record/record.ts";
-import type { Action, Budget, BudgetPlace, CordonReason, Failure, NodeRecord, View } from "../model/index.ts";
+import type {
+  Action,
+  Budget,
+  BudgetPlace,
+  CordonReason,
+  Failure,
+  NodeRecord,
+  RolloutStates,
+  View,
+} from "../model/index.ts";
 
 /** What a plan has found out about a Node, beyond its record. */
 export interface Findings {
@@ -132,7 +140,7 @@ function rolloutPlaces(view: View, record: NodeRecord, { queues = [], failures =
   });
 }
 
-const failuresByUid = oncePer(({ states }: Rollouts): Map<string, string[]> => {
+const failuresByUid = oncePer((states: RolloutStates): Map<string, string[]> => {
   const byUid = new Map<string, string[]>();
   for (const [group, { failed = [] }] of states)
     for (const { uid } of failed) byUid.set(uid, [...(byUid.get(uid) ?? []), group]);
@@ -141,7 +149,7 @@ const failuresByUid = oncePer(({ states }: Rollouts): Map<string, string[]> => {
 
 /** The groups whose rollouts remember the Node as failed. It is cleared by being healthy, and not by leaving the group. */
 export function groupsFailedIn({ policy: { rollouts }, stored }: View): readonly string[] {
-  return (rollouts && failuresByUid(rollouts).get(stored.metadata.uid ?? "")) || [];
+  return (rollouts && failuresByUid(rollouts.states).get(stored.metadata.uid ?? "")) || [];
 }
 
 export function isRememberedAsFailed(view: View, group: string): boolean {

@@ -11,33 +11,65 @@ import { type Toleration, tolerates, toleratesForGood } from "../../api/pod.ts";
 import { isLabelValue } from "../../api/syntax.ts";
 import { oncePer } from "../../base/once.ts";
 import { clip, sample } from "../../base/text.ts";
-import type { NodeRequirement, NodeTerms, Placement, Site } from "../model/index.ts";
+import type { Change, Demand, Misfit, Move, NodeRequirement, NodeTerms, Placement, Site } from "../model/index.ts";
 import { formatTaint } from "../shape/change.ts";
 
 const INTEGER = /^\d+$/;
 
 /** Why the pod cannot be scheduled there, or `undefined` if it can. */
-export function whyUnfit(placement: Placement, { name, labels, taints }: Site): string | undefined {
+function findUnfit(placement: Placement, { name, labels, taints }: Site): Misfit | undefined {
   const { selector, affinity, volumes, topologyKeys, tolerations } = placement;
   const unmet = selector.find(([key, value]) => labels.get(key) !== value);
-  if (unmet) return `it selects the label ${unmet.join("=")}`;
-  if (affinity && !meetsTerms(affinity, name, labels)) return `its node affinity requires ${describeTerms(affinity)}`;
+  if (unmet) return { code: "selector", why: `it selects the label ${unmet[0]}=${unmet[1]}` };
+  if (affinity && !meetsTerms(affinity, name, labels))
+    return { code: "affinity", why: `its node affinity requires ${describeTerms(affinity)}` };
   // The scheduler matches a volume against the labels alone, and passes over its fields.
   const volume = volumes.find(({ terms }) => !meetsTerms(terms, undefined, labels));
-  if (volume) return `its volume ${volume.claim} requires ${describeTerms(volume.terms)}`;
+  if (volume) return { code: "volume", why: `its volume ${volume.claim} requires ${describeTerms(volume.terms)}` };
   const topologyKey = topologyKeys.find((key) => labels.get(key) === undefined);
-  if (topologyKey) return `it needs the topology label ${topologyKey}`;
+  if (topologyKey) return { code: "topology", why: `it needs the topology label ${topologyKey}` };
   const taint = taints.find(
     (one) => one.effect !== "PreferNoSchedule" && !tolerations.some((toleration) => tolerates(toleration, one)),
   );
-  return taint && `it does not tolerate ${formatTaint(taintId(taint), taint.value ?? "")}`;
+  return taint && { code: "taint", taint: taintId(taint), why: `it does not tolerate ${describeTaint(taint)}` };
+}
+
+export function whyUnfit(placement: Placement, site: Site): string | undefined {
+  return findUnfit(placement, site)?.why;
 }
 
 /** Why the pod cannot stay there. A toleration with a time limit lets it be scheduled, only to be removed again. */
-export function whyHomeless(placement: Placement, site: Site): string | undefined {
-  const unfit = whyUnfit(placement, site);
+export function findMisfit(placement: Placement, site: Site): Misfit | undefined {
+  const unfit = findUnfit(placement, site);
   const taint = unfit ? undefined : site.taints.find((one) => removes(one, placement.tolerations));
-  return taint ? `it tolerates ${formatTaint(taintId(taint), taint.value ?? "")} only for a time` : unfit;
+  if (!taint) return unfit;
+  return { code: "taint", taint: taintId(taint), why: `it tolerates ${describeTaint(taint)} only for a time` };
+}
+
+/** Why a pod that runs on the Node would have to leave it, now or when it is next made. */
+export function findDisplacement(
+  { placement, fixedTo }: Pick<Demand, "placement" | "fixedTo">,
+  { before, after }: Pick<Move, "before" | "after">,
+): Misfit | undefined {
+  if (!fixedTo && !findMisfit(placement, before)) return findMisfit(placement, after);
+  // A pod that no longer fits runs on all the same, until a NoExecute taint removes it.
+  const taints = addedTaints({ before, after }).filter(({ effect }) => effect === "NoExecute");
+  const { tolerations } = placement;
+  return findMisfit({ selector: [], volumes: [], topologyKeys: [], tolerations }, { ...after, taints });
+}
+
+export function addedTaints({ before, after }: Pick<Move, "before" | "after">): Taint[] {
+  const isSame = (a: Taint, b: Taint): boolean => a.key === b.key && a.effect === b.effect && a.value === b.value;
+  return after.taints.filter((taint) => !before.taints.some((other) => isSame(taint, other)));
+}
+
+/** Whether the change could keep a pod off the Node. Taking a taint away never does, and a new label may. */
+export function mayDisplace({ kind, key, to }: Change): boolean {
+  return kind === "label" || (kind === "taint" && to !== undefined && !key.endsWith(":PreferNoSchedule"));
+}
+
+function describeTaint(taint: Taint): string {
+  return formatTaint(taintId(taint), taint.value ?? "");
 }
 
 /** Whether the taint removes a running pod with these tolerations, at once or later. */
@@ -82,9 +114,9 @@ function asInteger(text: string): bigint | undefined {
   return integer !== undefined && BigInt.asIntN(64, integer) === integer ? integer : undefined;
 }
 
-function describeTerms(terms: NodeTerms): string {
+const describeTerms = oncePer((terms: NodeTerms): string => {
   const describe = ({ key, operator, values }: NodeRequirement): string =>
     `${key} ${operator}${values.length > 0 ? ` (${sample(values, values.length)})` : ""}`;
   const described = terms.map((term) => term.map(describe).join(" and ")).filter(Boolean);
   return clip(described.join(", or "), 200) || "an empty term, which no Node meets";
-}
+});

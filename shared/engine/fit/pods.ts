@@ -47,7 +47,7 @@ export function workloadOf(pod: Pod): Workload {
 }
 
 export function describeWorkload({ kind, namespace, name }: Workload): string {
-  return `${kind} ${namespace}/${name}`;
+  return `${kind} ${namespace ? `${namespace}/` : ""}${name}`;
 }
 
 export function matchesPod(

@@ -6,8 +6,8 @@ import { doubt } from "./doubt.ts";
 import { health } from "./health.ts";
 import { pause } from "./pause.ts";
 import { refusal } from "./refusal.ts";
+import { review } from "./review.ts";
 import { startWhen } from "./start-when.ts";
-import { stranding } from "./stranding.ts";
 import { topology } from "./topology.ts";
 import { webhook } from "./webhook.ts";
 import { window } from "./window.ts";
@@ -19,7 +19,7 @@ const GATES: readonly [string, Gate][] = Object.entries({
   webhook,
   refusal,
   window,
-  stranding,
+  review,
   health,
   budget,
   topology,
@@ -31,7 +31,7 @@ export function admit<A extends Action>(actions: readonly A[], view: View): Admi
   const waiting: Waiting<A>[] = [];
   for (const action of actions) {
     const hold = action.isInterruption ? undefined : findHold(action, view);
-    if (hold) waiting.push({ gate: hold.gate, why: hold.why, needs: hold.needs, ...action });
+    if (hold) waiting.push({ gate: hold.gate, why: hold.why, code: hold.code, needs: hold.needs, ...action });
     else admitted.push(action);
   }
   return { admitted, waiting };
@@ -40,8 +40,9 @@ export function admit<A extends Action>(actions: readonly A[], view: View): Admi
 function findHold(action: Action, view: View): Hold | undefined {
   let hold: Hold | undefined;
   for (const [name, gate] of GATES) {
-    const { is, why, needs } = gate(action, view);
-    if (is === "no") return { gate: name, why, needs: [] };
+    const verdict = gate(action, view);
+    const { is, why, needs } = verdict;
+    if (is === "no") return { gate: name, why, code: verdict.code, needs: [] };
     if (is === "unknown") hold = { gate: name, why, ...hold, needs: [...(hold?.needs ?? []), ...needs] };
   }
   return hold;

@@ -2,21 +2,14 @@
 
 import { plural, sample } from "../../base/text.ts";
 import { daemonSetsIn } from "../../policy/reads.ts";
-import { revisionOf } from "../../policy/revision.ts";
-import { isProven } from "../../policy/rollout-state.ts";
 import { budgetId, deletedFailures, resolveLimit } from "../budget/usage.ts";
-import { rolloutOf, turnPaceOf } from "../inspect/owners.ts";
-import { allOf, CANNOT_CHECK, no, YES } from "../inspect/verdict.ts";
+import { isProven, rolloutOf, turnPaceOf } from "../inspect/owners.ts";
+import { allOf, cannotCheck, no, YES } from "../inspect/verdict.ts";
 import type { Action, BudgetPlace, Verdict, View } from "../model/index.ts";
 
 export function health({ kind, group = "", places }: Action, view: View): Verdict {
-  if (kind !== "edit") return YES;
-  const { rollouts, asWritten } = view.policy;
-  if (rollouts?.unreadable) return no(`${CANNOT_CHECK}the rollouts' state cannot be read: ${rollouts.unreadable}`);
-  const state = rolloutOf(view, group);
-  if (state?.undone && revisionOf(view.policy.group(group)) === revisionOf(asWritten?.group(group)))
-    return no(`${CANNOT_CHECK}group ${group} is undone and its revision ${state.finished} is lost; revert the edit`);
-  return isProven(state) ? YES : allOf(places, (place) => isJudgeable(group, view) ?? hasFewFailures(place, view));
+  if (kind !== "edit" || isProven(rolloutOf(view, group))) return YES;
+  return allOf(places, (place) => isJudgeable(group, view) ?? hasFewFailures(place, view));
 }
 
 function isJudgeable(group: string, view: View): Verdict | undefined {
@@ -24,8 +17,8 @@ function isJudgeable(group: string, view: View): Verdict | undefined {
     view.facts.missingDaemonSets?.has(id),
   );
   if (!missing) return undefined;
-  return no(
-    `${CANNOT_CHECK}rollout.healthy names the DaemonSet ${missing}, which does not exist; correct the name, or create it`,
+  return cannotCheck(
+    `rollout.healthy names the DaemonSet ${missing}, which does not exist; correct the name, or create it`,
   );
 }
 
@@ -42,5 +35,6 @@ function hasFewFailures({ budget }: BudgetPlace, view: View): Verdict {
   return no(
     `the rollout has stopped, since ${plural(total, "Node")} failed under this revision (${names}), and maxNodes is ${limit}. ` +
       `Revert the edit, or run "drover rollout undo ${group}" or "drover rollout continue ${group}"`,
+    "NodesFailed",
   );
 }

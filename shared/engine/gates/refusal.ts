@@ -8,7 +8,7 @@ import { describeRefused } from "../shape/refused.ts";
 
 export function refusal(action: Action, view: View): Verdict {
   const refused = refusedOn(view).find(({ change }) => dependsOn(action, change));
-  return refused ? no(describeRefused(refused, view.node)) : YES;
+  return refused ? no(describeRefused(refused, view.node), "UpdateRefused") : YES;
 }
 
 /** A NoExecute taint lands as NoSchedule first, and without that the evicted pods would come back. */

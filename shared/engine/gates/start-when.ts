@@ -7,13 +7,11 @@ import { storedEvidence } from "../inspect/predicate/evidence.ts";
 import { allOf, no, unknown, YES } from "../inspect/verdict.ts";
 import type { Action, Hold, Verdict, View } from "../model/index.ts";
 
-const CANNOT_JUDGE = "cannot be judged";
-
 export function startWhen({ kind, group = "", isStart }: Action, view: View): Verdict {
   if (!isStart) return YES;
   if (kind === "edit") return judge(turnPaceOf(view, group)?.startWhen, { group, field: "rollout" }, view);
   return allOf(view.memberships, ({ name, cordon, unknownLimits }) => {
-    if (cordon?.waitsToStart) return no(`${unknownLimits}, so its startWhen ${CANNOT_JUDGE}`);
+    if (cordon?.waitsToStart) return no(`${unknownLimits}, so its startWhen cannot be judged`, "CannotJudge");
     return kind === "drain"
       ? judge(cordon?.drain?.startWhen, { group: name, field: "cordon.drain" }, view)
       : judge(cordon?.startWhen, { group: name, field: "cordon" }, view);
@@ -30,10 +28,12 @@ function judge(
   const title = `${field}.startWhen of group ${group}`;
   if (is !== "unknown") return is === "yes" ? YES : no(`${title} does not hold: ${why}`);
   // With nothing left to fetch, a count of the budgets would be in vain.
-  return needs.length > 0 ? unknown(`${title} is unknown: ${why}`, ...needs) : no(`${title} ${CANNOT_JUDGE}: ${why}`);
+  return needs.length > 0
+    ? unknown(`${title} is unknown: ${why}`, ...needs)
+    : no(`${title} cannot be judged: ${why}`, "CannotJudge");
 }
 
 /** Whether the action waits for something that cannot be read, which time will not mend. */
-export function waitsInVain({ gate, why }: Hold): boolean {
-  return gate === "startWhen" && why.split(": ", 1).some((title) => title.endsWith(CANNOT_JUDGE));
+export function waitsInVain({ code }: Hold): boolean {
+  return code === "CannotJudge";
 }

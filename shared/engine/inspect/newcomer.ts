@@ -1,8 +1,7 @@
 /** Without the webhook, a new Node has no join taint to tell it by, but only its age. */
 
 import { FIELDS } from "../../api/fields.ts";
-import type { RolloutState } from "../../policy/rollout-state.ts";
-import type { View } from "../model/index.ts";
+import type { RolloutState, View } from "../model/index.ts";
 import { rolloutOf } from "./owners.ts";
 import { recordText } from "./record/record.ts";
 import { ageOf } from "./time.ts";
@@ -37,4 +36,9 @@ function lacksKeys({ layers, live }: View): boolean {
   return layers.some(({ writes }) =>
     FIELDS.some((field) => [...writes[field].keys()].some((key) => !live[field].has(key))),
   );
+}
+
+/** A join waits only so long for state that cannot be read. The reconciler then finishes it as the groups are written. */
+export function hasWaitedForState(view: View): boolean {
+  return !!view.policy.rollouts?.unreadable && !view.creating && !view.facts.previous && !isYoung(view);
 }

@@ -1,9 +1,8 @@
 /** What has become of the groups that a Node's record names. */
 
 import { DEFAULT_PACE } from "../../policy/defaults.ts";
-import type { RolloutState } from "../../policy/rollout-state.ts";
 import type { Rollout } from "../../policy/schema/rollout.ts";
-import type { Intent, OwnerState, View } from "../model/index.ts";
+import type { Intent, OwnerState, RolloutState, View } from "../model/index.ts";
 
 type Owners = Pick<View, "policy" | "record">;
 
@@ -54,4 +53,12 @@ export function hasFrozenPace({ policy, record }: Owners, group: string): boolea
 /** Whether every edit of the group's keys needs a turn, also one that displaces no pod. */
 export function isPaced(owners: Owners, group: string): boolean {
   return !!paceOf(owners, group) || hasFrozenPace(owners, group);
+}
+
+/** The accepted shape of a deleted group whose keys are being withdrawn. */
+export const WITHDRAWN = "withdrawn";
+
+/** The Nodes are to have a shape that has reached them all before, so its health is not in question. */
+export function isProven(state: RolloutState | undefined): boolean {
+  return !!state?.accepted && state.finished === state.accepted;
 }

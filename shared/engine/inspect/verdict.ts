@@ -1,11 +1,11 @@
 /** Three-valued logic. A no decides; an unknown decides nothing. */
 
-import type { Need, Verdict } from "../model/index.ts";
+import type { Hold, Need, Verdict } from "../model/index.ts";
 
 export const YES: Verdict = { is: "yes" };
 
-export function no(why: string): Verdict {
-  return { is: "no", why };
+export function no(why: string, code?: Hold["code"]): Verdict {
+  return code ? { is: "no", why, code } : { is: "no", why };
 }
 
 export function unknown(why: string, ...needs: Need[]): Verdict {
@@ -33,5 +33,7 @@ export function allOf<T>(items: Iterable<T>, verdictOf: (item: T) => Verdict): V
   return result;
 }
 
-/** How a gate's refusal begins when it is for want of something that Drover cannot read. */
-export const CANNOT_CHECK = "the edit is held, since ";
+/** The refusal of an edit for want of something that Drover cannot read. */
+export function cannotCheck(cause: string): Verdict {
+  return no(`the edit is held, since ${cause}`, "CannotCheck");
+}

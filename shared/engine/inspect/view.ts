@@ -5,12 +5,11 @@ import { oncePer } from "../../base/once.ts";
 import { pauseAt } from "../../policy/pause.ts";
 import { type Policy, withGroups } from "../../policy/policy.ts";
 import { revisionOf } from "../../policy/revision.ts";
-import { isWithdrawing } from "../../policy/rollout-state.ts";
 import type { Actor, PlanInput, View } from "../model/index.ts";
 import { inspectNode } from "./inspect.ts";
 import { renderTemplates } from "./layers.ts";
-import { hasMissedJoin } from "./newcomer.ts";
-import { ownerState, releases, rolloutOf } from "./owners.ts";
+import { hasMissedJoin, hasWaitedForState, isUnplanned } from "./newcomer.ts";
+import { ownerState, releases, rolloutOf, WITHDRAWN } from "./owners.ts";
 import { isJoinTaint } from "./taint-claims.ts";
 
 /** Drover's own writes, and those of people and controllers. */
@@ -19,7 +18,8 @@ const NONE: readonly string[] = [];
 
 export function viewOf(input: PlanInput): View {
   const view = viewUnder(input);
-  const joining = viewForJoin(view, input);
+  const mayJoin = view.isJoining || view.facts.previous || isUnplanned(view);
+  const joining = mayJoin && !hasWaitedForState(view) && viewForJoin(view, input);
   if (!joining) return view;
   if (view.isJoining || joining.isJoining || hasMissedJoin(joining)) return joining;
   // An update that moves the Node to other groups is how some provisioners finish a join. A Node that stays a member as
@@ -33,21 +33,21 @@ export function viewOf(input: PlanInput): View {
 }
 
 function viewForJoin(current: View, input: PlanInput): View | undefined {
-  for (const policy of input.policy.forJoins ?? []) {
-    const view = viewBehind(current, policy, input);
-    // A Node that only the new revision selects would otherwise keep its join taint for as long as the rollout is held.
-    if (view.enforced.length > 0 || current.enforced.length === 0) return view;
-  }
-  return undefined;
+  let view: View | undefined;
+  // A Node that only the accepted revision selects would otherwise keep its join taint until a Node has passed.
+  for (const policy of input.policy.rollouts?.forJoins ?? [])
+    if (!view?.enforced.length) view = viewBehind(current, policy, input);
+  return view;
 }
 
 /** The view under a policy in which some groups are at an earlier revision than they are in `current`. */
 function viewBehind(current: View, policy: Policy, input: PlanInput): View {
-  const { pause, requests } = input.policy;
-  const view = viewUnder({ ...input, policy: { ...policy, pause, requests } });
+  const { pause, requests, rollouts, elsewhere } = input.policy;
+  const view = viewUnder({ ...input, policy: { ...policy, pause, requests, rollouts, elsewhere } });
   const names = new Set([...current.enforced, ...view.enforced].map(({ name }) => name));
-  // A group that has left orphans has no edit for the Node to wait for.
-  const hasEdit = (name: string): boolean => !!current.policy.group(name) || isWithdrawing(rolloutOf(current, name));
+  // A group that has left orphans, or is invalid, has no edit for the Node to wait for.
+  const hasEdit = (name: string): boolean =>
+    !!current.policy.group(name) || rolloutOf(current, name)?.accepted === WITHDRAWN;
   view.behind = [...names].filter((name) => policy.group(name) !== current.policy.group(name) && hasEdit(name));
   return view;
 }
@@ -59,7 +59,8 @@ export const regroupedBy: (view: View) => ReadonlySet<string> = oncePer(({ facts
   return new Set(moved.map(({ name }) => name));
 });
 
-function viewUnder(input: PlanInput): View {
+/** The view under the policy as it is given, also for a joining Node. */
+export function viewUnder(input: PlanInput): View {
   const { node, policy, now, actor = PRIVILEGED, facts = {}, intent } = input;
   const inspection = inspectNode(input);
   const { memberships, enforced, undecided, excluded } = inspection;

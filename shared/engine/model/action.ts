@@ -4,6 +4,7 @@ import type { Window } from "../../policy/schema/predicate.ts";
 import type { BudgetPlace } from "./budget.ts";
 import type { Change } from "./draft.ts";
 import type { CordonReason } from "./reason.ts";
+import type { TurnReview } from "./review.ts";
 import type { Need, Verdict } from "./verdict.ts";
 import type { View } from "./view.ts";
 
@@ -35,8 +36,8 @@ export interface Action {
   doubt?: string;
   /** For an edit, what it will change. */
   changes?: Change[];
-  /** The action is part of an edit, and changes a label or adds a taint. So it could leave a pod with no Node. */
-  mayDisplace?: boolean;
+  /** For an edit that changes a label or adds a taint, what that does to the Node's pods. */
+  review?: TurnReview;
   /** The action switches on a conditional template that has a taint. */
   addsTaint?: boolean;
   /** The conditional template is new to the Node, or has been edited. */
@@ -57,6 +58,7 @@ export interface Hold {
   /** The name of the gate. */
   gate: string;
   why: string;
+  code?: Extract<Verdict, { is: "no" }>["code"];
   /** The facts that might let the action start. It is empty if a gate has said no. */
   needs: readonly Need[];
 }

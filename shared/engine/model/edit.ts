@@ -2,7 +2,7 @@
 
 import type { Action } from "./action.ts";
 import type { Change, Draft, FieldKey, Mark } from "./draft.ts";
-import type { ConditionalState } from "./record.ts";
+import type { ConditionalState, Turn } from "./record.ts";
 import type { Need } from "./verdict.ts";
 import type { Layer } from "./view.ts";
 
@@ -55,4 +55,12 @@ export interface Edit {
   isPassing?: boolean;
   /** The change comes later, by time alone. It is checked against the pods now, and needs no turn. */
   isUpcoming?: boolean;
+}
+
+export interface DueEdits {
+  wanted: Wanted;
+  edits: readonly Edit[];
+  /** The Node without any of them, and its turns that go on. */
+  current: Draft;
+  turns: ReadonlyMap<string, Turn>;
 }

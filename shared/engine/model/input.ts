@@ -1,13 +1,15 @@
 /** All that a plan is made from. */
 
 import type { Node, Taint } from "../../api/node.ts";
-import type { Policy } from "../../policy/policy.ts";
+import type { Toleration } from "../../api/pod.ts";
 import type { NoticeKind } from "../../policy/schema/cordon.ts";
 import type { BudgetUsage } from "./budget.ts";
+import type { AcceptedPolicy } from "./cluster.ts";
 import type { RefusedChange } from "./draft.ts";
 import type { DrainProgress } from "./evacuation.ts";
-import type { PodFacts, Workloads } from "./pods.ts";
+import type { PendingPod, Workloads } from "./pods.ts";
 import type { DrainAllowance } from "./reason.ts";
+import type { Dependents, Homes, KeptNode, Pools } from "./review.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** Who makes the write. The API server blames a webhook's patch on the requester. */
@@ -47,7 +49,7 @@ export interface ReadyNodes {
 
 /** What the caller knows beyond the Node. A fact that it leaves out is unknown: it starts nothing and ends nothing. */
 export interface Facts {
-  /** The stored Node, during the admission of an update. */
+  /** The stored Node, if the plan is the webhook's answer to an update. */
   previous?: Node;
   /** For each DaemonSet that the caller looked up, as `namespace/name`. */
   readyPods?: ReadonlyMap<string, ReadyNodes>;
@@ -68,7 +70,7 @@ export interface Facts {
 
 export interface PlanInput {
   node: Node;
-  policy: Policy;
+  policy: AcceptedPolicy;
   now: Date;
   /** Default: a privileged update, as in a sweep. */
   actor?: Actor;
@@ -84,4 +86,18 @@ export interface FleetInput extends Omit<PlanInput, "node" | "actor"> {
   workloads?: Workloads;
   /** The Nodes that were passed over when cordons were last given out, longest waiting first. */
   queue?: readonly string[];
+}
+
+export interface PodFacts {
+  dependents: Dependents;
+  /** Every Node of the cluster, and the shapes that the groups have had. */
+  fleet?: readonly KeptNode[];
+  pools?: Pools;
+  /** The fleet once every edit of the policy has landed, if the caller has worked that out. */
+  homesUnder(policy: AcceptedPolicy): Homes | undefined;
+  /** Why something that a review needs could not be read. Every edit that depends on it is held. */
+  unreadable?: string;
+  pending?: readonly PendingPod[] | { unreadable: string };
+  /** For each Node that the caller looked at, the different sets of tolerations among the pods that could be evicted. */
+  tolerations: ReadonlyMap<string, readonly Toleration[][]>;
 }

@@ -7,7 +7,6 @@ import type { Waiting } from "./action.ts";
 import type { Budget, BudgetPlace } from "./budget.ts";
 import type { Change, PendingTaint, RefusedChange } from "./draft.ts";
 import type { Evacuation } from "./evacuation.ts";
-import type { PodCheck } from "./pods.ts";
 import type { NodeRecord } from "./record.ts";
 import type { Need } from "./verdict.ts";
 
@@ -48,14 +47,10 @@ export interface NodePlan {
   deferred: readonly Change[];
   /** What the API server will not take, and the patch leaves out. */
   refused: readonly RefusedChange[];
-  /** The keys for whose sake a group's edit is held. */
-  withheld?: readonly { group: string; key: string }[];
-  /** What the check against the pods has found, if that holds an edit here. */
-  stranded?: PodCheck["stranded"];
+
   /** The groups whose new revision the Node lacks, though no action of theirs waits. */
   behind?: readonly string[];
-  /** The groups whose edit has been held, and is past that hold once this Node has it. */
-  witnessOf?: readonly string[];
+
   warnings: string[];
   /** How many of the warnings are about computed labels. */
   skippedLabels?: number;

@@ -1,4 +1,4 @@
-/** What the engine knows of pods: where each may run, and what the edits that are due would do to them. */
+/** What the engine knows of pods: where each may run, and which find no Node. */
 
 import type { ObjectMeta, Taint } from "../../api/node.ts";
 import type { DaemonSet, PersistentVolume, PersistentVolumeClaim, Pod, Toleration } from "../../api/pod.ts";
@@ -38,23 +38,12 @@ export interface Workload {
   name: string;
 }
 
-/** A workload with pods that the group's edit would leave with no Node. */
-export interface Stranded extends Workload {
-  group: string;
-  pods: number;
+/** Why a pod does not fit a Node. `why` is only for people. */
+export interface Misfit {
+  code: "selector" | "affinity" | "volume" | "topology" | "taint";
+  /** The taint that is not tolerated, as `key:effect`. */
+  taint?: string;
   why: string;
-}
-
-/** The result of checking the edits that are due against the pods. */
-export interface PodCheck {
-  /** A digest of the policy that it is for. */
-  policy: string;
-  /** For each Node and group that it covers, by `checkId`: whether the group's edit needs a turn there. */
-  needsTurn: ReadonlyMap<string, boolean>;
-  /** `node` has one of the pods, `demands` is a digest of its placement, and `keys` are the edit's that are to blame. */
-  stranded: (Stranded & { node: string; demands: string; keys: string[] })[];
-  /** Why the pods could not be read. Every edit that depends on them is held. */
-  unreadable?: string;
 }
 
 /** A pod for which the scheduler has found no Node. */
@@ -65,13 +54,6 @@ export interface PendingPod {
   requests: ReadonlyMap<string, number>;
 }
 
-export interface PodFacts {
-  check?: PodCheck;
-  pending?: readonly PendingPod[] | { unreadable: string };
-  /** For each Node that the caller looked at, the different sets of tolerations among the pods that could be evicted. */
-  tolerations: ReadonlyMap<string, readonly Toleration[][]>;
-}
-
 /** The objects from which all facts about pods can be worked out. */
 export interface Workloads {
   pods: readonly Pod[];
@@ -79,6 +61,6 @@ export interface Workloads {
   daemonSets?: readonly DaemonSet[];
   persistentVolumes?: readonly PersistentVolume[];
   persistentVolumeClaims?: readonly PersistentVolumeClaim[];
-  /** Any objects, for `objects` in a `startWhen`. */
+  /** Any objects: controllers and RuntimeClasses for the review, and what `objects` in a `startWhen` reads. */
   objects?: readonly JsonObject[];
 }

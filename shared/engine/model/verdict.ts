@@ -2,6 +2,7 @@
 
 import type { ObjectClause } from "../../policy/schema/cluster-clauses.ts";
 import type { PodSelector } from "../../policy/schema/pods.ts";
+import type { Workload } from "./pods.ts";
 
 /** What a `startWhen` asks about the rest of the cluster. The answer goes into `facts.answers`. */
 export type Question =
@@ -16,8 +17,18 @@ export type Need =
   | { kind: "readyPods"; daemonSet: string }
   /** Whether the Node runs any workload, for `facts.occupied`. */
   | { kind: "occupancy"; node: string }
-  /** A check of the group's edit on the Node against the pods, for `facts.pods.check`. */
-  | { kind: "podCheck"; policy: string; id: string; group: string }
+  /** The pods on a Node, for `facts.pods.dependents`. */
+  | { kind: "residents"; node: string }
+  /** The controller of one dependent, or all controllers, likewise. */
+  | { kind: "controllers"; of?: Workload }
+  /** Every pod and controller, likewise. */
+  | { kind: "dependents" }
+  /** Every Node, for `facts.pods.fleet`. */
+  | { kind: "fleet" }
+  /** The fleet under the policy with this digest, for `facts.pods.homesUnder`. */
+  | { kind: "homes"; policy: string }
+  /** The shapes that the groups' Nodes have had, for `facts.pods.pools`. */
+  | { kind: "pools" }
   /** The pods that the scheduler cannot place, for `facts.pods.pending`. */
   | { kind: "pendingPods" }
   /** What the Node's pods tolerate, for `facts.pods.tolerations`. */
@@ -30,6 +41,9 @@ export type Need =
 /** `why` names what stands in the way. What is unknown starts nothing and ends nothing. */
 export type Verdict =
   | { is: "yes"; why?: undefined; needs?: undefined }
-  | { is: "no"; why: string; needs?: undefined }
+  /** `code` is there if time alone will not change the answer. */
+  | { is: "no"; why: string; code?: HaltReason | "CannotJudge"; needs?: undefined }
   /** `needs` is empty where only time will tell. */
   | { is: "unknown"; why: string; needs: readonly Need[] };
+
+export type HaltReason = "NodeStalled" | "NodesFailed" | "WorkloadStranded" | "CannotCheck" | "UpdateRefused";

@@ -7,7 +7,6 @@ import { conditionalRevisionOf } from "../../policy/revision.ts";
 import type { ConditionalTemplate } from "../../policy/schema/group-template.ts";
 import type { Predicate } from "../../policy/schema/predicate.ts";
 import { conditionalPlace, holdsPlace } from "../budget/places.ts";
-import { mayDisplace } from "../fit/coverage.ts";
 import { withComputed } from "../inspect/layers.ts";
 import { isKept } from "../inspect/owners.ts";
 import { describeHolding, describePredicate } from "../inspect/predicate/describe.ts";
@@ -16,8 +15,7 @@ import { baseEvidence, sparingStart } from "../inspect/predicate/evidence.ts";
 import { conditionalStateIn, marksIn } from "../inspect/record/record.ts";
 import { believedStart } from "../inspect/time.ts";
 import type { Action, Admission, Conditional, ConditionalState, Mark, Verdict, View } from "../model/index.ts";
-import { asChanges, asMarks, isUntouched } from "../shape/marks.ts";
-import { isExempt } from "./exemptions.ts";
+import { asMarks, isUntouched } from "../shape/marks.ts";
 
 const TIME_CLAUSES = ["window", "olderThan", "not"];
 
@@ -80,9 +78,7 @@ function judge(owner: Group, entry: ConditionalTemplate, recorded: Mark[], view:
     isEdited: conditional.isEdited,
   };
   action.addsTaint = !wasOn && layer.writes.taints.size > 0;
-  // The edit shows only once the template has its place, and by then it must have been checked against the pods.
-  action.mayDisplace =
-    conditional.isEdited && places.length > 0 && !isExempt(view, group) && asChanges(marks, view).some(mayDisplace);
+
   return Object.assign(conditional, {
     marks,
     computed: layer.sources,

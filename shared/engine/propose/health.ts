@@ -4,19 +4,18 @@ import { editFields } from "../../api/fields.ts";
 import { conditionOf, keyOf, nameOf } from "../../api/node.ts";
 import { durationMs } from "../../api/syntax.ts";
 import { DEFAULT_HEALTHY, DEFAULT_SOAK } from "../../policy/defaults.ts";
-import { isProven } from "../../policy/rollout-state.ts";
 import type { Predicate } from "../../policy/schema/predicate.ts";
 import type { Rollout } from "../../policy/schema/rollout.ts";
 import { isRememberedAsFailed } from "../budget/places.ts";
 import { siteOf, whyUnfit } from "../fit/fit.ts";
-import { describeWorkload, matchesPod } from "../fit/pods.ts";
+import { leaveOf, mayStrand } from "../fit/leave.ts";
 import { isLargeEnough } from "../fit/requests.ts";
 import { isLeavingService, leavingSince } from "../inspect/out-of-service.ts";
-import { rolloutOf, turnPaceOf } from "../inspect/owners.ts";
+import { isProven, rolloutOf, turnPaceOf } from "../inspect/owners.ts";
 import { evaluate } from "../inspect/predicate/evaluate.ts";
 import { shapedEvidence } from "../inspect/predicate/evidence.ts";
 import { no, unknown, YES } from "../inspect/verdict.ts";
-import type { Draft, PendingPod, Turn, TurnStart, Verdict, View } from "../model/index.ts";
+import type { Draft, Turn, TurnStart, Verdict, View } from "../model/index.ts";
 
 export function healthOf({ healthy = DEFAULT_HEALTHY }: Rollout, draft: Draft, view: View): Verdict {
   return evaluate(healthy, shapedEvidence(draft, view));
@@ -34,7 +33,7 @@ export function isReturn(group: string, revision: string | undefined, view: View
 /** The Node's health, and then its pods', unless the Node is excused. `turn` is its turn, while it is in flight. */
 export function verdictOn(group: string, { turn, draft }: { turn?: Turn; draft: Draft }, view: View): Verdict {
   const pace = turnPaceOf(view, group) ?? {};
-  const isAccepted = rolloutOf(view, group)?.accepted?.nodes.includes(view.stored.metadata.uid ?? "");
+  const isAccepted = rolloutOf(view, group)?.waived?.nodes.includes(view.stored.metadata.uid ?? "");
   if (turn?.soakOnly || isAccepted) return YES;
   const verdict = healthOf(pace, draft, view);
   if (verdict.is === "yes") return turn?.before ? leavesNoPodPending(turn.before, group, draft, view) : YES;
@@ -73,14 +72,8 @@ function leavesNoPodPending(start: TurnStart, group: string, { fields }: Draft, 
   for (const pod of pending) {
     if (!(Date.parse(pod.metadata.creationTimestamp ?? "") >= Date.parse(start.at))) continue;
     const why = !whyUnfit(pod.placement, before) && isLargeEnough(node, pod.requests) && whyUnfit(pod.placement, after);
-    if (why && !mayBeStranded(pod, group, view))
+    if (why && !mayStrand(pod.workload, pod.metadata.labels, leaveOf(view, group)))
       return no(`the pod ${keyOf(pod)} finds no Node, and would have fitted this one before the edit: ${why}`);
   }
   return YES;
-}
-
-/** Whoever has let the edit strand a workload need not be asked again for each Node that it leaves. */
-function mayBeStranded(pod: PendingPod, group: string, view: View): boolean {
-  const isAllowed = turnPaceOf(view, group)?.allowStranding?.some((selector) => matchesPod(selector, pod));
-  return isAllowed || !!rolloutOf(view, group)?.accepted?.workloads.includes(describeWorkload(pod.workload));
 }

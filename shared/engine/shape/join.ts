@@ -2,7 +2,10 @@
 
 import { mapKeys, type NodeFields } from "../../api/fields.ts";
 import { JOIN_TAINT, taintId } from "../../api/keys.ts";
+import { nameOf } from "../../api/node.ts";
 import type { Group } from "../../policy/policy.ts";
+import { hasWaitedForState } from "../inspect/newcomer.ts";
+import { wouldSelect } from "../inspect/predicate/selector.ts";
 import { refusedOn } from "../inspect/refused.ts";
 import { isJoinTaint } from "../inspect/taint-claims.ts";
 import type { Draft, Membership, NodeRecord, PendingTaint, View, Write } from "../model/index.ts";
@@ -49,6 +52,7 @@ function addStartupTaints(draft: Draft, { name: group, spec: { startupTaints = [
 
 function findWait({ fields, deferred: [deferred] }: Draft, view: View): Wait | undefined {
   return (
+    waitForState(view) ??
     waitForGroup(view.memberships) ??
     (deferred && { group: deferred.group, waitsFor: `a privileged write to set ${deferred.key}` }) ??
     waitForGroup(view.undecided) ??
@@ -63,6 +67,11 @@ function waitForRefusedTaint(view: View, present: readonly string[]): Wait | und
       .map(({ change }) => change)
       .find(({ kind, key, to }) => kind === "taint" && (to !== undefined || present.includes(key))) ?? {};
   return key ? { group, waitsFor: `the API server to take a change of the taint ${key}` } : undefined;
+}
+
+function waitForState(view: View): Wait | undefined {
+  const isMissing = view.policy.rollouts?.unreadable && !hasWaitedForState(view);
+  return isMissing ? { waitsFor: "a sweep that can read which revisions are accepted" } : undefined;
 }
 
 function waitForGroup(memberships: readonly Membership[]): Wait | undefined {
@@ -94,8 +103,9 @@ function holdJoin({ creating, record }: View, present: string[], { group, waitsF
 }
 
 /** A join taint that the kubelet brought stays while no group takes the Node. */
-function finishJoin({ enforced, record }: View, present: string[]): JoinStep {
-  const group = enforced[0]?.name;
+function finishJoin(view: View, present: string[]): JoinStep {
+  const { enforced, record } = view;
+  const group = enforced[0]?.name ?? (present.length > 0 ? heldGroupOf(view) : undefined);
   const lifts = (taint: string): boolean => group !== undefined || (record.held && taint === JOIN_TAINT_ID);
   const waitsFor = "an enforced group that matches the Node";
   return {
@@ -105,4 +115,14 @@ function finishJoin({ enforced, record }: View, present: string[]): JoinStep {
     held: false,
     pendingTaints: present.filter((taint) => !lifts(taint)).map((taint) => ({ taint, waitsFor })),
   };
+}
+
+/** A group that would take the Node but for a hold. It gives the Node nothing, and must not keep it out of service. */
+function heldGroupOf({ policy: { rollouts }, node, base }: View): string | undefined {
+  const subject = { name: nameOf(node), labels: base.labels };
+  const isHeld = ({ name, spec }: Group): boolean =>
+    spec.mode === "Enforce" &&
+    !!(rollouts?.states.get(name)?.hold ?? rollouts?.states.get(name)?.undone) &&
+    wouldSelect(spec, subject);
+  return rollouts?.written.candidates(base.labels).find(isHeld)?.name;
 }

@@ -6,7 +6,6 @@ import { isCordoned, type Node, nameOf } from "../../api/node.ts";
 import type { DaemonSet } from "../../api/pod.ts";
 import { formatFault } from "../../base/fault.ts";
 import { describePause } from "../../policy/pause.ts";
-import type { Policy } from "../../policy/policy.ts";
 import { requestBehind } from "../../policy/requests.ts";
 import { inspectNode } from "../inspect/inspect.ts";
 import { renderTemplates } from "../inspect/layers.ts";
@@ -20,6 +19,7 @@ import { conditionalStateIn, describeOwner, groupsIn } from "../inspect/record/r
 import { templateOwner, whyProtected } from "../inspect/taint-claims.ts";
 import { viewOf } from "../inspect/view.ts";
 import type {
+  AcceptedPolicy,
   Change,
   CordonReason,
   DrainProgress,
@@ -49,7 +49,7 @@ export interface Explanation {
 }
 
 const NOTES: Partial<Record<OwnerState, string>> = {
-  frozen: "kept while the group is invalid or in Observe",
+  frozen: "kept while the group is invalid, in Observe or not accepted",
   deleted: "orphaned",
   withdrawn: "to be withdrawn",
 };
@@ -61,7 +61,7 @@ interface Known extends Partial<Pick<PlanInput, "now" | "facts">> {
 
 export function explainNode(
   node: Node,
-  policy: Policy,
+  policy: AcceptedPolicy,
   plan: NodePlan,
   { daemonSets = new Map(), ...known }: Known = {},
 ): Explanation {
@@ -73,7 +73,7 @@ export function explainNode(
   const groups = [
     ...policy.groups.map((group) => {
       const why = excluded.get(group.name) ?? matchSelector(group.spec.nodes, subject).why;
-      const terms = `priority ${group.priority}, ${group.spec.mode}`;
+      const terms = `priority ${group.priority}, ${group.awaits ? "not accepted" : group.spec.mode}`;
       const isRelevant = why === undefined || excluded.has(group.name) || recorded.has(group.name);
       return { name: group.name, matches: why === undefined, why: why ?? `matches (${terms})`, isRelevant };
     }),

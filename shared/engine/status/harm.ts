@@ -3,9 +3,8 @@
 import { editFields, fieldsOf } from "../../api/fields.ts";
 import { splitTaintId, taintId } from "../../api/keys.ts";
 import { keyOf, type Node, nameOf, type Taint } from "../../api/node.ts";
-import { type DaemonSet, type Pod, toleratesForGood } from "../../api/pod.ts";
-import { mayDisplace } from "../fit/coverage.ts";
-import { siteOf, whyHomeless, whyUnfit } from "../fit/fit.ts";
+import { controllerOf, type DaemonSet, type Pod, toleratesForGood } from "../../api/pod.ts";
+import { findDisplacement, mayDisplace, siteOf, whyUnfit } from "../fit/fit.ts";
 import { placementOf, type VolumeTerms } from "../fit/placement.ts";
 import { daemonSetOf, needsHome } from "../fit/pods.ts";
 import type { NodePlan, Site } from "../model/index.ts";
@@ -63,18 +62,13 @@ export function prospectOf(node: Node, { changes, waiting, record }: NodePlan): 
 /** `daemonSet` is the pod's own, if it has one. */
 export function whyDisplaced(
   pod: Pod,
-  { before, after, taints }: Prospect,
+  prospect: Prospect,
   volumes: VolumeTerms,
   daemonSet: DaemonSet | undefined,
 ): string | undefined {
   if (!needsHome(pod)) return undefined;
-  const placement = placementOf(pod, volumes, daemonSet);
-  if (!whyHomeless(placement, before)) return whyHomeless(placement, after);
-  // A pod that no longer fits runs on all the same, until a NoExecute taint removes it.
-  return whyHomeless(
-    { selector: [], volumes: [], topologyKeys: [], tolerations: placement.tolerations },
-    { ...before, taints },
-  );
+  const fixedTo = controllerOf(pod) ? undefined : pod.spec?.nodeName;
+  return findDisplacement({ placement: placementOf(pod, volumes, daemonSet), fixedTo }, prospect)?.why;
 }
 
 export function harmTo(

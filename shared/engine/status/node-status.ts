@@ -1,7 +1,6 @@
 /** Where a Node stands, from its plan. */
 
 import { requestBehind } from "../../policy/requests.ts";
-import { CANNOT_CHECK } from "../inspect/verdict.ts";
 import type { Action, Drift, GroupProgress, HaltReason, NodePlan, NodeStatus, Waiting } from "../model/index.ts";
 import { fieldOf } from "../shape/change.ts";
 
@@ -47,7 +46,7 @@ function syncOf({ plan, drift }: PlannedNode, isPending: boolean): NodeStatus["s
 }
 
 function progressOf({ plan, error }: PlannedNode, isPending: boolean): GroupProgress[] {
-  const { groups, places, inFlight, changes, turns, behind = [], witnessOf = [] } = plan;
+  const { groups, places, inFlight, changes, turns, behind = [] } = plan;
   const edits = plan.waiting.filter(isPartOfEdit);
   const paced = places.flatMap(({ budget }) => (budget.kind === "rollout" ? budget.group : []));
   const changing = isPending ? changes.flatMap((change) => (fieldOf(change) && change.group) || []) : [];
@@ -57,13 +56,21 @@ function progressOf({ plan, error }: PlannedNode, isPending: boolean): GroupProg
     if (isPending && turns.some((turn) => turn.kind === "rollout" && turn.group === group)) return next;
     const flight = inFlight.find((entry) => entry.group === group);
     if (flight) return { group, state: "inFlight", why: flight.why, isStalled: flight.isStalled };
-    const held = edits.find((entry) => entry.group === group);
-    if (held) return { group, state: "waiting", why: held.why, ...(haltOf(held) && { isStalled: true }) };
+    const own = edits.filter((entry) => entry.group === group);
+    const waitingFor = (entry: Waiting): GroupProgress => ({
+      group,
+      state: "waiting",
+      why: entry.why,
+      ...(haltOf(entry) && { isStalled: true }),
+    });
+    const accepted = own.find((entry) => !isUnaccepted(entry));
+    if (accepted) return waitingFor(accepted);
     if (behind.includes(group))
       return { ...next, why: error ?? edits[0]?.why ?? "it has joined with an earlier revision" };
-    return error || changing.includes(group) ? next : { group, state: "updated" };
+    if (error || changing.includes(group)) return next;
+    return own[0] ? { ...waitingFor(own[0]), isUnaccepted: true } : { group, state: "updated" };
   };
-  return [...new Set([...groups, ...paced, ...named, ...changing, ...witnessOf])]
+  return [...new Set([...groups, ...paced, ...named, ...changing])]
     .filter((owner) => !requestBehind(owner))
     .map((group) => {
       const failure = plan.failures.find((entry) => entry.group === group && entry.isOverdue && !entry.isUnknown);
@@ -83,9 +90,13 @@ export function whyUnwell({ failures, inFlight, record, skipped }: NodePlan, gro
 }
 
 /** Why the rollout has halted, if what holds this action will not pass by itself. */
-export function haltOf({ gate, why, needs }: Waiting): HaltReason | undefined {
-  if (gate === "refusal") return "UpdateRefused";
-  if (needs.length > 0 || (gate !== "stranding" && gate !== "health")) return undefined;
-  if (why.startsWith(CANNOT_CHECK)) return "CannotCheck";
-  return gate === "stranding" ? "WorkloadStranded" : "NodesFailed";
+export function haltOf({ code }: Waiting): HaltReason | undefined {
+  return code === "CannotJudge" ? undefined : code;
+}
+
+/** In the place of a gate's name, for an edit that is written and not accepted. */
+export const UNACCEPTED = "acceptance";
+
+export function isUnaccepted({ gate }: Waiting): boolean {
+  return gate === UNACCEPTED;
 }

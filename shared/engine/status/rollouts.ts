@@ -2,7 +2,7 @@
 
 import { compareText } from "../../base/text.ts";
 import { resolveLimit } from "../budget/usage.ts";
-import type { Budget, NodePlan, NodeStatus, RolloutSummary } from "../model/index.ts";
+import type { Budget, BudgetPlace, NodePlan, NodeStatus, RolloutSummary } from "../model/index.ts";
 
 export interface RolloutCounter {
   add(plan: NodePlan, status: NodeStatus): void;
@@ -21,7 +21,16 @@ export function createRolloutCounter(): RolloutCounter {
   const counts = new Map<string, Count>();
   return {
     add({ places }, status) {
-      for (const { budget, topology: { value: domain = "" } = {} } of places) {
+      // A group that has no accepted revision has no budget yet, and gives no turn.
+      const unaccepted = status.groups
+        .filter(
+          ({ group, isUnaccepted }) =>
+            isUnaccepted && !places.some(({ budget }) => budget.kind === "rollout" && budget.group === group),
+        )
+        .map(
+          ({ group }): Pick<BudgetPlace, "budget" | "topology"> => ({ budget: { kind: "rollout", group, limit: 0 } }),
+        );
+      for (const { budget, topology: { value: domain = "" } = {} } of [...places, ...unaccepted]) {
         if (budget.kind !== "rollout") continue;
         const { group } = budget;
         const summary = { group, updated: 0, inFlight: 0, waiting: 0 };

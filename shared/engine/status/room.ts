@@ -6,7 +6,7 @@ import type { Pod } from "../../api/pod.ts";
 import { parseQuantity } from "../../api/quantity.ts";
 import { dig } from "../../base/json.ts";
 import { plural, sample } from "../../base/text.ts";
-import { siteOf, whyHomeless } from "../fit/fit.ts";
+import { findMisfit, siteOf } from "../fit/fit.ts";
 import { placementOf, type VolumeTerms } from "../fit/placement.ts";
 import { describeWorkload, workloadOf } from "../fit/pods.ts";
 import { requestsOf } from "../fit/requests.ts";
@@ -40,8 +40,8 @@ export function homesAmong(nodes: readonly Node[], after?: (node: Node) => Site 
 /** A warning, if the pod fits none of the homes. */
 export function describeHomeless(pod: Pod, volumes: VolumeTerms, homes: readonly Home[]): string | undefined {
   const placement = placementOf(pod, volumes);
-  if (homes.some(({ site }) => !whyHomeless(placement, site))) return undefined;
-  const why = homes[0] ? whyHomeless(placement, homes[0].site) : "no other Node is in service";
+  if (homes.some(({ site }) => !findMisfit(placement, site))) return undefined;
+  const why = homes[0] ? findMisfit(placement, homes[0].site)?.why : "no other Node is in service";
   return `${keyOf(pod)} has nowhere else to go: ${why}`;
 }
 
@@ -68,7 +68,7 @@ export function describeShortages(
 ): string[] {
   const byHomes = new Map<string, (Movers & { homes: Home[] })[]>();
   for (const alike of movers) {
-    const fitting = homes.filter(({ site }) => !whyHomeless(alike.placement, site));
+    const fitting = homes.filter(({ site }) => !findMisfit(alike.placement, site));
     const key = fitting.map(({ site }) => site.name).join();
     if (key) byHomes.set(key, [...(byHomes.get(key) ?? []), { ...alike, homes: fitting }]);
   }

@@ -8,6 +8,7 @@ import { createAdmit, requestIn } from "../../handlers/admission.ts";
 import { sweep } from "../../handlers/sweep.ts";
 import { createContext, type Runtime } from "../../reconcile/context.ts";
 import { fixedPolicy } from "../../reconcile/policy-source.ts";
+import { reviewing } from "../../reconcile/review.ts";
 import { jsonLog } from "../../telemetry/log.ts";
 import { createSampleBuffer } from "../../telemetry/metrics.ts";
 import { createRuntime, policyReader } from "../runtime.ts";
@@ -40,7 +41,7 @@ export async function runHook(settings: Settings): Promise<void> {
   if (input.needsSweep) {
     await sweep(runtime, { deadline });
   } else if (input.nodes.length > 0 || input.complete) {
-    const operations = await patchOperations(createContext(runtime, deadline), input);
+    const operations = await patchOperations(reviewing(createContext(runtime, deadline)), input);
     if (operations.length > 0) appendLines(required(paths.patches, "KUBERNETES_PATCH_PATH"), operations);
   }
   if (paths.metrics) appendLines(paths.metrics, metricOperations(samples.take()));

@@ -2,7 +2,7 @@
 
 import type { DaemonSet, Pod, Toleration } from "../../api/pod.ts";
 import type { Clock } from "../../base/clock.ts";
-import type { RefusedChange, Verdict } from "../../engine/index.ts";
+import type { DependentsReader, Homes, RefusedChange, Verdict } from "../../engine/index.ts";
 import {
   claimsOf,
   type Facts,
@@ -21,25 +21,24 @@ export interface KnownFacts extends Facts {
   occupied: Map<string, boolean>;
   answers: Map<string, Verdict>;
   refused: Map<string, RefusedChange[]>;
-  pods: PodFacts & { tolerations: Map<string, Toleration[][]> };
+  pods: PodFacts & {
+    tolerations: Map<string, Toleration[][]>;
+    dependents: DependentsReader;
+    /** By `digestOfShapes`. */
+    homes: Map<string, Homes>;
+  };
 }
-
-/**
- * How far a call trusts the check against the pods that a sweep has stored. `recent` takes it as it is, `confirmed` looks
- * again at what it holds, and `renewed` also stores a new one.
- */
-export type CheckReuse = "never" | "recent" | "confirmed" | "renewed";
 
 export interface FactSources {
   kube: KubeClient;
   clock: Clock;
-  checks: CheckReuse;
+
   facts: KnownFacts;
   daemonSet(id: string): Promise<DaemonSet | undefined>;
   /** The node affinity of the cluster's volumes. */
   volumes(): Promise<VolumeTerms>;
-  /** Plans any Nodes of the fleet until nothing more can be learnt. */
-  planFleetWith<T extends Pick<NodePlan, "needs">>(plan: (facts: Facts) => Promise<T[]>, policy: Policy): Promise<T[]>;
+  /** The lookup whose answers hold for every Node. That is this one, unless it is for a single Node. */
+  fleet(): FactLookup;
   /** The answers need hold only for this Node. */
   onlyNode?: string;
 }
@@ -50,6 +49,21 @@ export type Fetcher<N extends Need> = (need: N, sources: FactSources, policy: Po
 const NO_VOLUMES: VolumeTerms = new Map();
 
 /** The volumes are listed only once a pod has one. */
-export async function volumesFor(pods: readonly Pod[], { volumes }: FactSources): Promise<VolumeTerms> {
+export async function volumesFor(
+  pods: readonly Pod[],
+  { volumes }: Pick<FactSources, "volumes">,
+): Promise<VolumeTerms> {
   return pods.some((pod) => claimsOf(pod).length > 0) ? volumes() : NO_VOLUMES;
+}
+
+export interface FactLookup extends FactSources {
+  /** A lookup that lists only this Node's pods. */
+  forNode(name: string): FactLookup;
+  /** Forgets what `startWhen` was told of the cluster, so that the next plan asks afresh. Says whether there was anything. */
+  forgetAnswers(): boolean;
+  /** Plans until nothing more can be learnt. What cannot be read stays unknown, and holds only what depends on it. */
+  planWith<T extends Pick<NodePlan, "needs">>(
+    plan: () => T[] | Promise<T[]>,
+    policy: Policy,
+  ): Promise<{ plans: T[]; failures: string[] }>;
 }

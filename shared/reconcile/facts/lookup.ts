@@ -4,33 +4,28 @@ import type { PersistentVolume } from "../../api/pod.ts";
 import { mapLimited } from "../../base/async.ts";
 import { messageOf } from "../../base/errors.ts";
 import { once } from "../../base/once.ts";
-import { addVolumeTerms, type Need, type NodePlan, type NodeTerms, type VolumeTerms } from "../../engine/index.ts";
+import type { Homes } from "../../engine/index.ts";
+import {
+  addVolumeTerms,
+  createDependents,
+  digestOfShapes,
+  type Need,
+  type NodeTerms,
+  type VolumeTerms,
+} from "../../engine/index.ts";
 import type { KubeClient } from "../../kube/client.ts";
 import { listPages } from "../../kube/list.ts";
 import { PATHS } from "../../kube/paths.ts";
 import { getDaemonSet } from "../../kube/pods.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { fetchAnswer } from "./answers.ts";
-import type { FactSources, Fetcher } from "./fetcher.ts";
+import { fetchControllers, fetchDependents, fetchResidents } from "./dependents.ts";
+import type { FactLookup, FactSources, Fetcher, KnownFacts } from "./fetcher.ts";
+import { fetchFleet, fetchHomes, fetchPools } from "./fleet.ts";
 import { fetchOccupancy } from "./occupancy.ts";
 import { fetchPendingPods } from "./pending-pods.ts";
-import { fetchPodCheck } from "./pod-check.ts";
 import { fetchReadyPods } from "./ready-pods.ts";
 import { fetchTolerations } from "./tolerations.ts";
-
-export interface FactLookup extends FactSources {
-  /** The lookup whose answers hold for every Node. That is this one, unless it is for a single Node. */
-  fleet(): FactLookup;
-  /** A lookup that lists only this Node's pods. */
-  forNode(name: string): FactLookup;
-  /** Forgets what `startWhen` was told of the cluster, so that the next plan asks afresh. Says whether there was anything. */
-  forgetAnswers(): boolean;
-  /** Plans until nothing more can be learnt. What cannot be read stays unknown, and holds only what depends on it. */
-  planWith<T extends Pick<NodePlan, "needs">>(
-    plan: () => T[] | Promise<T[]>,
-    policy: Policy,
-  ): Promise<{ plans: T[]; failures: string[] }>;
-}
 
 /** Usage is counted under the ledger, and the pause is read along with the policy, so neither is looked up here. */
 type LookedUp = Exclude<Need, { kind: "usage" | "pause" }>;
@@ -38,7 +33,12 @@ type LookedUp = Exclude<Need, { kind: "usage" | "pause" }>;
 const FETCHERS: { [Kind in LookedUp["kind"]]: Fetcher<Extract<Need, { kind: Kind }>> } = {
   readyPods: fetchReadyPods,
   occupancy: fetchOccupancy,
-  podCheck: fetchPodCheck,
+  residents: fetchResidents,
+  controllers: fetchControllers,
+  dependents: fetchDependents,
+  fleet: fetchFleet,
+  pools: fetchPools,
+  homes: fetchHomes,
   pendingPods: fetchPendingPods,
   tolerations: fetchTolerations,
   object: fetchAnswer,
@@ -54,22 +54,30 @@ export function isQuestion(need: Need): boolean {
   return isLookedUp(need) && FETCHERS[need.kind] === fetchAnswer;
 }
 
-export function createFactLookup({ kube, clock, checks }: Pick<FactSources, "kube" | "clock" | "checks">): FactLookup {
-  const fleet: FactLookup = lookupOver(() => fleet, {
+function noPodsKnown(): KnownFacts["pods"] {
+  const homes = new Map<string, Homes>();
+  const homesUnder = ({ groups }: Policy): Homes | undefined => homes.get(digestOfShapes(groups));
+  return { tolerations: new Map(), dependents: createDependents(), homes, homesUnder };
+}
+
+export function createFactLookup(
+  { kube, clock }: Pick<FactSources, "kube" | "clock">,
+  pods = noPodsKnown(),
+): FactLookup {
+  const fleet: FactLookup = lookupOver({
     kube,
     clock,
-    checks,
     facts: {
       readyPods: new Map(),
       missingDaemonSets: new Set(),
       occupied: new Map(),
       answers: new Map(),
       refused: new Map(),
-      pods: { tolerations: new Map() },
+      pods,
     },
     daemonSet: oncePerKey((id) => getDaemonSet(kube, id)),
     volumes: once(() => listVolumeTerms(kube)),
-    planFleetWith: async (plan, policy) => (await fleet.planWith(() => plan(fleet.facts), policy)).plans,
+    fleet: () => fleet,
   });
   return fleet;
 }
@@ -77,7 +85,7 @@ export function createFactLookup({ kube, clock, checks }: Pick<FactSources, "kub
 type Fetches = Map<string, Promise<string | undefined>>;
 
 /** `forStart` has the fetches for `startWhen`, whose answers hold for every Node and are forgotten together. */
-function lookupOver(fleet: () => FactLookup, sources: FactSources, forStart: Fetches = new Map()): FactLookup {
+function lookupOver(sources: FactSources, forStart: Fetches = new Map()): FactLookup {
   const lasting: Fetches = new Map();
   /** Resolves to why the answer could not be had, if it could not. */
   function ask(question: string, need: LookedUp, policy: Policy): Promise<string | undefined> {
@@ -92,10 +100,8 @@ function lookupOver(fleet: () => FactLookup, sources: FactSources, forStart: Fet
   }
   return {
     ...sources,
-    fleet,
     forNode: (onlyNode) =>
       lookupOver(
-        fleet,
         {
           ...sources,
           onlyNode,

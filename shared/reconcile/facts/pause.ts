@@ -1,22 +1,17 @@
 /** Reads the pause. It is a ConfigMap that no manifest holds, so that no sync from Git ends it. */
 
-import type { Clock } from "../../base/clock.ts";
 import { digText, tryParseJson } from "../../base/json.ts";
+import type { AcceptedPolicy } from "../../engine/index.ts";
 import { NoClusterError } from "../../kube/access.ts";
 import { hasStatus } from "../../kube/api-error.ts";
 import type { KubeClient } from "../../kube/client.ts";
+import type { Connection } from "../../kube/config-map.ts";
 import { type ConfigMap, getConfigMap, textIn } from "../../kube/config-map.ts";
 import { PAUSE_NAME } from "../../kube/paths.ts";
 import { type Pause, pauseAt } from "../../policy/pause.ts";
-import type { Policy } from "../../policy/policy.ts";
 
 /** No write is sent on a look at the pause that is older than this. */
 const LOOK_LASTS_MS = 300;
-
-export interface Access {
-  kube: KubeClient;
-  clock: Clock;
-}
 
 /** `undefined` if there is no cluster. A pause that Drover may not read, or may not find, counts as one in force. */
 export async function lookForPause(kube: KubeClient): Promise<{ pause?: Pause } | undefined> {
@@ -43,7 +38,7 @@ export function parsePause(text: string | undefined): Pause {
 }
 
 /** The pause is read after the policy, so an edit that was made during a pause is never seen without it. */
-export async function withPause(read: Policy, { kube, clock }: Access): Promise<Policy> {
+export async function withPause(read: AcceptedPolicy, { kube, clock }: Connection): Promise<AcceptedPolicy> {
   const found = await lookForPause(kube);
   const pause = pauseAt(found ?? {}, new Date(clock.now()));
   return pause || read.pause ? { ...read, pause } : read;
@@ -52,15 +47,15 @@ export async function withPause(read: Policy, { kube, clock }: Access): Promise<
 /** The latest look at the pause, which the writers of one call share. */
 export interface PauseWatch {
   /** Takes the pause of a policy that has just been read for the latest look. */
-  note(policy: Policy): void;
+  note(policy: AcceptedPolicy): void;
   /**
    * Ask just before a write that a pause may hold. Returns `policy` with the pause, if one has begun since it was read.
    * A pause that has ended stays on its policy, which may hold an edit that was taken back before the end.
    */
-  ifPausedSince(policy: Policy): Promise<Policy | undefined>;
+  ifPausedSince(policy: AcceptedPolicy): Promise<AcceptedPolicy | undefined>;
 }
 
-export function createPauseWatch({ kube, clock }: Access): PauseWatch {
+export function createPauseWatch({ kube, clock }: Connection): PauseWatch {
   let look: { at: number; found: Promise<{ pause?: Pause } | undefined> } | undefined;
   return {
     note({ pause }) {

@@ -2,7 +2,7 @@
 
 import { mapInSlices } from "../../base/slices.ts";
 import { comparesNodes, contenderOf, countUsage, type KeptNode, type TurnInput } from "../../engine/index.ts";
-import type { FactLookup } from "./lookup.ts";
+import type { FactLookup } from "./fetcher.ts";
 
 /**
  * Returns the count, and what the applicants are to be planned with. `reserved` gives the kinds of turn that the ledger

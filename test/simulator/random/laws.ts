@@ -96,6 +96,14 @@ function* anEditDisplacesPodsOnlyInFlight(run) {
   }
 }
 
+/** Someone has let the workload go, for this group or for one that was held with it. */
+function wasContinued({ events }, event, workload) {
+  const earlier = events.slice(0, events.indexOf(event));
+  return earlier.some(
+    ({ type, workloads }) => type === "rollout-continued" && workloads.includes(`Deployment ${workload}`),
+  );
+}
+
 /** Only stories with plain templates have Deployments. One group's hold may keep a home that the policy would take. */
 function* noEditStrandsAWorkload(run) {
   for (const event of editsOf(run)) {
@@ -113,9 +121,12 @@ function* noEditStrandsAWorkload(run) {
     for (const pod of displacedBy(event).filter(({ metadata }) => metadata.labels)) {
       const workload = pod.metadata.ownerReferences[0].uid;
       const isAllowed = (group) =>
-        stateOf(moment, group).accepted?.workloads.includes(`Deployment ${workload}`) ||
+        wasContinued(run, event, workload) ||
         paceOf(moment, event.node, group)?.allowStranding?.[0].namespaces.includes(pod.metadata.namespace);
-      if (!owners.some(isAllowed) && !homes.some((home) => fits(pod, home)))
+      // The pod that has to find a Node is the next one, which is made from the Deployment's present template.
+      const next = run.templates.findLast(({ key, from }) => key === workload && from <= run.history.indexOf(moment));
+      const hadHome = [...moment.before.values()].some((node) => fits(next, shapeOf(node)));
+      if (!owners.some(isAllowed) && hadHome && !homes.some((home) => fits(next, home)))
         yield breach(event, `${key} strands ${workload}`);
     }
   }
@@ -148,13 +159,13 @@ function* harmedNodesStayWithinMaxNodes(run) {
     taken.set(uid, cause === "join" ? moment.at + durationMs(soak) : moment.at);
     const limit = limitOf(maxNodes, Math.max(moment.after.size, run.fleet.size));
     const atRisk = new Set([...harmed, ...inFlight(moment, "a").map(({ metadata }) => metadata.uid)]);
-    const { halted, undone, finished, revision } = stateOf(moment, "a");
+    const { halted, undone, finished, accepted } = stateOf(moment, "a");
     if (cause === "edit" && atRisk.size > limit)
       yield breach(event, `it gets the edit, and ${[...atRisk].join(", ")} are harmed or in flight, over ${limit}`);
     if (cause === "join" && (halted || undone)) yield breach(event, "it joins with an edit that has been stopped");
     // On a Node that is still starting, harm shows a minute later.
     if (!isReady(moment.after.get(node))) showsAfter = run.harm.after + 1;
-    if (showsAfter < durationMs(soak) / 60_000 && taken.size > limit && finished !== revision)
+    if (showsAfter < durationMs(soak) / 60_000 && taken.size > limit && finished !== accepted)
       yield breach(event, `${taken.size} Nodes have got the edit, over ${limit}`);
   }
 }
@@ -206,7 +217,7 @@ function* aTurnEndsOnlyOnAHealthyNode(run) {
     const taints = after.spec.taints?.filter(
       ({ key, effect }) => !edits.some((edit) => edit.key === `${key}:${effect}`),
     );
-    const isExcused = isLeaving(after) || stateOf(moment, group).accepted?.nodes.includes(after.metadata.uid);
+    const isExcused = isLeaving(after) || stateOf(moment, group).waived?.nodes.includes(after.metadata.uid);
     if (!isExcused && !isHealthy(event, after, taints))
       yield breach(event, `the turn in ${group} ends on an unhealthy Node`);
   }
@@ -217,8 +228,9 @@ function* onlyANodeThatWasDownOrLeavingIsExcused(run) {
   for (const event of ofType(run, "turn-began").filter(({ soakOnly }) => soakOnly)) {
     const { moment, node, group } = event;
     const [before, after] = [moment.before.get(node), moment.after.get(node)];
-    const { undone, finished, revision } = stateOf(moment, group);
-    const isReturn = undone || finished === revision || entryOf(before, group)?.lastGood === revision;
+    const { finished, accepted } = stateOf(moment, group);
+    // A shape's id is the revision that a Node records, and then a digest of any startup taints.
+    const isReturn = finished === accepted || entryOf(before, group)?.lastGood === accepted?.split("-")[0];
     const isHarmed = isReturn && ![before, after].every((version) => isHealthy(event, version));
     if (isReady(before) && !isLeaving(before) && !isHarmed)
       yield breach(event, `the turn in ${group} is for the soak only, though the Node was in service`);
@@ -256,8 +268,8 @@ function hasActiveReason(node) {
 function* theConditionalBudgetHolds(run) {
   for (const event of ofType(run, "conditional-on")) {
     const { moment, group, name } = event;
-    const { maxNodes } = [moment.policy, ...(moment.policy.forJoins ?? [])]
-      .flatMap((policy) => policy.group(group).spec.conditionalTemplates ?? [])
+    const { maxNodes } = [moment.policy, ...(moment.policy.rollouts.forJoins ?? [])]
+      .flatMap((policy) => policy.group(group)?.spec.conditionalTemplates ?? [])
       .find((entry) => entry.name === name);
     const stateOf = (node) => entryOf(node, group)?.conditions?.[name];
     const { revision } = stateOf(moment.after.get(event.node));
@@ -305,8 +317,8 @@ function* noTaintOfDroversRemovesAPodPastEviction(run) {
   }
 }
 
-function* thingsEnd({ fleet, policy, isQuiet }) {
-  for (const [group, { halted }] of policy.rollouts.states) if (halted) yield `${group} stays ${halted}`;
+function* thingsEnd({ fleet, stalled, isQuiet }) {
+  for (const [group, reason] of stalled) if (reason !== "Undone") yield `${group} stays ${reason}`;
   if (!isQuiet) yield "Drover still writes three hours after the last trouble";
   for (const [name, node] of fleet) {
     const { groups = {}, eviction, cordon } = storedRecordOf(node);

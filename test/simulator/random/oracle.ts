@@ -128,7 +128,7 @@ function explain({ node, field, key, to }, moment, previous, earlier) {
   };
   // While joins get an earlier revision, the first sweep makes up for a webhook that a new Node has missed.
   const hasMissedJoin = () =>
-    !!policy.forJoins &&
+    !!policy.rollouts.forJoins &&
     !before.metadata.annotations?.["drover.dev/state"] &&
     at - createdAt < NEW_IN_PAUSE_MS &&
     [policy.pause, ...policy.rollouts.states.values()].some((start) => createdAt > Date.parse(start?.since));

@@ -3,7 +3,7 @@ import { isReady, keyOf } from "../../../shared/api/node.ts";
 import { daemonPod, Simulation, storedRecordOf } from "../../../shared/simulator/index.ts";
 import { JOIN_TAINT } from "../../support/builders.ts";
 import { NOW } from "../../support/engine.ts";
-import { CNI, pod, policy, report, running } from "../support.ts";
+import { CNI, isFinished, pod, policy, report, running } from "../support.ts";
 import { BAD } from "./arbitraries.ts";
 import { mentions, SCALE_DOWN } from "./oracle.ts";
 
@@ -37,6 +37,8 @@ export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups
     },
   });
   const versions = [];
+  /** What each Deployment makes its pods from, as of this place in the history. */
+  const templates = [];
   const problems = new Map();
   /** For how many minutes each Node has had the bad edit, by uid. */
   const exposure = new Map();
@@ -63,7 +65,10 @@ export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups
     undo: ({ group }) => versions.at(-1)[group] && sim.undo(group),
     continue: ({ group }) => versions.at(-1)[group] && sim.continue(group),
     idle() {},
-    deploy: ({ key, replicas, spec }) => sim.deploy(key, replicas, spec && plain(spec)),
+    deploy({ key, replicas, spec }) {
+      templates.push({ key, spec: plain(spec ?? {}), from: sim.history.length });
+      sim.deploy(key, replicas, spec && plain(spec));
+    },
     /** The Node takes a minute to become Ready. */
     scaleUp({ labels, withJoinTaint }) {
       if (sim.fleet.size >= MOST_NODES) return;
@@ -87,7 +92,7 @@ export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups
     /** Repeats the cycle until the group's rollout has finished. */
     churn({ group, cycle }) {
       const end = sim.now.getTime() + CHURN_MINUTES * 60_000;
-      for (let index = 0; sim.now < end && sim.rolloutOf(group).finished !== sim.rolloutOf(group).revision; index++) {
+      for (let index = 0; sim.now < end && !isFinished(sim, group); index++) {
         take(cycle[index % cycle.length]);
         pass(Math.max(1, cycle[index % cycle.length].wait));
       }
@@ -133,10 +138,12 @@ export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups
   }
 
   /** In the end someone also accepts failed Nodes that are gone, since they can never recover. */
-  function needsHelp({ halted, failed = [] }) {
+  function needsHelp(group) {
+    const [reason, { failed = [], halted }] = [sim.stalled.get(group), sim.rolloutOf(group)];
     const uids = [...sim.fleet.values()].map(({ metadata }) => metadata.uid);
-    if (halted === "Held" || halted === "Deserted") return isBold || isCalm;
-    return isCalm && halted && (failed.some(({ uid }) => !uids.includes(uid)) || sim.podsOn("").length > 0);
+    if ([reason, halted].includes("WorkloadStranded")) return isBold || isCalm;
+    if (reason === "Undone" && !halted) return false;
+    return isCalm && (failed.some(({ uid }) => !uids.includes(uid)) || sim.podsOn("").length > 0);
   }
 
   /** An eviction needs room in the cordon budget, so in the end people lift the cordons that use it up. */
@@ -152,7 +159,7 @@ export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups
     for (let minute = 0; minute < minutes; minute++) {
       sim.wait("1m");
       if (harm && !isCalm) everywhere(spreadHarm);
-      for (const [group, state] of sim.policy.rollouts.states) if (needsHelp(state)) sim.continue(group);
+      for (const group of [...sim.stalled.keys()]) if (needsHelp(group)) sim.continue(group);
       if (isCalm) makeRoom();
     }
   }
@@ -175,7 +182,7 @@ export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups
   for (const [group, { mode }] of Object.entries(versions.at(-1)))
     if (mode === "Observe") actions.edit({ group, set: { mode: "Enforce" } });
   everywhere((node) => releaseOrphans(sim, node, versions.at(-1)));
-  return { start: sim.start, history: sim.history, harm, calmAt, ...settle(sim, pass) };
+  return { start: sim.start, history: sim.history, templates, harm, calmAt, ...settle(sim, pass) };
 }
 
 function releaseOrphans(sim, name, specs) {
@@ -192,5 +199,5 @@ function settle(sim, pass) {
     pass(1);
     quiet = sim.history.length === moments ? quiet + 1 : 0;
   }
-  return { fleet: sim.fleet, policy: sim.policy, isQuiet: quiet === QUIET_MINUTES };
+  return { fleet: sim.fleet, policy: sim.policy, stalled: sim.stalled, isQuiet: quiet === QUIET_MINUTES };
 }

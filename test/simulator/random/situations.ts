@@ -18,7 +18,7 @@ function stalledPaces(run) {
 }
 
 const specOf = ({ policy }, group) => policy.group(group)?.spec;
-const configOf = ({ policy }) => policy.asWritten.group("a")?.spec.template?.labels?.config;
+const configOf = ({ policy }) => policy.rollouts.written.group("a")?.spec.template?.labels?.config;
 
 export const SITUATIONS = {
   "a stalled turn": (run) => stalledPaces(run).length > 0,

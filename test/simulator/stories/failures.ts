@@ -57,7 +57,7 @@ export const stories = {
     sim.join({ name: "n1" });
     sim.wait("1h");
     expect(having(sim, "config=v1").sort()).toEqual(["n1", "n2", "n3"]);
-    expect(sim.rolloutOf("w")).toMatchObject({ halted: "Stalled", failed: [{ name: "n1" }] });
+    expect(sim.rolloutOf("w")).toMatchObject({ halted: "NodesFailed", failed: [{ name: "n1" }] });
     return sim;
   },
 
@@ -85,6 +85,7 @@ export const stories = {
     sim.wait("2m");
     expect(joinsWith("proven")).toBe("v2");
     sim.pause();
+    sim.wait("1m");
     expect(joinsWith("paused")).toBe("v1");
     sim.resume();
     report(sim, "n2", "Ready", "False");
@@ -99,7 +100,7 @@ export const stories = {
     sim.join({ name: "new" }, { becomesReady: false });
     sim.wait("20m");
     expect(having(sim, "config=v2")).toEqual(["n1", "n2", "new"]);
-    expect(sim.rolloutOf("w")).toMatchObject({ halted: "Stalled", failed: [{ name: "new" }] });
+    expect(sim.rolloutOf("w")).toMatchObject({ halted: "NodesFailed", failed: [{ name: "new" }] });
     return sim;
   },
 
@@ -131,7 +132,7 @@ export const stories = {
     const sim = stalled({ onFailure: "Undo" });
     sim.wait("10m");
     expect(having(sim, "config=v1")).toHaveLength(4);
-    expect(sim.rolloutOf("w").undone).toContain("1 Node failed (n2)");
+    expect(sim.rolloutOf("w").undone.why).toContain("1 Node failed (n2)");
     return sim;
   },
 

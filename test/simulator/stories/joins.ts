@@ -7,6 +7,7 @@ export const stories = {
   "a join gets its role, and loses its startup taint once the network is up"() {
     const sim = simulate();
     const startupTaints = [{ ...taint("no-network"), until: { daemonSets: [CNI] } }];
+    sim.createDaemonSet(CNI);
     sim.setPolicy(policy({ gpu: { role: "gpu", template, startupTaints } }));
     sim.join({ name: "n1" });
     sim.wait("3m");
@@ -28,7 +29,7 @@ export const stories = {
     return sim;
   },
 
-  "a replacement joins with the edit, but frees the place of a failed Node only once someone continues"() {
+  "a replacement joins without a first revision that has stopped, and frees no place until someone continues"() {
     const sim = simulate({}, {}, {});
     sim.setPolicy(policy({ w: { template, rollout: {} } }));
     sim.wait("2m");
@@ -54,7 +55,7 @@ export const stories = {
     return sim;
   },
 
-  "a Node that is relabelled changes groups with no turn"() {
+  "a Node that is relabelled keeps its values until its turn"() {
     const sim = simulate({ pool: "a" });
     const pool = (name) => ({
       nodes: { matchLabels: { pool: name } },

@@ -28,7 +28,7 @@ function expectHold(sim, edit, ...words) {
   const keysOf = (nodes) => [...nodes.values()].map(({ metadata, spec }) => [metadata.labels, spec.taints]);
   expect(keysOf(sim.fleet)).toEqual(keysOf(fleet));
   expect(sim.pods).toEqual(pods);
-  expect(sim.rolloutOf("w").halted).toBe("Held");
+  expect(sim.stalled.get("w")).toBe("WorkloadStranded");
   for (const word of words) expect(eventsOf(sim, "rollout-halted")[0].why).toContain(word);
   return sim;
 }

@@ -1,7 +1,7 @@
 /** What the comparison with the real scheduler cannot show: the words, DaemonSets, and pods that no API server stores. */
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { siteOf, whyHomeless, whyUnfit } from "../../../shared/engine/fit/fit.ts";
+import { findMisfit, siteOf, whyUnfit } from "../../../shared/engine/fit/fit.ts";
 import { addVolumeTerms, labelsNeededBy, placementOf } from "../../../shared/engine/fit/placement.ts";
 import {
   daemonSetOf,
@@ -15,6 +15,8 @@ import {
 import { isLargeEnough, requestsOf } from "../../../shared/engine/fit/requests.ts";
 import { seeded } from "../../support/arbitraries.ts";
 import { JOIN, taint } from "../../support/builders.ts";
+
+const whyHomeless = (placement, at) => findMisfit(placement, at)?.why;
 
 const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
 const NO_VOLUMES = new Map();

@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { planNode } from "../../../shared/engine/plan.ts";
+import { acceptedPolicy } from "../../../shared/engine/rollout/accepted.ts";
+import { shapeIdOf } from "../../../shared/policy/revision.ts";
 import {
   cordonWhenBad,
   group,
@@ -246,8 +248,11 @@ it("leaves the seal of a taint that the group has just dropped to a caller that 
   const [before, after] = [policyOf(group("g", { template: { taints: [taint("old")] } })), policyOf(group("g"))];
   const created = stored(planNode({ node: newNode(), policy: before, now: NOW, actor: KUBELET_CREATE }).node);
   const inWebhook = { node: created, now: NOW, facts: { previous: created } };
-  expect(planNode({ ...inWebhook, policy: { ...after, isPastUnread: true } }).patch).toEqual([]);
-  const knowing = { ...after, past: new Map([["g", before.groups]]) };
+  const [was, is] = [before, after].map(({ groups }) => shapeIdOf(groups[0].spec));
+  const states = new Map([["g", { accepted: is, joins: is, recent: [{ shape: was, until: NOW.toISOString() }] }]]);
+  const hurried = acceptedPolicy(after, { states, shapes: new Map(), isPartlyRead: true });
+  expect(planNode({ ...inWebhook, policy: hurried }).patch).toEqual([]);
+  const knowing = acceptedPolicy(after, { states, shapes: new Map([[was, before.groups[0].spec]]) });
   expect([after, knowing].map((policy) => taintsOf(planNode({ node: created, policy, now: NOW }).node))).toEqual([
     ["old:NoSchedule"],
     [],

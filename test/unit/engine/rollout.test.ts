@@ -168,12 +168,12 @@ describe("what is never paced", () => {
     expect(values([plan(drifted, held).node, plan(drifted, held, { facts: { previous: FLEET[0] } }).node])).toBe("11");
   });
 
-  it("a Node that the webhook sees change groups, unlike one that a sweep finds so", () => {
+  it("what a Node gains when the webhook sees it change groups, unlike what it loses, or what a sweep finds", () => {
     const groups = paced("2", { maxNodes: 0 }, { nodes: { matchLabels: { pool: "a" } } });
     const labelled = relabel(node(), { pool: "a" });
     const inside = plan(labelled, groups, { facts: { previous: node() } }).node;
     const outside = plan(relabel(inside, { pool: "b" }), groups, { facts: { previous: inside } }).node;
-    expect(values([inside, outside, ...sweepAt(0, [labelled], groups)])).toBe("2--");
+    expect(values([inside, outside, ...sweepAt(0, [labelled], groups)])).toBe("22-");
   });
 
   it("but the webhook lands no edit, even in flight, and no old export undoes one", () => {

@@ -21,14 +21,18 @@ export function enforcedMembership(group: Group, maybeExcluded: boolean): Member
 
 /** `hasJoined` says that the group was enforced when the Node joined. If it was not, it added no startup taint. */
 export function observingMembership(group: Group, hasJoined: boolean): Membership {
-  const { name, priority, spec } = group;
+  const { name, priority, spec, awaits } = group;
   return {
     name,
     priority,
     group,
-    governs: false,
+    governs: !!awaits,
+    holdsJoin: awaits === "review" ? `the next sweep to review group ${name}` : undefined,
     startupTaints: hasJoined ? (spec.startupTaints ?? []) : [],
-    protects: { taints: group.namedTaints, why: `group ${name} names it, and is in Observe` },
+    protects: {
+      taints: group.namedTaints,
+      why: `group ${name} names it, and is ${awaits ? "not accepted" : "in Observe"}`,
+    },
     cordon: limitsOf(group, sparing(spec.cordon?.drain)),
   };
 }

@@ -6,9 +6,10 @@
 import { FIELDS, type Field, type FieldMaps, mapKeys, type NodeFields } from "../../../api/fields.ts";
 import { isPrivilegedLabel, isReservedAnnotation } from "../../../api/keys.ts";
 import { isCordoned, type Node, nameOf } from "../../../api/node.ts";
-import { type Group, keysOf, type Policy } from "../../../policy/policy.ts";
+import { type Group, keysOf } from "../../../policy/policy.ts";
 import { conditionalRevisionOf, pacedRevisionOf } from "../../../policy/revision.ts";
 import type {
+  AcceptedPolicy,
   ConditionalState,
   CordonReason,
   CordonState,
@@ -27,7 +28,7 @@ const LOWEST_PRIORITY = -(2 ** 31);
 interface Sealing {
   node: Node;
   live: NodeFields;
-  policy: Policy;
+  policy: AcceptedPolicy;
   /** The templates that apply to the Node if this record is believed. */
   enforcedUnder(record: NodeRecord): Layer[];
 }
@@ -60,11 +61,11 @@ export function seal(claimed: NodeRecord, sealing: Sealing): { record: NodeRecor
   return { record, warnings };
 }
 
-function plausibleKeys({ keys }: NodeRecord, policy: Policy): FieldMaps<Owned> {
+function plausibleKeys({ keys }: NodeRecord, policy: AcceptedPolicy): FieldMaps<Owned> {
   return mapKeys(keys, (field, key, entry) => {
     const group = policy.group(entry.group);
     const isEnforced = policy.stateOf(entry.group) === "enforced";
-    if (!isEnforced && !lingering(policy, entry.group) && isGuarded(field, key)) return undefined;
+    if (!isEnforced && shapesJoinedWith(policy, entry.group).length === 0 && isGuarded(field, key)) return undefined;
     const was = field !== "taints" && isGuarded(field, key) ? undefined : entry.was;
     // A frozen group's name must not be a way to keep a live group's key off the Node.
     const isVouched = isEnforced || group?.writes[field].get(key) === entry.value;
@@ -72,20 +73,21 @@ function plausibleKeys({ keys }: NodeRecord, policy: Policy): FieldMaps<Owned> {
   });
 }
 
-/** A deleted group that joins still get. */
-function lingering(policy: Policy, name: string): Group | undefined {
-  return policy.stateOf(name) === "deleted" ? policy.past?.get(name)?.[0] : undefined;
+function shapesJoinedWith({ rollouts }: AcceptedPolicy, group: string): readonly Group[] {
+  return rollouts?.joinedWith.get(group) ?? [];
 }
 
 /**
  * A claim to have joined with today's revision gains a kubelet nothing: a join is never paced. A turn, or a template
  * that is on, would.
  */
-export function currentRevisions({ groups }: NodeRecord, policy: Policy): NodeRecord["groups"] {
+export function currentRevisions({ groups }: NodeRecord, policy: AcceptedPolicy): NodeRecord["groups"] {
   const current = new Map<string, GroupRecord>();
   for (const [name, claimed] of groups) {
     const group = policy.group(name);
-    const { deletionPolicy, rollout: pace } = lingering(policy, name)?.spec ?? {};
+    // Joins may still get a deleted group, while the groups that take its place are untried.
+    const [deleted] = policy.stateOf(name) === "deleted" ? shapesJoinedWith(policy, name) : [];
+    const { deletionPolicy, rollout: pace } = deleted?.spec ?? {};
     if (deletionPolicy === "Withdraw") current.set(name, { withdraw: true, pace });
     const switches = (group?.spec.conditionalTemplates ?? []).flatMap(
       ({ name: part }): [string, ConditionalState][] => {
@@ -105,10 +107,10 @@ function confirmedKeys(
   layers: readonly Layer[],
   { node, live, policy }: Sealing,
 ): FieldMaps<Owned> {
-  // The group may have been edited since the Node was created, or may have given the Node its last finished revision.
+  // The group may have been edited since the Node was created, or may have given the Node an earlier revision.
   // Another group's edit may also have come to hide its key.
   const revisionsOf = (group: string): readonly Group[] =>
-    policy.past?.get(group) ?? (policy.past?.size || policy.forJoins ? [policy.group(group) ?? []].flat() : []);
+    policy.rollouts?.joinedWith.size ? [policy.group(group) ?? [], shapesJoinedWith(policy, group)].flat() : [];
   const wasWritten = (field: Field, key: string, { group, value }: Owned): boolean =>
     revisionsOf(group).some(
       ({ writes, spec }) =>
@@ -130,7 +132,7 @@ function isConditionalTaint(
   id: string,
   { group, part, value }: Owned,
   layers: readonly Layer[],
-  policy: Policy,
+  policy: AcceptedPolicy,
 ): boolean {
   const entry = policy.group(group)?.spec.conditionalTemplates?.find(({ name }) => name === part);
   return (

@@ -62,5 +62,5 @@ export interface CordonScope {
 
 /** Whether the group's cordon reasons and hand-over keys stay as they are. */
 export function keepsCordons({ view, withdrawing }: CordonScope, group: string): boolean {
-  return isKept(view.stateOf(group)) || withdrawing.includes(group);
+  return isKept(view.stateOf(group)) || withdrawing.includes(group) || !!view.policy.group(group)?.isShapeOnly;
 }

@@ -1,32 +1,33 @@
 /** One action for each group that takes part in an edit. */
 
 import { revisionOf } from "../../../policy/revision.ts";
-import { isProven } from "../../../policy/rollout-state.ts";
 import type { Rollout } from "../../../policy/schema/rollout.ts";
 import { rolloutPlace } from "../../budget/places.ts";
-import { checkId, currentCheck, mayDisplace } from "../../fit/coverage.ts";
+import { mayDisplace } from "../../fit/fit.ts";
 import { cameAfter, isYoung } from "../../inspect/newcomer.ts";
-import { hasFrozenPace, paceOf, rolloutOf, turnPaceOf } from "../../inspect/owners.ts";
+import { hasFrozenPace, isProven, paceOf, rolloutOf, turnPaceOf } from "../../inspect/owners.ts";
 import { groupsIn } from "../../inspect/record/record.ts";
-import type { Action, Draft, Edit, Turn, View } from "../../model/index.ts";
+import type { Action, Draft, DueEdits, TurnReview, View } from "../../model/index.ts";
 import { healthOf, isReturn } from "../health.ts";
 
 /** A Node that has failed takes the next edit first, and one that came after the rollout began takes it last. */
 const PRIORITY = { failed: 1, ordinary: 0, late: -1 };
 
-/** `current` is the Node without the edits, and `turns` are its turns that go on. */
+/** Without `reviewOf`, the edits are only to be shown. */
 export function proposeEdits(
-  { edits, current, turns }: { edits: readonly Edit[]; current: Draft; turns: ReadonlyMap<string, Turn> },
+  { edits, current, turns }: DueEdits,
   view: View,
+  reviewOf?: (group: string) => TurnReview | undefined,
 ): Action[] {
   return [...new Set(edits.flatMap(({ groups }) => groups))].sort().map((group) => {
     const own = edits.filter(({ groups }) => groups.includes(group));
     const pace = turnPaceOf(view, group);
     // A Node that is in flight needs no second place.
     const isInFlight = turns.has(group) && !turns.get(group)?.doubtful;
-    const needsTurn =
-      own.some(({ isUpcoming }) => !isUpcoming) &&
-      (takesEveryEditInTurn(view, group) || currentCheck(view)?.needsTurn.get(checkId(view.node, group)));
+    const review = own.some(({ change }) => mayDisplace(change)) ? reviewOf?.(group) : undefined;
+    // The Nodes on which the edit displaces nothing got it in its first sweep, so the rest need not be read in each.
+    const displaces = review && (review.displaces ?? rolloutOf(view, group)?.hasTurns);
+    const needsTurn = own.some(({ isUpcoming }) => !isUpcoming) && (takesEveryEditInTurn(view, group) || displaces);
     const priority = pace && needsTurn && !isInFlight ? priorityOf(group, pace, current, view) : undefined;
     return {
       kind: "edit",
@@ -39,7 +40,7 @@ export function proposeEdits(
         ? `group ${group} is paced, and frozen while it is invalid or in Observe`
         : undefined,
       changes: own.map(({ change }) => change),
-      mayDisplace: own.some(({ change }) => mayDisplace(change)),
+      review,
     };
   });
 }
@@ -48,9 +49,9 @@ export function proposeEdits(
  * Otherwise the Node takes a turn only for an edit that displaces one of its pods. Without the webhook, a Node that has
  * joined in mid-rollout shows no sign of that but its age. It gets what a join would, or the rollout might never end.
  */
-export function takesEveryEditInTurn(view: View, group: string): boolean {
+function takesEveryEditInTurn(view: View, group: string): boolean {
   const state = rolloutOf(view, group);
-  const isOpenToJoins = state?.passed && !state.halted && !isProven(state);
+  const isOpenToJoins = state?.joins === state?.accepted && state?.passed && !isProven(state);
   const isNew = cameAfter(state, view) && isYoung(view);
   return !!paceOf(view, group) && !(isOpenToJoins && isNew && !groupsIn(view.record).has(group));
 }

@@ -1,6 +1,6 @@
 /** The edits that touch a conditional template: one of the template itself, or one of the ranks around it. */
 
-import { mayDisplace } from "../../fit/coverage.ts";
+import { mayDisplace } from "../../fit/fit.ts";
 import { firstWriter, markWins } from "../../inspect/rank.ts";
 import { isStaged } from "../../inspect/record/record.ts";
 import type { Conditional, Draft, Edit, FieldKey, Mark, Owned, View, Wanted } from "../../model/index.ts";

@@ -4,15 +4,15 @@ import { computesLabel, type Group } from "../../../policy/policy.ts";
 import { isPaced } from "../../inspect/owners.ts";
 import { describeReason } from "../../inspect/record/reasons.ts";
 import { isOnSameKey } from "../../inspect/refused.ts";
-import { viewOf } from "../../inspect/view.ts";
-import type { Draft, Edit, FieldKey, Need, View, Wanted, Write } from "../../model/index.ts";
+import { regroupedBy, viewOf } from "../../inspect/view.ts";
+import type { Draft, DueEdits, Edit, FieldKey, Need, View, Wanted, Write } from "../../model/index.ts";
 import { keyChange, rolesIn } from "../../shape/change.ts";
 import { cleanUp, cleanUpWhileHeld } from "../../shape/cleanup/cleanup.ts";
 import { cleans, type Removals } from "../../shape/cleanup/scope.ts";
 import { isSameKey } from "../../shape/draft.ts";
-import { findMark, shapeWanted } from "../../shape/wanted.ts";
+import { findMark, shapeWanted, shapeWithout } from "../../shape/wanted.ts";
 import { proposeConditionals } from "../conditionals.ts";
-import { groupIfCurrent, isCleanupCurrent, isCleanupExempt, isExempt } from "../exemptions.ts";
+import { groupIfCurrent, isCleanupCurrent, isCleanupExempt, passesNoGate } from "../exemptions.ts";
 import { conditionalEdits } from "./conditionals.ts";
 import { hasLanded } from "./landed.ts";
 
@@ -25,7 +25,7 @@ export function findEdits(wanted: Wanted, view: View): { edits: Edit[]; needs: r
   const earlier = findDifferences(shapeWanted(proposeConditionals(stored), stored), stored).edits;
   const isEdit = ({ change, groups, conditional }: Edit): boolean =>
     !!conditional ||
-    groups.some((group) => isPaced(view, group)) ||
+    groups.some((group) => isPaced(view, group) || regroupedBy(view).has(group)) ||
     earlier.some((other) => isOnSameKey(other.change, change));
   return { ...found, edits: found.edits.filter(isEdit) };
 }
@@ -39,7 +39,7 @@ function findDifferences(wanted: Wanted, view: View): { edits: Edit[]; needs: re
     ...templateEdits(wanted, view),
     ...(cleanup ? cleanupEdits(cleanup.removals, wanted.draft, view) : []),
     ...withdrawnReasons(view),
-  ].filter(({ groups }) => !groups.some((group) => isExempt(view, group)));
+  ].filter((edit) => !passesNoGate(edit, view));
   return { edits: joinedByKey(joinedByRole(edits, view)), needs: cleanup?.needs ?? [] };
 }
 
@@ -106,4 +106,11 @@ function joinedByKey(edits: Edit[]): Edit[] {
     const groups = [...new Set(onKey.flatMap((other) => other.groups))];
     return onKey.some(({ isPassing }) => isPassing) ? { ...edit, groups } : edit;
   });
+}
+
+/** The edits that are due if nothing waits, for a caller that only shows them. */
+export function dueEditsOf(view: View): DueEdits {
+  const wanted = shapeWanted(proposeConditionals(view), view);
+  const { edits } = findEdits(wanted, view);
+  return { wanted, edits, current: shapeWithout(edits, wanted, view), turns: new Map() };
 }

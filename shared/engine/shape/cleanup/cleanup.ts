@@ -8,7 +8,7 @@ import { shapedEvidence } from "../../inspect/predicate/evidence.ts";
 import { needsOf } from "../../inspect/verdict.ts";
 import type { Draft, Need, PendingTaint, Verdict, View } from "../../model/index.ts";
 import { withWrites } from "../draft.ts";
-import { formerMemberships, removalsJoinedUnder } from "./joined-under.ts";
+import { membershipsSinceJoin, removalsJoinedUnder } from "./joined-under.ts";
 import { removeKeys } from "./keys.ts";
 import { type CleanupScope, cleans, type Removals } from "./scope.ts";
 import { liftTaints } from "./taints.ts";
@@ -22,17 +22,17 @@ export interface Cleanup {
 
 /** The cleanup of the `held` groups waits, but for their startup taints and what ends a join. */
 export function cleanUp(draft: Draft, view: View, held: ReadonlySet<string>): Cleanup {
-  const former = formerMemberships(view);
+  const memberships = membershipsSinceJoin(view);
   const hasCleanup = (group: Group): boolean =>
     !!group.spec.startupTaints || cleans(group.spec) || (held.has(group.name) && !!removalsJoinedUnder(view, group));
-  if (former.length === 0 && !view.enforced.some(hasCleanup))
+  if (memberships === view.memberships && !view.enforced.some(hasCleanup))
     return { draft, removals: { writes: [], pending: [] }, pendingTaints: [], needs: [] };
 
   const evidence = shapedEvidence(draft, view);
   const verdicts = new Map<Predicate, Verdict>();
   const scope: CleanupScope = {
     view,
-    memberships: [...view.memberships, ...former],
+    memberships,
     cleaners: view.memberships.filter(({ name, doubt }) => !doubt && !held.has(name)),
     judge(predicate) {
       const verdict = verdicts.get(predicate) ?? evaluate(predicate, evidence);

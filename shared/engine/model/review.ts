@@ -1,0 +1,149 @@
+/** What a review compares: the things that need Nodes, and the Nodes that could house them. */
+
+import type { Node, Taint } from "../../api/node.ts";
+import type { Group } from "../../policy/policy.ts";
+import type { PodSelector } from "../../policy/schema/pods.ts";
+import type { Misfit, Placement, Site, Workload } from "./pods.ts";
+import type { Need } from "./verdict.ts";
+
+/** What some of a dependent's pods ask of a Node. */
+export interface Demand {
+  dependent: Dependent;
+  placement: Placement;
+  labels?: Record<string, string>;
+  /** How many pods there are, and the name of one. A template has none. */
+  pods: number;
+  pod?: string;
+  /** No scheduler will place the pod again, so only a NoExecute taint on this Node matters to it. */
+  fixedTo?: string;
+}
+
+/** Anything that needs Nodes by their labels or taints. */
+export interface Dependent extends Workload {
+  /** Those of its pods as they run. Pods that are alike share one. */
+  demands: Demand[];
+  template?: PodTemplate;
+  /** It is a DaemonSet of a system priority, which every Node that has it must keep. */
+  isCritical?: boolean;
+}
+
+export interface PodTemplate extends Pick<Demand, "placement" | "labels" | "fixedTo"> {
+  /** The labels that show a pod to be made from this template. It is absent if nothing does. */
+  marks?: Record<string, string>;
+  /** For a Job, the CronJob that has made it. */
+  cronJob?: string;
+}
+
+/** The dependents that the caller has read. */
+export interface Dependents {
+  all(): Iterable<Dependent>;
+  get(id: string): Dependent | undefined;
+  /** What the pods on the Node ask, or `undefined` if those have not been read. */
+  on(node: string): readonly Demand[] | undefined;
+  /** Whether the controller of this dependent, or without an id every controller, has been looked for. */
+  hasController(id?: string): boolean;
+  /** Every pod and every controller has been read. */
+  isWhole: boolean;
+}
+
+/** A Node as the scheduler sees it before a change, and afterwards. */
+export interface Move {
+  /**
+   * Only a `working` Node can take a pod now. One that is `resting` is down or out of service, a `spare` is a shape that
+   * a pool has had, and one that is `unused` has never run a pod: it is joining, or is made up from a selector.
+   */
+  standing: "working" | "resting" | "spare" | "unused";
+  before: Site;
+  after: Site;
+}
+
+/** `today` compares the Nodes as they stand, and `tomorrow` the Nodes that would replace them. */
+export type Comparison = "today" | "tomorrow";
+
+/** The registration of a Node that a group has had. */
+export interface PoolShape {
+  name: string;
+  labels: Record<string, string>;
+  taints?: Taint[];
+  capacity?: Record<string, string | number>;
+  seen: string;
+}
+
+/** By group. */
+export type Pools = ReadonlyMap<string, readonly PoolShape[]>;
+
+/** A dependent that the group's edit would leave with no Node. */
+export interface Stranded extends Workload {
+  group: string;
+  pods: number;
+  why: string;
+}
+
+/** That, with what the next review needs to know of it. */
+export interface Finding extends Stranded {
+  code?: Misfit["code"] | "until";
+  comparison: Comparison;
+  /** A digest of the placement that has no home. */
+  demands: string;
+  placement?: Placement;
+  /** A digest of what was read of the dependent, which changes when someone mends it. */
+  version?: string;
+  /** The pod that stands for a dependent with no template, and since when all of its pods have been gone. */
+  pod?: string;
+  goneSince?: string;
+}
+
+/** What the review before a Node's turn says of one group's edit. */
+export interface TurnReview {
+  /** It is absent until the Node's pods have been read. */
+  displaces?: boolean;
+  found: Finding[];
+  needs: Need[];
+  /** The edit comes from the Node's own labels, so what it strands says nothing of the group's rollout. */
+  isRelabel?: boolean;
+}
+
+/** One group before an edit and after it. One that shapes no Node is absent, or is as if in Observe. */
+export interface GroupEdit {
+  name: string;
+  before?: Group;
+  after?: Group;
+  /** Nothing tells what the group gave a new Node before, so the Nodes as they stand have to. */
+  isUnknownBefore?: boolean;
+  leave: Leave;
+  /** What an earlier review found. Under the very same edit, only a working home ends such a hold. */
+  known?: { findings: readonly Finding[]; isSameEdit: boolean };
+}
+
+/** Which dependents someone has let an edit strand. */
+export interface Leave {
+  allowStranding?: readonly PodSelector[];
+  /** From `drover rollout continue`, each by `waiverOf`. */
+  waived?: readonly string[];
+}
+
+/**
+ * Work that may take long or lack facts. It yields what it needs, and goes on once the caller has added that to the
+ * facts, or has failed to. It yields nothing where the caller may do other work in between.
+ */
+export type Steps<T> = Generator<readonly Need[] | undefined, T, void>;
+
+/** Returns an item whose site the pod fits, and which passes the test. */
+export type Search<T> = (placement: Placement, test?: (item: T) => boolean) => T | undefined;
+
+/** A fleet before a change and after it. */
+export interface Homes<M extends Move = Move> {
+  /** These two search the Nodes that could lose a pod by the change; the second only those that are working. */
+  changedBefore: Search<M>;
+  changedAfter: Search<M>;
+  /** These search all Nodes afterwards, or only the working ones. */
+  after: Search<M>;
+  workingAfter: Search<M>;
+  named(name: string): M | undefined;
+}
+
+/** A Node that is read only while it is planned, so that its keeper can hold it in a smaller form. */
+export interface KeptNode {
+  name: string;
+  read(): Node;
+}

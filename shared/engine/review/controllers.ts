@@ -1,0 +1,95 @@
+/** The controllers whose templates a review reads. An object from a file may hold anything, so nothing here trusts a type. */
+
+import type { Pod } from "../../api/pod.ts";
+import { dig, digList, digText, isObject } from "../../base/json.ts";
+import type { PodTemplate } from "../model/index.ts";
+
+interface ControllerKind {
+  apiGroup: "apps" | "batch";
+  resource: string;
+  /** The path from the object to its pod template. */
+  template: string[];
+  /** The labels of a pod that is made from the present template, or `undefined` if nothing tells such a pod apart. */
+  marksOf(controller: object): Record<string, string> | undefined;
+}
+
+export const CONTROLLERS: Record<string, ControllerKind> = {
+  Deployment: {
+    apiGroup: "apps",
+    resource: "deployments",
+    template: ["spec", "template"],
+    marksOf: (controller) =>
+      dig(controller, "status", "replicas") && isUpdated(controller, "updatedReplicas", "replicas") ? {} : undefined,
+  },
+  StatefulSet: {
+    apiGroup: "apps",
+    resource: "statefulsets",
+    template: ["spec", "template"],
+    marksOf(controller) {
+      const hash = digText(controller, "status", "updateRevision");
+      return hash && isObserved(controller) ? { "controller-revision-hash": hash } : undefined;
+    },
+  },
+  DaemonSet: {
+    apiGroup: "apps",
+    resource: "daemonsets",
+    template: ["spec", "template"],
+    marksOf(controller): PodTemplate["marks"] {
+      const generation = digText(controller, "metadata", "annotations", "deprecated.daemonset.template.generation");
+      if (generation) return { "pod-template-generation": generation };
+      return isUpdated(controller, "updatedNumberScheduled", "currentNumberScheduled") ? {} : undefined;
+    },
+  },
+  CronJob: {
+    apiGroup: "batch",
+    resource: "cronjobs",
+    template: ["spec", "jobTemplate", "spec", "template"],
+    marksOf: () => ({}),
+  },
+  // A Job's template cannot change once it has pods.
+  Job: { apiGroup: "batch", resource: "jobs", template: ["spec", "template"], marksOf: () => ({}) },
+};
+
+export function controllerKind(kind: string): ControllerKind | undefined {
+  return dig(CONTROLLERS, kind) as ControllerKind | undefined;
+}
+
+function isObserved(controller: object): boolean {
+  const generation = dig(controller, "metadata", "generation");
+  return generation === undefined || generation === dig(controller, "status", "observedGeneration");
+}
+
+function isUpdated(controller: object, updated: string, all: string): boolean {
+  return isObserved(controller) && dig(controller, "status", updated) === dig(controller, "status", all);
+}
+
+/** The pod that the controller would make next, before admission. It is `undefined` if it will make none. */
+export function nextPodOf(kind: string, controller: object): Pod | undefined {
+  const template = dig(controller, ...(controllerKind(kind)?.template ?? []));
+  const [spec, labels] = [dig(template, "spec"), dig(template, "metadata", "labels")];
+  const isOver = (condition: unknown): boolean =>
+    ["Complete", "Failed"].includes(digText(condition, "type") ?? "") && dig(condition, "status") === "True";
+  if (!isObject(spec) || (kind === "Job" && digList(controller, "status", "conditions").some(isOver))) return undefined;
+  if (dig(controller, "metadata", "deletionTimestamp")) return undefined;
+  const [name, namespace = "default"] = ["name", "namespace"].map((field) => digText(controller, "metadata", field));
+  const ordinal = Number(dig(controller, "spec", "ordinals", "start")) || 0;
+  const claims = digList(controller, "spec", "volumeClaimTemplates").map((claim) => ({
+    persistentVolumeClaim: { claimName: `${digText(claim, "metadata", "name")}-${name}-${ordinal}` },
+  }));
+  const metadata = { name, namespace, labels: isObject(labels) ? labels : undefined };
+  return name ? ({ metadata, spec: { ...spec, volumes: [...digList(spec, "volumes"), ...claims] } } as Pod) : undefined;
+}
+
+export function runtimeClassOf({ spec }: Pod): string | undefined {
+  return digText(spec, "runtimeClassName");
+}
+
+/** The pod with what admission adds for its RuntimeClass. */
+export function withRuntimeClass(pod: Pod, runtimeClasses: readonly object[]): Pod {
+  const name = runtimeClassOf(pod);
+  const found = name && runtimeClasses.find((one) => dig(one, "metadata", "name") === name);
+  if (!found) return pod;
+  const selectors = [dig(pod.spec, "nodeSelector"), dig(found, "scheduling", "nodeSelector")].filter(isObject);
+  const tolerations = [...digList(pod.spec, "tolerations"), ...digList(found, "scheduling", "tolerations")];
+  return { ...pod, spec: { ...pod.spec, nodeSelector: Object.assign({}, ...selectors), tolerations } as Pod["spec"] };
+}

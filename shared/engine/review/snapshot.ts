@@ -1,0 +1,134 @@
+/** Works out every fact about pods from a snapshot of them, for a caller that has no cluster to ask. */
+
+import { NAMESPACE } from "../../api/keys.ts";
+import type { Node } from "../../api/node.ts";
+import { keyOf, nameOf } from "../../api/node.ts";
+import type { Pod } from "../../api/pod.ts";
+import type { JsonObject } from "../../base/json.ts";
+import { dig, digText } from "../../base/json.ts";
+import { once, oncePer } from "../../base/once.ts";
+import type { Policy } from "../../policy/policy.ts";
+import { clauseSets, daemonSetsIn, predicatesOf } from "../../policy/reads.ts";
+import type { ObjectClause } from "../../policy/schema/cluster-clauses.ts";
+import { isWorkload } from "../disrupt/evacuation/pods.ts";
+import { addReadiness, judgeObject, judgePending, judgeReadiness } from "../fit/answers.ts";
+import type { VolumeTerms } from "../fit/placement.ts";
+import { addVolumeTerms } from "../fit/placement.ts";
+import { asPendingPod, daemonSetOf, isUnschedulable, matchesPod, tolerationsAmong } from "../fit/pods.ts";
+import { questionId, questionsIn } from "../inspect/predicate/cluster.ts";
+import { addReadyPod } from "../inspect/predicate/daemon-pods.ts";
+import type {
+  AcceptedPolicy,
+  Dependents,
+  Facts,
+  FleetInput,
+  KeptNode,
+  PodFacts,
+  Pools,
+  Question,
+  ReadyPod,
+  Verdict,
+  Workloads,
+} from "../model/index.ts";
+import { CONTROLLERS } from "./controllers.ts";
+import { createDependents } from "./dependents.ts";
+import { finishSteps } from "./steps.ts";
+import { surveyHomes } from "./turn.ts";
+
+/** A fact that the caller gives itself stays as it is. */
+export function factsFrom(
+  { nodes, others = [], workloads, facts: given, policy, now }: FleetInput,
+  pools?: Pools,
+): Facts | undefined {
+  if (!workloads) return given;
+  const { pods, daemonSets, persistentVolumes = [], persistentVolumeClaims, objects = [] } = workloads;
+  const volumes = addVolumeTerms(new Map(), persistentVolumes, persistentVolumeClaims);
+  const byId = new Map(daemonSets?.map((daemonSet) => [keyOf(daemonSet), daemonSet]));
+  const named = [
+    ...[...policy.groups, ...(policy.rollouts?.written.groups ?? [])]
+      .flatMap(({ spec }) => predicatesOf(spec))
+      .map(({ predicate }) => predicate),
+    ...(policy.requests?.valid.flatMap(({ spec }) => spec.doneWhen ?? []) ?? []),
+  ].flatMap(daemonSetsIn);
+  const readyPods = new Map([...named, ...byId.keys()].map((id) => [id, new Map<string, ReadyPod>()]));
+  const fleet = new Map([...others, ...nodes].map((node) => [nameOf(node), node]));
+  const podsOn = new Map([...fleet.keys()].map((name): [string, Pod[]] => [name, []]));
+  for (const pod of pods) {
+    podsOn.get(pod.spec?.nodeName ?? "")?.push(pod);
+    const ready = readyPods.get(daemonSetOf(pod) ?? "");
+    if (ready) addReadyPod(ready, pod);
+  }
+  const pending = pods.filter(isUnschedulable).map((pod) => asPendingPod(pod, volumes));
+  function answer(question: Question): Verdict {
+    if (question.kind === "object") return judgeObject(question.object, findObject(objects, question.object));
+    const { pods: selector } = question;
+    if (question.kind === "podsReady")
+      return judgeReadiness(selector, addReadiness({ matched: 0, unready: [] }, selector, pods));
+    const matching = pending.filter((pod) => matchesPod(selector, pod));
+    return judgePending(matching, { group: question.group, nodes: [...fleet.values()], policy });
+  }
+  const facts: Facts = {
+    answers: new Map(questionsOf(policy).map((question) => [questionId(question), answer(question)])),
+    readyPods,
+    missingDaemonSets: new Set(daemonSets && named.filter((id) => !byId.has(id))),
+    occupied: new Map([...podsOn].map(([name, own]) => [name, own.some((pod) => isWorkload(pod, NAMESPACE))])),
+    ...given,
+  };
+
+  const dependents = once(() => dependentsAmong(workloads, volumes));
+  const homes = oncePer((under: AcceptedPolicy) =>
+    finishSteps(surveyHomes({ policy: under, now, facts: { ...facts, pods: known } })),
+  );
+  const known: PodFacts = {
+    // Most sweeps have no edit that asks for them.
+    get dependents() {
+      return dependents();
+    },
+    fleet: [...fleet.values()].map(keep),
+    pools,
+    homesUnder: homes,
+    pending,
+    tolerations: new Map([...podsOn].map(([name, own]) => [name, tolerationsAmong(own)])),
+  };
+  return { pods: known, ...facts };
+}
+
+/** All that the groups' `startWhen` may ask about the cluster. */
+export function questionsOf({ groups }: Policy): Question[] {
+  return groups.flatMap(({ name, spec }) =>
+    predicatesOf(spec)
+      .flatMap(({ predicate }) => clauseSets(predicate))
+      .flatMap((clauses) => questionsIn(clauses, name)),
+  );
+}
+
+function findObject(objects: readonly JsonObject[], { apiVersion, kind, namespace, name }: ObjectClause): unknown {
+  return objects.find(
+    (object) =>
+      object.apiVersion === apiVersion &&
+      object.kind === kind &&
+      dig(object, "metadata", "name") === name &&
+      dig(object, "metadata", "namespace") === namespace,
+  );
+}
+
+function dependentsAmong({ pods, daemonSets = [], objects = [] }: Workloads, volumes: VolumeTerms): Dependents {
+  const dependents = createDependents();
+  const runtimeClasses = objects.filter((object) => isOfKind(object, "node.k8s.io", "RuntimeClass"));
+  for (const [kind, { apiGroup }] of Object.entries(CONTROLLERS)) {
+    const controllers = kind === "DaemonSet" ? daemonSets : objects.filter((one) => isOfKind(one, apiGroup, kind));
+    for (const controller of controllers) dependents.addController(kind, controller, { volumes, runtimeClasses });
+  }
+  for (const pod of pods) dependents.addPod(pod, volumes);
+  dependents.isWhole = true;
+  return dependents;
+}
+
+/** Other projects have kinds of the same names. A file that was written by hand may lack the `apiVersion`. */
+function isOfKind(object: JsonObject, apiGroup: string, kind: string): boolean {
+  return object.kind === kind && (digText(object, "apiVersion")?.startsWith(`${apiGroup}/`) ?? true);
+}
+
+export function keep(node: Node): KeptNode {
+  return { name: nameOf(node), read: () => node };
+}

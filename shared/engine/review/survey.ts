@@ -1,0 +1,248 @@
+/** The fleet and its pools under one policy after another, in a form that is small and quick to search. */
+
+import type { Field, NodeFields } from "../../api/fields.ts";
+import { FIELDS } from "../../api/fields.ts";
+import { createPolicy } from "../../policy/policy.ts";
+import { conditionalRevisionOf } from "../../policy/revision.ts";
+import { siteOf } from "../fit/fit.ts";
+import { inspectNode } from "../inspect/inspect.ts";
+import { wouldSelect } from "../inspect/predicate/selector.ts";
+import { isJoinTaint } from "../inspect/taint-claims.ts";
+import { needsOf } from "../inspect/verdict.ts";
+import type {
+  Comparison,
+  Facts,
+  FieldKey,
+  GroupEdit,
+  Intent,
+  KeptNode,
+  Move,
+  PlanInput,
+  PodFacts,
+  Site,
+  Steps,
+} from "../model/index.ts";
+import { differingKeys } from "../shape/change.ts";
+import { createFleetLabels } from "./fleet-labels.ts";
+import type { Outlook, OutlookInput } from "./outlook.ts";
+import { outlookOf, replacementOf, standingOf } from "./outlook.ts";
+import { asNode, nodeSelectedBy, PLATFORM_LABELS } from "./pools.ts";
+import type { EditSet } from "./sets.ts";
+import { createSetFinder } from "./sets.ts";
+import type { StartupTrial } from "./startup.ts";
+import { changedStartupTaints, tryOn } from "./startup.ts";
+import { withFacts } from "./steps.ts";
+
+export interface SurveyInput extends Pick<PlanInput, "policy" | "now"> {
+  facts: Facts & { pods: PodFacts };
+  edits: readonly GroupEdit[];
+  /** Whether a group that is not edited gives a new Node what this one has, as far as anyone knows. */
+  isUnknown?(group: string): boolean;
+  /** A release, which has to be judged as if it were an edit. */
+  intent?: Intent;
+}
+
+/** A Node or a pool's shape, once some edits have landed. */
+interface SurveyedHome {
+  standing: Move["standing"];
+  /** A shape has no Node today. */
+  today?: Site;
+  tomorrow: Site;
+}
+
+export interface SurveyedMove extends Move {
+  index: number;
+}
+
+/** What some edits do to the Nodes that they touch. */
+export interface Trial {
+  edits: readonly GroupEdit[];
+  homes: Map<number, SurveyedHome>;
+  /** The Nodes that could lose a pod. */
+  changed: Record<Comparison, SurveyedMove[]>;
+  /** The running Nodes that would be written to. */
+  written: Set<number>;
+  startup: StartupTrial[];
+}
+
+export interface Survey {
+  sets: EditSet[];
+  /** The names of the edited groups that select a running Node. */
+  running: ReadonlySet<string>;
+  /** Tries the edits on top of those that have landed. */
+  attempt(set: EditSet): Steps<Trial>;
+  land(trial: Trial): void;
+  /** Makes sure that `movesOf` knows every Node. */
+  complete(): Steps<void>;
+  movesOf(trial: Trial, comparison: Comparison): SurveyedMove[];
+  /** The groups that give the Node these keys, before the edits or after them. */
+  ownersOf(trial: Trial, index: number, comparison: Comparison, keys: readonly FieldKey[]): string[];
+}
+
+interface Member extends KeptNode {
+  standing?: "spare" | "unused";
+}
+
+export function* surveyFleet(input: SurveyInput): Steps<Survey> {
+  const { policy, now, facts, edits, intent } = input;
+  const finder = createSetFinder(edits);
+  const members: Member[] = [];
+  const [running, housed] = [new Set<string>(), new Set<string>()];
+  let platform: Record<string, string> | undefined;
+  const landed = new Set<GroupEdit>();
+  let current = worldWith([]);
+
+  function add(member: Member): void {
+    const node = member.read();
+    const inspection = inspectNode({ node, policy: current.policy });
+    const isJoining = [...inspection.live.taints.keys()].some((id) => isJoinTaint(inspection, id));
+    for (const { name, after } of finder.add(members.push(member) - 1, node, inspection)) {
+      if (!after || wouldSelect(after.spec, { name: member.name, labels: inspection.base.labels })) housed.add(name);
+      if (!member.standing && !isJoining) running.add(name);
+    }
+    platform ??= Object.fromEntries([...inspection.base.labels].filter(([key]) => PLATFORM_LABELS.includes(key)));
+  }
+  for (const node of facts.pods.fleet ?? []) yield void add(node);
+  for (const shape of [...(facts.pods.pools?.values() ?? [])].flat())
+    yield void add({ name: shape.name, read: () => asNode(shape), standing: "spare" });
+  for (const { name, before, after } of edits.filter((edit) => !housed.has(edit.name) || !edit.after)) {
+    const isMadeUp = !running.has(name) && !facts.pods.pools?.has(name);
+    for (const { spec } of isMadeUp ? [before ?? [], after ?? []].flat() : []) {
+      const { metadata } = nodeSelectedBy(spec.nodes, name);
+      const shape = { name: metadata.name ?? name, labels: { ...platform, ...metadata.labels } };
+      add({ name: shape.name, read: () => asNode(shape), standing: "unused" });
+    }
+  }
+
+  /** All that an outlook needs but the Node, once these edits have landed too. */
+  function worldWith(more: readonly GroupEdit[]): Omit<OutlookInput, "node"> {
+    const byName = new Map(edits.map((edit) => [edit.name, edit]));
+    const hasLanded = (edit: GroupEdit): boolean => landed.has(edit) || more.includes(edit);
+    const groups = [
+      ...policy.groups.filter(({ name }) => !byName.has(name)),
+      ...edits.flatMap((edit) => (hasLanded(edit) ? edit.after : edit.before) ?? []),
+    ];
+    const elsewhere = new Set(policy.elsewhere);
+    for (const edit of edits) elsewhere[hasLanded(edit) ? "delete" : "add"](edit.name);
+    return {
+      policy: { ...createPolicy(groups, policy.invalid), elsewhere },
+      now,
+      facts,
+      intent: more.length > 0 ? intent : undefined,
+      provisioned: edits.flatMap(({ before }) => (before?.spec.mode === "Enforce" ? before : [])),
+      isUnknown(group) {
+        const edit = byName.get(group);
+        return edit ? !hasLanded(edit) && !!edit.isUnknownBefore : !!input.isUnknown?.(group);
+      },
+      isEdited({ group, name, revision }) {
+        const edit = byName.get(group);
+        const isKnown = edit?.before?.spec.mode === "Enforce" && conditionalRevisionOf(edit.before, name) === revision;
+        return !!edit && hasLanded(edit) && !isKnown;
+      },
+    };
+  }
+
+  function look(
+    index: number,
+    world: Omit<OutlookInput, "node">,
+  ): Record<Comparison, Outlook> & Pick<Outlook, "needs"> {
+    const own = { ...world, node: (members[index] as Member).read() };
+    const today = outlookOf(own);
+    const tomorrow = replacementOf(own, today);
+    return { today, tomorrow, needs: needsOf([today, tomorrow]) };
+  }
+
+  const labels = createFleetLabels();
+  const homes: (SurveyedHome | undefined)[] = [];
+  function asHome(index: number, { today, tomorrow }: Record<Comparison, Outlook>): SurveyedHome {
+    const { name, standing } = members[index] as Member;
+    const site = ({ fields }: Outlook): Site =>
+      siteOf(name, { labels: labels.add(index, fields.labels), taints: fields.taints });
+    return {
+      standing: standing ?? standingOf(today),
+      today: standing ? undefined : site(today),
+      tomorrow: site(tomorrow),
+    };
+  }
+
+  function moveOf(index: number, after: SurveyedHome | undefined, comparison: Comparison): SurveyedMove | [] {
+    const before = homes[index];
+    const [from, to] = [before?.[comparison], (after ?? before)?.[comparison]];
+    return before && from && to ? { index, standing: before.standing, before: from, after: to } : [];
+  }
+
+  return {
+    sets: finder.finish(),
+    running,
+
+    *attempt({ edits: own, members: touched }) {
+      const world = worldWith(own);
+      const startup = own.flatMap((edit) =>
+        changedStartupTaints(edit).map(
+          (taint): StartupTrial => ({ group: edit.name, taint, sites: [], isUnknownBefore: edit.isUnknownBefore }),
+        ),
+      );
+      const trial: Trial = {
+        edits: own,
+        homes: new Map(),
+        changed: { today: [], tomorrow: [] },
+        written: new Set(),
+        startup,
+      };
+      for (const index of touched) {
+        const before = yield* withFacts(() => look(index, current));
+        const after = yield* withFacts(() => look(index, world));
+        homes[index] ??= asHome(index, before);
+        const home = asHome(index, after);
+        trial.homes.set(index, home);
+        for (const comparison of COMPARISONS) {
+          const move = moveOf(index, home, comparison);
+          if (!Array.isArray(move) && mayLosePods(before[comparison].fields, after[comparison].fields))
+            trial.changed[comparison].push(move);
+        }
+        const { fields, view } = after.today;
+        const isNode = !members[index]?.standing;
+        const differs = (field: Field): boolean => differingKeys(view.live[field], fields[field]).length > 0;
+        if (isNode && !view.isJoining && FIELDS.some(differs)) trial.written.add(index);
+        const addsLabel = [...fields.labels].some(([key, value]) => view.live.labels.get(key) !== value);
+        for (const one of startup.filter(({ group }) => view.enforced.some(({ name }) => name === group))) {
+          if (members[index]?.standing !== "unused") one.sites.push(home.tomorrow);
+          const needs = isNode ? tryOn(one, after.today, addsLabel) : [];
+          if (needs.length > 0) yield needs;
+          if (needs.length > 0 && tryOn(one, after.today, addsLabel).length > 0) one.isMet = true;
+        }
+      }
+      return trial;
+    },
+
+    land(trial) {
+      for (const edit of trial.edits) landed.add(edit);
+      for (const [index, home] of trial.homes) homes[index] = home;
+      current = worldWith([]);
+    },
+
+    *complete() {
+      for (const index of members.keys()) homes[index] ??= asHome(index, yield* withFacts(() => look(index, current)));
+    },
+
+    movesOf: (trial, comparison) => members.flatMap((_, index) => moveOf(index, trial.homes.get(index), comparison)),
+
+    ownersOf(trial, index, comparison, keys) {
+      const [before, after] = [current, worldWith(trial.edits)].map((world) => look(index, world)[comparison]) as [
+        Outlook,
+        Outlook,
+      ];
+      return keys
+        .filter(({ field, key }) => before.fields[field].get(key) !== after.fields[field].get(key))
+        .flatMap(({ field, key }) => [after, before].flatMap(({ owners }) => owners[field].get(key)?.group ?? []));
+    },
+  };
+}
+
+export const COMPARISONS: readonly Comparison[] = ["today", "tomorrow"];
+
+function mayLosePods(before: NodeFields, after: NodeFields): boolean {
+  const isNew = ([id, value]: [string, string]): boolean =>
+    before.taints.get(id) !== value && !id.endsWith(":PreferNoSchedule");
+  return differingKeys(before.labels, after.labels).length > 0 || [...after.taints].some(isNew);
+}

@@ -1,0 +1,142 @@
+/** Runs the review against a cluster: it fetches what the review asks for, and stores the verdicts. */
+
+import type { Pod } from "../api/pod.ts";
+import { mapLimited } from "../base/async.ts";
+import { DroverError, messageOf } from "../base/errors.ts";
+import type { AcceptedPolicy, Finding, Reviewed, ReviewInput, ReviewStep } from "../engine/index.ts";
+import {
+  acceptedPolicy,
+  createDependents,
+  describeWorkload,
+  hasStaleHold,
+  hasUnseenEdit,
+  holdsIn,
+  isReviewDue,
+  nextDemandsOf,
+  reviewPolicy,
+  versionOf,
+  withWritten,
+} from "../engine/index.ts";
+import type { KubeClient } from "../kube/client.ts";
+import { listPages } from "../kube/list.ts";
+import { inNamespace } from "../kube/paths.ts";
+import type { AcceptedSnapshot } from "./accepted.ts";
+import type { ReconcileContext } from "./context.ts";
+import { CONCURRENCY, createContext, currentTime, endOfShare } from "./context.ts";
+import { readControllers } from "./facts/dependents.ts";
+import { runSteps } from "./facts/fleet.ts";
+import type { Report } from "./report.ts";
+import { emptyReport, note, noteFindings } from "./report.ts";
+import type { Changed, Opened } from "./rollouts.ts";
+import { announceHalts, changeRollouts } from "./rollouts.ts";
+
+export interface ReviewOptions extends Pick<ReviewStep, "sawHome"> {
+  first?: AcceptedSnapshot;
+  /** A sweep also looks at each hold's first dependent. */
+  isSweep?: boolean;
+}
+
+/** What a review starts from, in this call. */
+export function reviewInputOf(
+  context: ReconcileContext,
+  { written, states, shapes }: Omit<Opened, "snapshot">,
+): ReviewInput {
+  return { written, states, shapes, facts: context.lookup.facts, now: currentTime(context) };
+}
+
+export async function reviewGroups(
+  context: ReconcileContext,
+  { first, isSweep, sawHome }: ReviewOptions = {},
+): Promise<Changed<Reviewed>> {
+  const decide = async (opened: Opened): Promise<Reviewed> => {
+    const input = reviewInputOf(context, opened);
+    const again = !opened.written.pause && (!!sawHome?.size || (isSweep && (await mayHoldHaveEnded(context, input))));
+    return runSteps(reviewPolicy({ ...input, again, sawHome }), context.lookup, opened.snapshot.policy);
+  };
+  const changed = await changeRollouts(context, decide, { first, isSweep });
+  for (const warning of changed.warnings) context.log("warn", warning);
+  await announceHalts(context, changed);
+  return changed;
+}
+
+/**
+ * The context for a call that is no sweep. When it first reads a policy with an edit that no review has seen, it reviews
+ * that. If the review cannot be stored, Nodes go on under what is accepted, and no edit lands.
+ */
+export function reviewing(context: ReconcileContext, report: Report = emptyReport()): ReconcileContext {
+  const { pods } = context.lookup.facts;
+  let reviewed: Promise<ReconcileContext> | undefined;
+  async function review(): Promise<ReconcileContext> {
+    try {
+      const { decision, snapshot } = await reviewGroups(createContext(context, endOfShare(context, "review"), pods));
+      noteFindings(report, snapshot.policy, decision.found);
+      return context;
+    } catch (error) {
+      const unstored = messageOf(error);
+      note(report, "warnings", `cannot review the edits: ${unstored}`);
+      context.log("warn", "cannot review the edits", { error: unstored });
+      return createContext({ ...context, unstored }, context.deadline, pods);
+    }
+  }
+  return {
+    ...context,
+    async readPolicy() {
+      if (reviewed) return (await reviewed).readPolicy();
+      const policy = await context.readPolicy();
+      const { rollouts } = policy;
+      if (!rollouts || rollouts.unreadable || !hasUnseenEdit(rollouts.written, rollouts.states)) return policy;
+      // Callers that come together share the one review.
+      reviewed ??= review();
+      return (await reviewed).readPolicy();
+    },
+  };
+}
+
+/** What a sweep would accept now, for a command that stores nothing. With `isThorough`, every hold is reviewed again. */
+export async function previewReview(
+  context: ReconcileContext,
+  { written, policy }: AcceptedSnapshot,
+  { isThorough, now }: { isThorough: boolean; now: Date },
+): Promise<{ policy: AcceptedPolicy; found: Finding[] }> {
+  const { rollouts } = policy;
+  if (!rollouts || rollouts.unreadable || !(isThorough || isReviewDue(written, rollouts.states)))
+    return { policy, found: [] };
+  const step = { ...reviewInputOf(context, { ...rollouts, written }), now, isThorough, again: isThorough };
+  try {
+    const { states, found } = await runSteps(reviewPolicy(step), context.lookup, policy);
+    return { policy: acceptedPolicy(written, { states, shapes: rollouts.shapes }), found };
+  } catch (error) {
+    if (!(error instanceof DroverError)) throw error;
+    return { policy: { ...policy, rollouts: { ...rollouts, unreadable: error.message } }, found: [] };
+  }
+}
+
+/** While a hold lasts, a sweep reads only its first dependent. */
+async function mayHoldHaveEnded(
+  { kube }: ReconcileContext,
+  { written, states: stored, now }: ReviewInput,
+): Promise<boolean> {
+  const states = withWritten(written, stored);
+  if (hasStaleHold(written, states, now)) return true;
+  const firsts = new Map(
+    holdsIn(written, states)
+      .flatMap(({ hold }) => hold.stranded.slice(0, 1))
+      .map((one) => [describeWorkload(one) + one.version, one]),
+  );
+  const changes = await mapLimited([...firsts.values()], { limit: CONCURRENCY }, (finding) =>
+    hasChanged(kube, finding).catch(() => true),
+  );
+  return changes.includes(true);
+}
+
+async function hasChanged(kube: KubeClient, finding: Finding): Promise<boolean> {
+  const { namespace, pod, goneSince, version } = finding;
+  const dependents = createDependents();
+  const query = goneSince ? undefined : { fieldSelector: `metadata.name=${pod}` };
+  for await (const { items } of pod ? listPages<Pod>(kube, inNamespace(namespace, "pods"), { query }) : [])
+    for (const one of items) dependents.addPod(one, new Map());
+  if (!pod) await readControllers({ kube, volumes: async () => new Map() }, dependents, finding);
+  const dependent = dependents.get(describeWorkload(finding));
+  if (goneSince) return !!dependent;
+  return !dependent || !nextDemandsOf(dependent, dependents).some((demand) => versionOf(demand) === version);
+}
