@@ -45,7 +45,7 @@ it("has no cycle between the files or the folders of shared/", () => {
     .map((path) => `shared/${path}`);
   const imports = importsIn(Object.fromEntries(files.map((file) => [file, readFileSync(file, "utf8")])));
   expect(imports).toContainEqual(["shared/handlers/sweep.ts", "shared/reconcile/reconcile.ts"]);
-  expect(cyclesAmong(imports)).toEqual("");
+  expect(cyclesAmong(imports)).toEqual([]);
 });
 
 it.each([
