@@ -8,7 +8,7 @@ import { findBlockedCures } from "../shared/engine/index.ts";
 import type { Group, Policy } from "../shared/policy/policy.ts";
 import { daemonSetsIn, predicatesOf } from "../shared/policy/reads.ts";
 import { CONCURRENCY } from "../shared/reconcile/context.ts";
-import { describeMissingDaemonSets } from "../shared/reconcile/report.ts";
+import { describeMissingDaemonSets } from "../shared/report/report.ts";
 import type { Fleet } from "./fleet.ts";
 
 export interface NamedDaemonSets {

@@ -33,9 +33,9 @@ import {
   readSnapshot,
 } from "../shared/reconcile/context.ts";
 import type { PolicySnapshot } from "../shared/reconcile/policy-source.ts";
-import { previewApart, previewFleet } from "../shared/reconcile/preview.ts";
 import type { Preview } from "../shared/reconcile/result.ts";
 import { previewReview } from "../shared/reconcile/review.ts";
+import { previewApart, previewFleet } from "../shared/report/preview.ts";
 import { type ClusterFlags, parseTime, repeated, runtimeFor, withPolicy, writerFor } from "./options.ts";
 import { readSnapshotFiles } from "./snapshot.ts";
 

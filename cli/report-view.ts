@@ -9,7 +9,7 @@ import {
   type Harm,
   type RolloutSummary,
 } from "../shared/engine/index.ts";
-import { describeDrift, type NodeReport, nodesIn, type Report, type SetReport } from "../shared/reconcile/report.ts";
+import { describeDrift, type NodeReport, nodesIn, type Report, type SetReport } from "../shared/report/report.ts";
 import { complain, type DataFormat, print, printData, type Style, tell, warn } from "./terminal.ts";
 
 const MOST_NAMES = 12;

@@ -14,8 +14,8 @@ import {
   talliesOf,
   whyUnwell,
 } from "../shared/engine/index.ts";
-import { asStranded, findingsIn, holdersIn } from "../shared/reconcile/report.ts";
 import type { Preview } from "../shared/reconcile/result.ts";
+import { asStranded, findingsIn, holdersIn } from "../shared/report/report.ts";
 import type { Fleet } from "./fleet.ts";
 
 export interface GroupRollout extends RolloutSummary {

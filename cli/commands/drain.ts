@@ -9,11 +9,11 @@ import { type DrainAllowance, hasTimedOut, homesAmong, type Intent } from "../..
 import { listNodes } from "../../shared/kube/nodes.ts";
 import { whoAmI } from "../../shared/kube/permissions.ts";
 import type { ReconcileContext } from "../../shared/reconcile/context.ts";
-import { reportPreviews } from "../../shared/reconcile/preview.ts";
 import { type FollowOptions, follow } from "../../shared/reconcile/reconcile.ts";
-import { reportOn } from "../../shared/reconcile/report.ts";
 import { isDraining, type NodeResult, resultFor } from "../../shared/reconcile/result.ts";
 import { rereadAll } from "../../shared/reconcile/update.ts";
+import { reportPreviews } from "../../shared/report/preview.ts";
+import { reportOn } from "../../shared/report/report.ts";
 import { checkAsked, failed, type ManualFlags, manualCommand, parseNote } from "../manual.ts";
 import { examples, parseDuration } from "../options.ts";
 import { showReport } from "../report-view.ts";

@@ -8,8 +8,10 @@ import { nodeStatus, planJoins } from "../../shared/engine/index.ts";
 import { previewNodeSets } from "../../shared/node-sets/preview.ts";
 import { adviseOn } from "../../shared/policy/compile/advice.ts";
 import type { Policy } from "../../shared/policy/policy.ts";
-import { podsInCluster, podsInSnapshot, previewHarm } from "../../shared/reconcile/harm.ts";
-import { previewFleet, reportPreviews, rolloutsIn } from "../../shared/reconcile/preview.ts";
+import { describeRequestFaults } from "../../shared/reconcile/requests.ts";
+import type { Preview } from "../../shared/reconcile/result.ts";
+import { podsInCluster, podsInSnapshot, previewHarm } from "../../shared/report/harm.ts";
+import { previewFleet, reportPreviews, rolloutsIn } from "../../shared/report/preview.ts";
 import {
   findingsIn,
   holdersIn,
@@ -19,9 +21,7 @@ import {
   noteInvalidGroups,
   noteProgress,
   type Report,
-} from "../../shared/reconcile/report.ts";
-import { describeRequestFaults } from "../../shared/reconcile/requests.ts";
-import type { Preview } from "../../shared/reconcile/result.ts";
+} from "../../shared/report/report.ts";
 import { describeDaemonSets, readNamedDaemonSets } from "../daemon-sets.ts";
 import { type Fleet, readFleet, withFleet } from "../fleet.ts";
 import { examples, outputOption, runtimeFor, settingsFor } from "../options.ts";

@@ -1,10 +1,13 @@
 /** `drover reconcile`: one sweep, or the named Nodes. */
 
 import type { Command } from "commander";
+import { reviewing } from "../../shared/handlers/reviewing.ts";
 import { sweep } from "../../shared/handlers/sweep.ts";
 import { previewNodeSets } from "../../shared/node-sets/preview.ts";
-import { rolloutsIn } from "../../shared/reconcile/preview.ts";
 import { reconcileNodes } from "../../shared/reconcile/reconcile.ts";
+import type { Preview } from "../../shared/reconcile/result.ts";
+import { resultFor } from "../../shared/reconcile/result.ts";
+import { rolloutsIn } from "../../shared/report/preview.ts";
 import {
   emptyReport,
   note,
@@ -12,10 +15,7 @@ import {
   noteProgress,
   type Report,
   reportOn,
-} from "../../shared/reconcile/report.ts";
-import type { Preview } from "../../shared/reconcile/result.ts";
-import { resultFor } from "../../shared/reconcile/result.ts";
-import { reviewing } from "../../shared/reconcile/review.ts";
+} from "../../shared/report/report.ts";
 import { readNamed } from "../fleet.ts";
 import { examples, outputOption, parseDuration, withPolicy, writerFor } from "../options.ts";
 import { type ReportFormat, showReport } from "../report-view.ts";

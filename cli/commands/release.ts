@@ -19,11 +19,11 @@ import {
 import type { Policy } from "../../shared/policy/policy.ts";
 import { runSteps } from "../../shared/reconcile/facts/fleet.ts";
 import { evenIfUninstalled } from "../../shared/reconcile/policy-source.ts";
-import { previewFleet } from "../../shared/reconcile/preview.ts";
 import { reconcileNodes } from "../../shared/reconcile/reconcile.ts";
-import { reportOn } from "../../shared/reconcile/report.ts";
 import { resultFor } from "../../shared/reconcile/result.ts";
 import { changeRollouts } from "../../shared/reconcile/rollouts.ts";
+import { previewFleet } from "../../shared/report/preview.ts";
+import { reportOn } from "../../shared/report/report.ts";
 import { isSameStates } from "../../shared/store/rollouts.ts";
 import { confirm } from "../confirm.ts";
 import { type Fleet, readFleet } from "../fleet.ts";

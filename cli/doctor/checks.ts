@@ -23,10 +23,10 @@ import {
 import { describePause, pauseAt } from "../../shared/policy/pause.ts";
 import { describeFaults } from "../../shared/policy/policy.ts";
 import { STAMP_INTERVAL_MS } from "../../shared/reconcile/accepted.ts";
-import { readBookmark } from "../../shared/reconcile/bookmark.ts";
 import { currentTime, type ReconcileContext, readSnapshot } from "../../shared/reconcile/context.ts";
-import { pauseIn } from "../../shared/reconcile/facts/pause.ts";
-import { parseLedger } from "../../shared/reconcile/ledger.ts";
+import { readBookmark } from "../../shared/store/bookmark.ts";
+import { parseLedger } from "../../shared/store/ledger.ts";
+import { pauseIn } from "../../shared/store/pause.ts";
 import { admissionPolicy } from "./admission-policy.ts";
 import { joins } from "./joins.ts";
 import { rbac } from "./rbac.ts";

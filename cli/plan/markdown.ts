@@ -6,8 +6,8 @@
 import { append } from "../../shared/base/lists.ts";
 import { clip, plural, printable, sample } from "../../shared/base/text.ts";
 import { type Change, describeWorkload, formatChange } from "../../shared/engine/index.ts";
-import type { NodeReport, Report } from "../../shared/reconcile/report.ts";
-import { nodesIn } from "../../shared/reconcile/report.ts";
+import type { NodeReport, Report } from "../../shared/report/report.ts";
+import { nodesIn } from "../../shared/report/report.ts";
 import { besideDiff, describeRollout, diffLine, fold, foldedWarnings } from "../report-view.ts";
 
 /** GitHub's limit on a comment. */

@@ -6,7 +6,7 @@ import { assemblePolicy } from "../../shared/policy/compile/groups.ts";
 import type { Policy } from "../../shared/policy/policy.ts";
 import type { PolicySource } from "../../shared/reconcile/policy-source.ts";
 import { clusterPolicy, evenIfUninstalled } from "../../shared/reconcile/policy-source.ts";
-import { note, type Report } from "../../shared/reconcile/report.ts";
+import { note, type Report } from "../../shared/report/report.ts";
 
 export interface Overlay {
   source: PolicySource;

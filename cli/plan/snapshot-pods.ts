@@ -7,8 +7,8 @@ import { digText } from "../../shared/base/json.ts";
 import { append } from "../../shared/base/lists.ts";
 import { sample } from "../../shared/base/text.ts";
 import { claimsOf, forecastDrain, sortPods, type Workloads } from "../../shared/engine/index.ts";
-import { note, type Report } from "../../shared/reconcile/report.ts";
 import { isDraining, type Preview } from "../../shared/reconcile/result.ts";
+import { note, type Report } from "../../shared/report/report.ts";
 
 const COMMAND = '"kubectl get nodes,pods,ds,pv,pvc -A -o json" prints them';
 

@@ -13,8 +13,8 @@ import {
   memberNames,
 } from "../../shared/engine/index.ts";
 import type { Policy } from "../../shared/policy/policy.ts";
-import type { Report } from "../../shared/reconcile/report.ts";
 import type { Preview } from "../../shared/reconcile/result.ts";
+import type { Report } from "../../shared/report/report.ts";
 
 export function idleGroups(policy: Policy, previews: readonly Preview[]): string[] {
   const { groups, invalid } = policy;

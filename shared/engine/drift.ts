@@ -2,7 +2,7 @@
 
 import { createPolicy, type Policy } from "../policy/policy.ts";
 import { cordonChange } from "./disrupt/cordon/describe.ts";
-import { planFleet } from "./fleet.ts";
+import { planFleet } from "./fleet/fleet.ts";
 import { groupsIn } from "./inspect/record/record.ts";
 import { needsFact } from "./inspect/verdict.ts";
 import type { AcceptedPolicy, Change, Drift, FleetInput, NodePlan, PlanInput } from "./model/index.ts";

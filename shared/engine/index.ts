@@ -31,7 +31,8 @@ export {
 } from "./fit/pods.ts";
 export { requestsOf } from "./fit/requests.ts";
 export { describeStranded } from "./fit/stranded.ts";
-export { comparesNodes, contenderOf, planFleet, planSweep } from "./fleet.ts";
+export { comparesNodes, contenderOf, planFleet, planSweep } from "./fleet/fleet.ts";
+export { awaitsReview, planIfRefused, planInTurn, type TurnInput } from "./fleet/turn-order.ts";
 export { inspectNode } from "./inspect/inspect.ts";
 export { memberNames } from "./inspect/membership/select.ts";
 export { isLeavingService } from "./inspect/out-of-service.ts";
@@ -164,4 +165,3 @@ export {
   type Movers,
 } from "./status/room.ts";
 export { refusalFor, stallOf } from "./status/stalls.ts";
-export { awaitsReview, planIfRefused, planInTurn, type TurnInput } from "./turn-order.ts";

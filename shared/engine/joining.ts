@@ -1,7 +1,7 @@
 /** Plans Nodes as their kubelets' joins: the create, and then the writes that follow it, as one patch. */
 
 import { type Node, nameOf } from "../api/node.ts";
-import { planFleet } from "./fleet.ts";
+import { planFleet } from "./fleet/fleet.ts";
 import type { Change, FleetInput, Intent, NodePlan } from "./model/index.ts";
 import { planNode } from "./plan.ts";
 import { patchBetween } from "./shape/patch.ts";

@@ -10,6 +10,7 @@ import { failuresOf } from "./apply/failures.ts";
 import { flightsOf } from "./apply/flights.ts";
 import { placesOf } from "./budget/places.ts";
 import { relayOverride } from "./disrupt/cordon/describe.ts";
+import { findOverdue } from "./due-before-update.ts";
 import { memberNames } from "./inspect/membership/select.ts";
 import { isProven, ownerState, rolloutOf } from "./inspect/owners.ts";
 import { ownersIn } from "./inspect/record/record.ts";
@@ -27,7 +28,6 @@ import type {
   View,
   Waiting,
 } from "./model/index.ts";
-import { findOverdue } from "./overdue.ts";
 import { type Outcome, runPipeline } from "./pipeline.ts";
 import { proposeEdits } from "./propose/edits/actions.ts";
 import { dueEditsOf } from "./propose/edits/find.ts";

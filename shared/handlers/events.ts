@@ -13,8 +13,8 @@ import { reconcileNodeSets } from "../node-sets/reconcile.ts";
 import type { Policy } from "../policy/policy.ts";
 import { createContext, type Runtime } from "../reconcile/context.ts";
 import { reconcileFleet, reconcileNamed } from "../reconcile/reconcile.ts";
-import { addResult, boundedAdder, emptyReport, note, type Report, sortReport } from "../reconcile/report.ts";
-import { reviewing } from "../reconcile/review.ts";
+import { addResult, boundedAdder, emptyReport, note, type Report, sortReport } from "../report/report.ts";
+import { reviewing } from "./reviewing.ts";
 
 const MOST_PROBLEMS = 100;
 

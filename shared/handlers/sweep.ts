@@ -15,7 +15,6 @@ import {
 import { hasStatus } from "../kube/api-error.ts";
 import { reconcileNodeSets } from "../node-sets/reconcile.ts";
 import { STAMP_INTERVAL_MS } from "../reconcile/accepted.ts";
-import { readBookmark, writeBookmark } from "../reconcile/bookmark.ts";
 import {
   createContext,
   currentTime,
@@ -24,10 +23,15 @@ import {
   type Runtime,
   readSnapshot,
 } from "../reconcile/context.ts";
-import { measureFleet } from "../reconcile/fleet-metrics.ts";
-import { countResult, emptyFleetStatus, type FleetStatus, resumedFleetStatus } from "../reconcile/fleet-status.ts";
-import { generationOf, writeGroupStatus } from "../reconcile/group-status.ts";
 import { type ReconcileOptions, reconcileFleet } from "../reconcile/reconcile.ts";
+import type { Sightings } from "../reconcile/requests.ts";
+import { addSightings, beginRequests, describeRequestFaults, endRequests } from "../reconcile/requests.ts";
+import { type NodeResult, statusOf } from "../reconcile/result.ts";
+import { reviewGroups } from "../reconcile/review.ts";
+import { endRollouts } from "../reconcile/rollouts.ts";
+import { measureFleet } from "../report/fleet-metrics.ts";
+import { countResult, emptyFleetStatus, resumedFleetStatus } from "../report/fleet-status.ts";
+import { generationOf, writeGroupStatus } from "../report/group-status.ts";
 import {
   addLaterResult,
   addResult,
@@ -41,12 +45,9 @@ import {
   noteProgress,
   type Report,
   sortReport,
-} from "../reconcile/report.ts";
-import type { Sightings } from "../reconcile/requests.ts";
-import { addSightings, beginRequests, describeRequestFaults, endRequests } from "../reconcile/requests.ts";
-import { type NodeResult, statusOf } from "../reconcile/result.ts";
-import { reviewGroups } from "../reconcile/review.ts";
-import { endRollouts } from "../reconcile/rollouts.ts";
+} from "../report/report.ts";
+import { readBookmark, writeBookmark } from "../store/bookmark.ts";
+import type { FleetStatus } from "../store/fleet-count.ts";
 import { updatePools } from "../store/pools.ts";
 
 /** Each Node that is held repeats what others have found. */

@@ -6,8 +6,8 @@ import { createClient } from "../kube/client.ts";
 import { findHome } from "../kube/home.ts";
 import { ADMISSION_PATIENCE_MS, createJoinReader } from "../reconcile/accepted.ts";
 import type { HostServices, Runtime } from "../reconcile/context.ts";
-import { lookForPause } from "../reconcile/facts/pause.ts";
 import { clusterPolicy, filePolicy } from "../reconcile/policy-source.ts";
+import { lookForPause } from "../store/pause.ts";
 import { findCredentials } from "./credentials.ts";
 import type { Settings } from "./settings.ts";
 

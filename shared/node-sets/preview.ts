@@ -4,7 +4,7 @@ import { nameOf } from "../api/node.ts";
 import { messageOf } from "../base/errors.ts";
 import type { Policy } from "../policy/policy.ts";
 import { currentTime, type ReconcileContext } from "../reconcile/context.ts";
-import { addSet, emptySetReport, note, type Report } from "../reconcile/report.ts";
+import { addSet, emptySetReport, note, type Report } from "../report/report.ts";
 import { readNodeSets } from "./inventory.ts";
 import { noteUpdate, planUpdate } from "./members.ts";
 import { nodeNames } from "./naming.ts";

@@ -9,7 +9,7 @@ import { PATHS } from "../kube/paths.ts";
 import { isAllowed } from "../kube/permissions.ts";
 import { updateStatus } from "../kube/status.ts";
 import { CONCURRENCY, endOfShare, type ReconcileContext } from "../reconcile/context.ts";
-import { addSet, emptySetReport, note, type Report } from "../reconcile/report.ts";
+import { addSet, emptySetReport, note, type Report } from "../report/report.ts";
 import { SET_LABEL } from "./blueprint.ts";
 import { type NodeSetState, type Obstacle, readNodeSets, type Stored } from "./inventory.ts";
 import { createMember, type Job, updateMember } from "./members.ts";

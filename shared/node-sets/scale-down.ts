@@ -10,9 +10,9 @@ import { describePause } from "../policy/pause.ts";
 import { CONCURRENCY, currentTime, isOver, type ReconcileContext } from "../reconcile/context.ts";
 import { readPodsOn } from "../reconcile/drain/pods.ts";
 import { reconcileNodes } from "../reconcile/reconcile.ts";
-import { describeResult } from "../reconcile/report.ts";
 import { asFailed, asGone, type NodeResult, resultFor } from "../reconcile/result.ts";
 import { reread } from "../reconcile/update.ts";
+import { describeResult } from "../report/report.ts";
 import type { Blueprint } from "./blueprint.ts";
 import type { Job } from "./members.ts";
 

@@ -10,11 +10,11 @@ import type { KubeClient } from "../kube/client.ts";
 import type { ConfigMap, Connection } from "../kube/config-map.ts";
 import { getConfigMap, textIn } from "../kube/config-map.ts";
 import { ACCEPTED_NAME } from "../kube/paths.ts";
+import { withPause } from "../store/pause.ts";
 import type { AcceptedState } from "../store/rollouts.ts";
 import { parseAccepted } from "../store/rollouts.ts";
 import { readShapes } from "../store/shapes.ts";
 import { readSummaries, statesFrom } from "../store/summaries.ts";
-import { withPause } from "./facts/pause.ts";
 import { readRequests } from "./facts/requests.ts";
 import type { PolicySnapshot, PolicySource } from "./policy-source.ts";
 

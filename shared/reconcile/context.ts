@@ -3,13 +3,13 @@
 import type { Clock } from "../base/clock.ts";
 import type { AcceptedPolicy } from "../engine/index.ts";
 import type { KubeClient } from "../kube/client.ts";
+import { createPauseWatch, type PauseWatch } from "../store/pause.ts";
 import type { Log } from "../telemetry/log.ts";
 import type { Measure } from "../telemetry/metrics.ts";
 import type { AcceptedSnapshot } from "./accepted.ts";
 import { readAccepted } from "./accepted.ts";
 import type { FactLookup, KnownFacts } from "./facts/fetcher.ts";
 import { createFactLookup } from "./facts/lookup.ts";
-import { createPauseWatch, type PauseWatch } from "./facts/pause.ts";
 import type { Fights } from "./fights.ts";
 import type { PolicySource } from "./policy-source.ts";
 

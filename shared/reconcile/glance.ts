@@ -22,8 +22,8 @@ import { listNodeRows, type NodeRow } from "../kube/node-rows.ts";
 import { getNode } from "../kube/nodes.ts";
 import { formatLabelSelector } from "../kube/pods.ts";
 import type { Group, Policy } from "../policy/policy.ts";
+import { peekAtLedger } from "../store/ledger.ts";
 import { CONCURRENCY, currentTime, type ReconcileContext } from "./context.ts";
-import { peekAtLedger } from "./ledger.ts";
 
 /** Beyond this many reads, the whole count is quicker. */
 const MAX_NODE_READS = 500;

@@ -13,9 +13,9 @@ import { CONCURRENCY, currentTime, endOfShare, type ReconcileContext } from "./c
 import { advanceDrains, reopenIfOccupied } from "./drain/step.ts";
 import { createFleetCount, glanceUnlessAsked } from "./estimates.ts";
 import { createUpdaters, type PageOptions } from "./page.ts";
-import { createQueue } from "./queue.ts";
 import { isEvicting, isOpenForWork, type NodeResult, resultFor, updated } from "./result.ts";
-import { takeTurns } from "./turns.ts";
+import { createQueue } from "./turns/queue.ts";
+import { takeTurns } from "./turns/turns.ts";
 import { rereadAll, type UpdateOptions } from "./update.ts";
 
 /** A round of drains that is begun with less time than this would be cut off. */

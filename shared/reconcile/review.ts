@@ -2,14 +2,13 @@
 
 import type { Pod } from "../api/pod.ts";
 import { mapLimited } from "../base/async.ts";
-import { DroverError, messageOf } from "../base/errors.ts";
+import { DroverError } from "../base/errors.ts";
 import type { AcceptedPolicy, Finding, Reviewed, ReviewInput, ReviewStep } from "../engine/index.ts";
 import {
   acceptedPolicy,
   createDependents,
   describeWorkload,
   hasStaleHold,
-  hasUnseenEdit,
   holdsIn,
   isReviewDue,
   nextDemandsOf,
@@ -22,11 +21,9 @@ import { listPages } from "../kube/list.ts";
 import { inNamespace } from "../kube/paths.ts";
 import type { AcceptedSnapshot } from "./accepted.ts";
 import type { ReconcileContext } from "./context.ts";
-import { CONCURRENCY, createContext, currentTime, endOfShare } from "./context.ts";
+import { CONCURRENCY, currentTime } from "./context.ts";
 import { readControllers } from "./facts/dependents.ts";
 import { runSteps } from "./facts/fleet.ts";
-import type { Report } from "./report.ts";
-import { emptyReport, note, noteFindings } from "./report.ts";
 import type { Changed, Opened } from "./rollouts.ts";
 import { announceHalts, changeRollouts } from "./rollouts.ts";
 
@@ -57,39 +54,6 @@ export async function reviewGroups(
   for (const warning of changed.warnings) context.log("warn", warning);
   await announceHalts(context, changed);
   return changed;
-}
-
-/**
- * The context for a call that is no sweep. When it first reads a policy with an edit that no review has seen, it reviews
- * that. If the review cannot be stored, Nodes go on under what is accepted, and no edit lands.
- */
-export function reviewing(context: ReconcileContext, report: Report = emptyReport()): ReconcileContext {
-  const { pods } = context.lookup.facts;
-  let reviewed: Promise<ReconcileContext> | undefined;
-  async function review(): Promise<ReconcileContext> {
-    try {
-      const { decision, snapshot } = await reviewGroups(createContext(context, endOfShare(context, "review"), pods));
-      noteFindings(report, snapshot.policy, decision.found);
-      return context;
-    } catch (error) {
-      const unstored = messageOf(error);
-      note(report, "warnings", `cannot review the edits: ${unstored}`);
-      context.log("warn", "cannot review the edits", { error: unstored });
-      return createContext({ ...context, unstored }, context.deadline, pods);
-    }
-  }
-  return {
-    ...context,
-    async readPolicy() {
-      if (reviewed) return (await reviewed).readPolicy();
-      const policy = await context.readPolicy();
-      const { rollouts } = policy;
-      if (!rollouts || rollouts.unreadable || !hasUnseenEdit(rollouts.written, rollouts.states)) return policy;
-      // Callers that come together share the one review.
-      reviewed ??= review();
-      return (await reviewed).readPolicy();
-    },
-  };
 }
 
 /** What a sweep would accept now, for a command that stores nothing. With `isThorough`, every hold is reviewed again. */

@@ -8,7 +8,10 @@ import type { AcceptedPolicy, RolloutState, RolloutStates, RolloutTally, StoredR
 import { acceptedOf, acceptedPolicy, advanceRollouts, haltIn, stageOf, writtenOf } from "../engine/index.ts";
 import { hasStatus } from "../kube/api-error.ts";
 import { ACCEPTED_NAME } from "../kube/paths.ts";
+import type { FleetStatus } from "../store/fleet-count.ts";
 import { writeHistory } from "../store/history.ts";
+import { openLedger } from "../store/ledger.ts";
+import { withPause } from "../store/pause.ts";
 import { recoverStates } from "../store/recover.ts";
 import { fitStates, isSameStates, swapAccepted } from "../store/rollouts.ts";
 import { readShapes, storeNewShapes, tidyShapes } from "../store/shapes.ts";
@@ -18,9 +21,6 @@ import { STAMP_INTERVAL_MS } from "./accepted.ts";
 import { postEvent } from "./announce.ts";
 import type { ReconcileContext } from "./context.ts";
 import { CONCURRENCY, currentTime, readSnapshot } from "./context.ts";
-import { withPause } from "./facts/pause.ts";
-import type { FleetStatus } from "./fleet-status.ts";
-import { openLedger } from "./ledger.ts";
 
 const ATTEMPTS = 8;
 

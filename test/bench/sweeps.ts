@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { installDrover, isolated } from "../../sandbox/install.ts";
 import { mapLimited } from "../../shared/base/async.ts";
 import { exchange } from "../../shared/base/http.ts";
-import { planFleet } from "../../shared/engine/fleet.ts";
+import { planFleet } from "../../shared/engine/fleet/fleet.ts";
 import { guarded, listNodes } from "../../shared/kube/nodes.ts";
 import { parsePolicy } from "../../shared/policy/compile/groups.ts";
 import { actOn } from "../support/actions.ts";

@@ -5,7 +5,7 @@ import { startControlPlane } from "../../sandbox/control-plane.ts";
 import { CLI, isolated } from "../../sandbox/install.ts";
 import { handleEvents } from "../../shared/handlers/events.ts";
 import { sweep } from "../../shared/handlers/sweep.ts";
-import { RESERVATION_MS } from "../../shared/reconcile/ledger.ts";
+import { RESERVATION_MS } from "../../shared/store/ledger.ts";
 import { actOn, LEDGER } from "../support/actions.ts";
 import { cordonWhenBad, group, recordOf } from "../support/builders.ts";
 import { describeCluster } from "../support/cluster.ts";

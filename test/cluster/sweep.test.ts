@@ -3,7 +3,7 @@ import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { isolated, ROOT } from "../../sandbox/install.ts";
 import { sleep } from "../../shared/base/async.ts";
 import { sweep } from "../../shared/handlers/sweep.ts";
-import { emptyFleetStatus } from "../../shared/reconcile/fleet-status.ts";
+import { emptyFleetStatus } from "../../shared/report/fleet-status.ts";
 import { CONFIG_MAPS } from "../support/actions.ts";
 import { deckhouseGroup, group, JOIN_TAINT, STATE, taint, taintsOf } from "../support/builders.ts";
 import { describeCluster } from "../support/cluster.ts";

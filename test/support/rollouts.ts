@@ -1,6 +1,6 @@
 /** Steps a fleet through rollouts without a cluster. */
 
-import { planFleet } from "../../shared/engine/fleet.ts";
+import { planFleet } from "../../shared/engine/fleet/fleet.ts";
 import { planNode } from "../../shared/engine/plan.ts";
 import { recordOf } from "./builders.ts";
 import { later, node, policyFor } from "./engine.ts";

@@ -2,7 +2,7 @@
 import { describe, expect, it } from "vitest";
 import { drover } from "../../sandbox/install.ts";
 import { nodeStatus } from "../../shared/engine/index.ts";
-import { countResult, emptyFleetStatus } from "../../shared/reconcile/fleet-status.ts";
+import { countResult, emptyFleetStatus } from "../../shared/report/fleet-status.ts";
 import { group, taint } from "../support/builders.ts";
 import { NOW, node, plan, sweep } from "../support/engine.ts";
 import { scratch } from "../support/scratch.ts";

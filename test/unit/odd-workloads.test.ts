@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
 import { factsFrom, reviewInMemory } from "../../shared/engine/index.ts";
 import { workloadsAmong } from "../../shared/files/workloads.ts";
-import { podsInSnapshot, previewHarm } from "../../shared/reconcile/harm.ts";
-import { previewFleet } from "../../shared/reconcile/preview.ts";
+import { podsInSnapshot, previewHarm } from "../../shared/report/harm.ts";
+import { previewFleet } from "../../shared/report/preview.ts";
 import { group, taint } from "../support/builders.ts";
 import { NOW, node, policyOf } from "../support/engine.ts";
 

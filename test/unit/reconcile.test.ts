@@ -5,8 +5,8 @@ import { ApiError } from "../../shared/kube/api-error.ts";
 import { shapeIdOf } from "../../shared/policy/revision.ts";
 import { createContext } from "../../shared/reconcile/context.ts";
 import { follow, reconcileFleet, reconcileNodes } from "../../shared/reconcile/reconcile.ts";
-import { boundedAdder, emptyReport } from "../../shared/reconcile/report.ts";
 import { resultFor } from "../../shared/reconcile/result.ts";
+import { boundedAdder, emptyReport } from "../../shared/report/report.ts";
 import { cordonWhenBad, group } from "../support/builders.ts";
 import { applyPatch, NOW, node, policyOf } from "../support/engine.ts";
 

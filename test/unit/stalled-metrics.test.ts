@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { emptyTally } from "../../shared/engine/index.ts";
-import { measureFleet } from "../../shared/reconcile/fleet-metrics.ts";
-import { emptyFleetStatus, emptyGroupStatus } from "../../shared/reconcile/fleet-status.ts";
+import { measureFleet } from "../../shared/report/fleet-metrics.ts";
+import { emptyFleetStatus, emptyGroupStatus } from "../../shared/report/fleet-status.ts";
 import { formatEmf } from "../../shared/telemetry/emf.ts";
 import { createSampleBuffer } from "../../shared/telemetry/metrics.ts";
 import { group } from "../support/builders.ts";

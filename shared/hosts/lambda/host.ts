@@ -1,7 +1,7 @@
 /** The AWS Lambda host. */
 import type { APIGatewayProxyStructuredResultV2, Context, LambdaFunctionURLEvent } from "aws-lambda";
 import { dig } from "../../base/json.ts";
-import type { Report } from "../../reconcile/report.ts";
+import type { Report } from "../../report/report.ts";
 import { formatEmf } from "../../telemetry/emf.ts";
 import { jsonLog } from "../../telemetry/log.ts";
 import { createSampleBuffer } from "../../telemetry/metrics.ts";

@@ -7,10 +7,10 @@ import { findNodeFaults } from "../../files/node-check.ts";
 import { guarded } from "../../kube/nodes.ts";
 import { describeFaults } from "../../policy/policy.ts";
 import type { ReconcileContext } from "../../reconcile/context.ts";
-import { measureFleet } from "../../reconcile/fleet-metrics.ts";
-import { countResult, emptyFleetStatus } from "../../reconcile/fleet-status.ts";
 import { reconcileNodes } from "../../reconcile/reconcile.ts";
 import { resultFor } from "../../reconcile/result.ts";
+import { measureFleet } from "../../report/fleet-metrics.ts";
+import { countResult, emptyFleetStatus } from "../../report/fleet-status.ts";
 import type { HookInput } from "./context.ts";
 
 /** https://flant.github.io/shell-operator/KUBERNETES.html#jsonpatch */

@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { sortPods } from "../../../shared/engine/disrupt/evacuation/pods.ts";
 import { assessDrain } from "../../../shared/engine/disrupt/evacuation/progress.ts";
 import { isStalled, overrulesBudgets } from "../../../shared/engine/disrupt/evacuation/timing.ts";
-import { planFleet } from "../../../shared/engine/fleet.ts";
+import { planFleet } from "../../../shared/engine/fleet/fleet.ts";
 import { cordonWhenBad, group, STATE } from "../../support/builders.ts";
 import { later, NOW, node, policyOf, sweep } from "../../support/engine.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { overrulesBudgets } from "../../../shared/engine/disrupt/evacuation/timing.ts";
-import { planFleet } from "../../../shared/engine/fleet.ts";
+import { planFleet } from "../../../shared/engine/fleet/fleet.ts";
 import { cordonWhenBad, group, JOIN_TAINT, recordOf, STATE, taint, taintsOf } from "../../support/builders.ts";
 import {
   ADMIN_CREATE,

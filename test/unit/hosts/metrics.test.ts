@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
 import { SYSTEM_CLOCK } from "../../../shared/base/clock.ts";
-import { planFleet } from "../../../shared/engine/fleet.ts";
-import { measureFleet } from "../../../shared/reconcile/fleet-metrics.ts";
-import { countResult, emptyFleetStatus } from "../../../shared/reconcile/fleet-status.ts";
+import { planFleet } from "../../../shared/engine/fleet/fleet.ts";
 import { resultFor } from "../../../shared/reconcile/result.ts";
+import { measureFleet } from "../../../shared/report/fleet-metrics.ts";
+import { countResult, emptyFleetStatus } from "../../../shared/report/fleet-status.ts";
 import { formatEmf } from "../../../shared/telemetry/emf.ts";
 import { createSampleBuffer } from "../../../shared/telemetry/metrics.ts";
 import { createRegistry } from "../../../shared/telemetry/prometheus.ts";

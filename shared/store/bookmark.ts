@@ -4,7 +4,7 @@ import { tryParseJson } from "../base/json.ts";
 import type { KubeClient } from "../kube/client.ts";
 import { type ConfigMap, getConfigMap, swapConfigMap, textIn } from "../kube/config-map.ts";
 import { BOOKMARK_NAME } from "../kube/paths.ts";
-import { storedFleetStatus } from "./fleet-status.ts";
+import { storedFleetStatus } from "./fleet-count.ts";
 
 const schema = z.object({
   version: z.literal(1),

@@ -31,10 +31,10 @@ import {
 import { listPages } from "../kube/list.ts";
 import { PATHS } from "../kube/paths.ts";
 import { listPodsOn } from "../kube/pods.ts";
-import { CONCURRENCY, type ReconcileContext } from "./context.ts";
-import { readDisruptionBudgets } from "./drain/pods.ts";
-import { volumesFor } from "./facts/fetcher.ts";
-import type { Preview } from "./result.ts";
+import { CONCURRENCY, type ReconcileContext } from "../reconcile/context.ts";
+import { readDisruptionBudgets } from "../reconcile/drain/pods.ts";
+import { volumesFor } from "../reconcile/facts/fetcher.ts";
+import type { Preview } from "../reconcile/result.ts";
 
 /** Past this many Nodes, one list of all pods is cheaper than one for each. */
 const MOST_LISTS = 50;

@@ -1,8 +1,8 @@
 /** The order in which Nodes that want the same budgets get their turns. */
 
-import { compareText } from "../base/text.ts";
-import { asTaken, budgetId, countIn } from "./budget/usage.ts";
-import { needsFact } from "./inspect/verdict.ts";
+import { compareText } from "../../base/text.ts";
+import { asTaken, budgetId, countIn } from "../budget/usage.ts";
+import { needsFact } from "../inspect/verdict.ts";
 import type {
   Budget,
   BudgetUsage,
@@ -13,8 +13,8 @@ import type {
   Occupant,
   PlanInput,
   Waiting,
-} from "./model/index.ts";
-import { planNode } from "./plan.ts";
+} from "../model/index.ts";
+import { planNode } from "../plan.ts";
 
 /** What decides a Node's place in the queue. */
 export interface Wish {

@@ -25,7 +25,7 @@ import { formatPath, type Path } from "../files/place.ts";
 import { describePause } from "../policy/pause.ts";
 import { describeFaults, type Policy } from "../policy/policy.ts";
 import { daemonSetsIn, predicatesOf } from "../policy/reads.ts";
-import type { NodeResult } from "./result.ts";
+import type { NodeResult } from "../reconcile/result.ts";
 
 export interface NodeReport {
   name: string;

@@ -7,9 +7,10 @@ import { PATHS } from "../kube/paths.ts";
 import { type StatusCondition, updateStatus } from "../kube/status.ts";
 import { describePause } from "../policy/pause.ts";
 import { revisionOfShape } from "../policy/revision.ts";
-import { CONCURRENCY, type ReconcileContext } from "./context.ts";
-import { emptyGroupStatus, type FleetStatus, type GroupStatus } from "./fleet-status.ts";
-import type { PolicySnapshot, StoredGroup } from "./policy-source.ts";
+import { CONCURRENCY, type ReconcileContext } from "../reconcile/context.ts";
+import type { PolicySnapshot, StoredGroup } from "../reconcile/policy-source.ts";
+import type { FleetStatus, GroupStatus } from "../store/fleet-count.ts";
+import { emptyGroupStatus } from "./fleet-status.ts";
 
 export function generationOf({ metadata }: StoredGroup): string {
   return `${metadata.uid}/${metadata.generation}`;

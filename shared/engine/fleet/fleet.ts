@@ -1,18 +1,18 @@
 /** Plans many Nodes at once, sharing out their groups' budgets. */
 
-import { type Node, nameOf } from "../api/node.ts";
-import { hasOpenRequests } from "../policy/requests.ts";
-import { revisionOfShape } from "../policy/revision.ts";
-import { groupsFailedIn, placesOf } from "./budget/places.ts";
-import { asTaken, countUsage } from "./budget/usage.ts";
-import { cameAfter } from "./inspect/newcomer.ts";
-import { isProven, rolloutOf } from "./inspect/owners.ts";
-import { needsFact } from "./inspect/verdict.ts";
-import { viewOf } from "./inspect/view.ts";
-import type { AcceptedPolicy, BudgetPlace, FleetInput, KeptNode, NodePlan, View } from "./model/index.ts";
-import { planNode, planView } from "./plan.ts";
-import { factsFrom, keep } from "./review/snapshot.ts";
-import { reviewInMemory } from "./rollout/review.ts";
+import { type Node, nameOf } from "../../api/node.ts";
+import { hasOpenRequests } from "../../policy/requests.ts";
+import { revisionOfShape } from "../../policy/revision.ts";
+import { groupsFailedIn, placesOf } from "../budget/places.ts";
+import { asTaken, countUsage } from "../budget/usage.ts";
+import { cameAfter } from "../inspect/newcomer.ts";
+import { isProven, rolloutOf } from "../inspect/owners.ts";
+import { needsFact } from "../inspect/verdict.ts";
+import { viewOf } from "../inspect/view.ts";
+import type { AcceptedPolicy, BudgetPlace, FleetInput, KeptNode, NodePlan, View } from "../model/index.ts";
+import { planNode, planView } from "../plan.ts";
+import { factsFrom, keep } from "../review/snapshot.ts";
+import { reviewInMemory } from "../rollout/review.ts";
 import type { Contender } from "./turn-order.ts";
 import { planInTurn, takesOutOfService, wishOf } from "./turn-order.ts";
 

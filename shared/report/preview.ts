@@ -20,12 +20,12 @@ import {
   planSweep,
   type RolloutSummary,
 } from "../engine/index.ts";
-import { CONCURRENCY, type ReconcileContext } from "./context.ts";
-import { previewDrain } from "./drain/pods.ts";
-import { isLookedUp } from "./facts/lookup.ts";
-import { glanceAtBudgets } from "./glance.ts";
+import { CONCURRENCY, type ReconcileContext } from "../reconcile/context.ts";
+import { previewDrain } from "../reconcile/drain/pods.ts";
+import { isLookedUp } from "../reconcile/facts/lookup.ts";
+import { glanceAtBudgets } from "../reconcile/glance.ts";
+import { isDraining, type Preview } from "../reconcile/result.ts";
 import { describeResult, type NodeReport, type Report } from "./report.ts";
-import { isDraining, type Preview } from "./result.ts";
 
 /** Without `context`, nothing is known of pods but what `input.workloads` says. */
 export async function previewFleet(

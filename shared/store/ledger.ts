@@ -8,6 +8,7 @@ import { clip, timestamp } from "../base/text.ts";
 import type { Budget } from "../engine/index.ts";
 import { budgetId } from "../engine/index.ts";
 import { ignoreStatus } from "../kube/api-error.ts";
+import type { Connection } from "../kube/config-map.ts";
 import {
   type ConfigMap,
   getConfigMap,
@@ -17,7 +18,7 @@ import {
   updateConfigMap,
 } from "../kube/config-map.ts";
 import { LEDGER_NAME, PATHS } from "../kube/paths.ts";
-import type { ReconcileContext } from "./context.ts";
+import type { Log } from "../telemetry/log.ts";
 
 const VERSION = 1;
 const TITLE = `the ledger ${LEDGER_NAME}`;
@@ -51,6 +52,10 @@ const schema = z.object({
   unwritable: z.catch(z.optional(z.array(z.object({ node: name, at: z.string(), why: z.string() }))), undefined),
 });
 
+interface LedgerContext extends Connection {
+  log: Log;
+}
+
 export type Reservation = z.infer<typeof reservation>;
 type LedgerState = Omit<z.infer<typeof schema>, "version">;
 
@@ -65,7 +70,7 @@ export type Unwritable = NonNullable<LedgerState["unwritable"]>[number];
 export type OpenLedger = Pick<Ledger, "stored"> & LedgerState;
 
 /** `closed` says why it grants nothing. */
-export async function openLedger(context: ReconcileContext): Promise<OpenLedger | { closed: string }> {
+export async function openLedger(context: LedgerContext): Promise<OpenLedger | { closed: string }> {
   const { stored, state } = await readLedger(context);
   if (state === "newer") return { closed: `${TITLE} has a newer format; upgrade Drover, or delete the ledger` };
   if (state !== "damaged" && !state.closedUntil) return { stored, ...state };
@@ -78,7 +83,7 @@ export async function openLedger(context: ReconcileContext): Promise<OpenLedger 
 }
 
 export function reservationFor(
-  context: ReconcileContext,
+  context: LedgerContext,
   { node, holder, kind }: { node: string; holder: string; kind: Budget["kind"] },
 ): Reservation {
   return { node, holder, expires: expiry(context), kind: kind === "cordon" ? undefined : kind };
@@ -95,7 +100,7 @@ export function reservedKinds(reservations: readonly Reservation[], node: string
 
 /** False if anyone has written to the ledger since it was opened. */
 export function reserve(
-  context: ReconcileContext,
+  context: LedgerContext,
   { stored, reservations, unwritable }: OpenLedger,
   {
     more,
@@ -116,7 +121,7 @@ function isHardToFind({ budget }: { budget: Budget }): boolean {
 }
 
 /** It only reads, and so serves a command that writes nothing. */
-export async function peekAtLedger({ kube, clock }: ReconcileContext): Promise<Partial<LedgerState>> {
+export async function peekAtLedger({ kube, clock }: LedgerContext): Promise<Partial<LedgerState>> {
   const state = parseLedger(textIn(await getConfigMap(kube, LEDGER_NAME)), clock.now());
   return typeof state === "string" ? {} : state;
 }
@@ -130,7 +135,7 @@ export interface GrantOutcome {
 }
 
 export async function releaseReservations(
-  context: ReconcileContext,
+  context: LedgerContext,
   { isDone, written, failures = new Map() }: GrantOutcome,
 ): Promise<void> {
   try {
@@ -156,7 +161,7 @@ export async function releaseReservations(
   }
 }
 
-async function readLedger(context: ReconcileContext, patient = true): Promise<Ledger> {
+async function readLedger(context: LedgerContext, patient = true): Promise<Ledger> {
   const { kube, clock } = context;
   const stored = await getConfigMap(kube, LEDGER_NAME);
   if (stored) return { stored, state: parseLedger(textIn(stored), clock.now()) };
@@ -195,10 +200,10 @@ export function parseLedger(text: string | undefined, now: number): Ledger["stat
   };
 }
 
-function swap({ kube }: ReconcileContext, stored: ConfigMap | undefined, state: LedgerState): Promise<boolean> {
+function swap({ kube }: LedgerContext, stored: ConfigMap | undefined, state: LedgerState): Promise<boolean> {
   return swapConfigMap(kube, LEDGER_NAME, stored, { version: VERSION, ...state });
 }
 
-function expiry({ clock }: ReconcileContext): string {
+function expiry({ clock }: LedgerContext): string {
   return timestamp(clock.now() + RESERVATION_MS);
 }

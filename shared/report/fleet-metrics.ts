@@ -2,9 +2,10 @@
 
 import type { AcceptedPolicy } from "../engine/index.ts";
 import { groupNamesIn, haltIn } from "../engine/index.ts";
+import type { Runtime } from "../reconcile/context.ts";
+import type { FleetStatus } from "../store/fleet-count.ts";
 import { type MetricName, START_OF_COUNT } from "../telemetry/metrics.ts";
-import type { Runtime } from "./context.ts";
-import { type FleetStatus, RULE_STATES } from "./fleet-status.ts";
+import { RULE_STATES } from "./fleet-status.ts";
 
 const TOTALS: Record<keyof FleetStatus["totals"], MetricName> = {
   unmanaged: "drover_unmanaged_nodes",

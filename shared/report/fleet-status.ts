@@ -1,6 +1,6 @@
 /** The state of the fleet as a sweep sees it, for NodeGroup status and for metrics. */
 
-import * as z from "zod/mini";
+import type * as z from "zod/mini";
 import { DRAINED_ANNOTATION } from "../api/keys.ts";
 import { isCordoned, nameOf } from "../api/node.ts";
 import {
@@ -15,93 +15,10 @@ import {
   type NodePlan,
   stallOf,
 } from "../engine/index.ts";
-import { findingSchema, haltReason } from "../store/rollouts.ts";
-import { type NodeResult, statusOf } from "./result.ts";
+import { type NodeResult, statusOf } from "../reconcile/result.ts";
+import type { FleetStatus, GroupStatus, storedFleetStatus } from "../store/fleet-count.ts";
 
 const MOST_WAITING_NAMED = 20;
-
-const flag = z.optional(z.boolean());
-const rolloutTally = z.object({
-  updated: z.int(),
-  inFlight: z.int(),
-  waiting: z.int(),
-  moving: z.int(),
-  unaccepted: z.optional(z.int()),
-  maxNodes: z.optional(z.union([z.int(), z.string()])),
-  passed: flag,
-  halt: z.optional(
-    z.object({
-      reason: haltReason,
-      message: z.string(),
-    }),
-  ),
-  failed: z.array(
-    z.object({ name: z.string(), uid: z.string(), why: z.optional(z.string()), isOverdue: flag, isInFlight: flag }),
-  ),
-  remembered: z.array(z.string()),
-  refused: z.optional(z.array(z.string())),
-  found: z.optional(z.array(findingSchema)),
-});
-
-const groupStatus = z.object({
-  members: z.int(),
-  inSync: z.int(),
-  cordoned: z.int(),
-  waiting: z.int(),
-  waitingNodes: z.array(z.object({ name: z.string(), reason: z.string() })),
-  // A checkpoint from an earlier release lacks those from here on.
-  updated: z.optional(z.int()),
-  inFlight: z.optional(z.int()),
-  conditional: z.optional(z.int()),
-  rollout: z.optional(rolloutTally),
-  /** Why a cordon or a turn will not go on by itself. */
-  stall: z.optional(z.object({ reason: z.string(), message: z.string() })),
-
-  /** By `rule/state`. */
-  rules: z.optional(z.record(z.string(), z.int())),
-});
-export type GroupStatus = z.infer<typeof groupStatus>;
-
-const totals = z.object({
-  unmanaged: z.int(),
-  gated: z.int(),
-  cordoned: z.int(),
-  waiting: z.int(),
-  blocked: z.int(),
-  // A checkpoint from an earlier release lacks those from here on.
-  overridden: z.optional(z.int()),
-  orphaned: z.optional(z.int()),
-  joining: z.optional(z.int()),
-  conditional: z.optional(z.int()),
-  skippedLabels: z.optional(z.int()),
-  inFlight: z.optional(z.int()),
-  outdated: z.optional(z.int()),
-  stalled: z.optional(z.int()),
-  contested: z.optional(z.int()),
-});
-
-/** As a sweep that spans several calls stores it between them. */
-export const storedFleetStatus = z.object({
-  totals,
-  versions: z.optional(z.array(z.string())),
-  targets: z.optional(z.record(z.string(), z.string())),
-  orphans: z.optional(z.array(z.string())),
-  drainedSince: z.optional(z.string()),
-  groups: z.array(z.tuple([z.string(), groupStatus])),
-});
-
-export interface FleetStatus {
-  totals: z.infer<typeof totals>;
-  groups: Map<string, GroupStatus>;
-  /** The NodeGroups as they were when the count began. It says nothing of one that has been edited since. */
-  versions?: string[];
-  /** Likewise, the revision that each group's Nodes were to have. */
-  targets?: Record<string, string>;
-  /** The deleted groups that still hold something on a Node. */
-  orphans?: string[];
-  /** When the Node that has been drained for longest was drained. */
-  drainedSince?: string;
-}
 
 export function emptyFleetStatus(): FleetStatus {
   return { totals: { unmanaged: 0, gated: 0, cordoned: 0, waiting: 0, blocked: 0 }, groups: new Map() };

@@ -1,11 +1,11 @@
 /** The Nodes that wait for a count of their budgets. They may be a whole fleet, so each is kept packed. */
 
-import { nameOf } from "../api/node.ts";
-import { type Packed, pack, packJson } from "../base/pack.ts";
-import type { NodePlan } from "../engine/index.ts";
-import type { PackedNode } from "./facts/fleet.ts";
-import { packNode } from "./facts/fleet.ts";
-import { type NodeResult, needsUsage } from "./result.ts";
+import { nameOf } from "../../api/node.ts";
+import { type Packed, pack, packJson } from "../../base/pack.ts";
+import type { NodePlan } from "../../engine/index.ts";
+import type { PackedNode } from "../facts/fleet.ts";
+import { packNode } from "../facts/fleet.ts";
+import { type NodeResult, needsUsage } from "../result.ts";
 
 export interface Applicant {
   /** As last read. */

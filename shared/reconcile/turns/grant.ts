@@ -1,9 +1,9 @@
 /** One grant: a fresh count under the ledger, a reservation, and the writes that give the turns. */
 
-import { mapLimited } from "../base/async.ts";
-import { messageOf } from "../base/errors.ts";
-import { mapInSlices, yieldIfDue } from "../base/slices.ts";
-import type { Budget } from "../engine/index.ts";
+import { mapLimited } from "../../base/async.ts";
+import { messageOf } from "../../base/errors.ts";
+import { mapInSlices, yieldIfDue } from "../../base/slices.ts";
+import type { Budget } from "../../engine/index.ts";
 import {
   awaitsReview,
   comparesNodes,
@@ -17,15 +17,11 @@ import {
   planInTurn,
   planNode,
   type Waiting,
-} from "../engine/index.ts";
-import { hasStatus } from "../kube/api-error.ts";
-import { patchNode } from "../kube/nodes.ts";
-import type { Policy } from "../policy/policy.ts";
-import { CONCURRENCY, currentTime, endOfShare, type ReconcileContext } from "./context.ts";
-import { listPackedNodes } from "./facts/fleet.ts";
-import { isQuestion } from "./facts/lookup.ts";
-import { fetchUsage } from "./facts/usage.ts";
-import type { OpenLedger, Reservation } from "./ledger.ts";
+} from "../../engine/index.ts";
+import { hasStatus } from "../../kube/api-error.ts";
+import { patchNode } from "../../kube/nodes.ts";
+import type { Policy } from "../../policy/policy.ts";
+import type { OpenLedger, Reservation } from "../../store/ledger.ts";
 import {
   openLedger,
   releaseReservations,
@@ -34,10 +30,14 @@ import {
   reservedKinds,
   roomIn,
   WRITE_WINDOW_MS,
-} from "./ledger.ts";
+} from "../../store/ledger.ts";
+import { CONCURRENCY, currentTime, endOfShare, type ReconcileContext } from "../context.ts";
+import { listPackedNodes } from "../facts/fleet.ts";
+import { isQuestion } from "../facts/lookup.ts";
+import { fetchUsage } from "../facts/usage.ts";
+import { asFailed, asGone, type NodeResult, needsUsage } from "../result.ts";
+import { canDoWithout, noteWrite } from "../update.ts";
 import { type Applicant, type Queue, resultOf } from "./queue.ts";
-import { asFailed, asGone, type NodeResult, needsUsage } from "./result.ts";
-import { canDoWithout, noteWrite } from "./update.ts";
 
 /** After this, a Node whose turn could not be written no longer goes last, in case the cause has gone. */
 const RETRY_UNWRITABLE_MS = 5 * 60_000;

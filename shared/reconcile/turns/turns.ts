@@ -1,14 +1,14 @@
 /** Gives Nodes their turns within the budgets, however many functions try at once. */
 
-import { backoff } from "../base/async.ts";
-import { mapInSlices, yieldIfDue } from "../base/slices.ts";
-import type { Intent } from "../engine/index.ts";
-import { currentTime, endOfShare, isOver, type ReconcileContext } from "./context.ts";
-import type { Estimate } from "./estimates.ts";
+import { backoff } from "../../base/async.ts";
+import { mapInSlices, yieldIfDue } from "../../base/slices.ts";
+import type { Intent } from "../../engine/index.ts";
+import { peekAtLedger } from "../../store/ledger.ts";
+import { currentTime, endOfShare, isOver, type ReconcileContext } from "../context.ts";
+import type { Estimate } from "../estimates.ts";
+import { asFailed, type NodeResult } from "../result.ts";
 import { grantOnce, keepWaiting, turnAway } from "./grant.ts";
-import { peekAtLedger } from "./ledger.ts";
 import { plansOf, type Queue, resultOf } from "./queue.ts";
-import { asFailed, type NodeResult } from "./result.ts";
 
 /** Rounds that settle nothing, after which the rest is left to the next sweep. */
 const ATTEMPTS = 5;
