@@ -8,7 +8,7 @@ import type { Line, Style } from "./terminal.ts";
 import { tableRows } from "./terminal.ts";
 
 /** With more groups than this that do not match, they share one line. */
-const MOST_STRANGERS = 5;
+const MAX_STRANGERS = 5;
 
 export function explanationLines({
   name,
@@ -34,7 +34,7 @@ export function explanationLines({
   add(`Node ${name}`, "bold");
   if (pause) add(pause, "yellow");
   const strangers = groups.filter(({ isRelevant }) => !isRelevant).map((group) => group.name);
-  const isFolded = strangers.length > MOST_STRANGERS;
+  const isFolded = strangers.length > MAX_STRANGERS;
   section(
     "Groups",
     groups

@@ -154,12 +154,12 @@ export function withoutKind(typed: string): string {
 }
 
 /** Beyond this many names, one list is quicker. */
-const MOST_NAMED = 100;
+const MAX_NAMED = 100;
 
 /** Reads only the named Nodes, where that will do. A glob, or a name that may be a slip, needs them all. */
 export async function readNamed(command: Command, typed: readonly string[], review?: Review): Promise<Fleet> {
   const names = [...new Set(typed.map(withoutKind))].sort(compareText);
-  const isFew = names.length > 0 && names.length <= MOST_NAMED && names.every(isObjectName);
+  const isFew = names.length > 0 && names.length <= MAX_NAMED && names.every(isObjectName);
   if (!isFew || command.opts().nodes) return readFleet(command, { review });
   const runtime = writerFor(command);
   const found = await mapLimited(names, { limit: CONCURRENCY }, (name) => getNode(runtime.kube, name));

@@ -12,7 +12,7 @@ import {
 import { describeDrift, type NodeReport, nodesIn, type Report, type SetReport } from "../shared/report/report.ts";
 import { complain, type DataFormat, print, printData, type Style, tell, warn } from "./terminal.ts";
 
-const MOST_NAMES = 12;
+const MAX_NAMES = 12;
 const SIGN_STYLES: Record<string, Style> = { "+": "green", "-": "red", "~": "yellow" };
 
 export type ReportFormat = "diff" | DataFormat;
@@ -87,7 +87,7 @@ function showDiff(nodes: readonly NodeReport[]): void {
   );
   for (const [lines, names] of folded) {
     print(
-      sample(names, names.length, MOST_NAMES) + (names.length > 1 ? ` (${plural(names.length, "Node")})` : ""),
+      sample(names, names.length, MAX_NAMES) + (names.length > 1 ? ` (${plural(names.length, "Node")})` : ""),
       "bold",
     );
     for (const line of JSON.parse(lines) as string[]) printDiffLine(line);
@@ -125,7 +125,7 @@ function tierLines({ tiers }: DrainPreview): string[] {
 function showSet({ name, created, updated, deleted, changes }: SetReport): void {
   print(`NodeSet ${name}`, "bold");
   for (const [sign, names] of Object.entries({ "+": created, "-": deleted, "~": updated })) {
-    if (names.length > 0) printDiffLine(`${sign} node ${sample(names, names.length, MOST_NAMES)}`);
+    if (names.length > 0) printDiffLine(`${sign} node ${sample(names, names.length, MAX_NAMES)}`);
   }
   for (const change of changes) printDiffLine(diffLine(change));
   print();

@@ -9,7 +9,7 @@ import { nodesAmong } from "../shared/files/nodes.ts";
 import { workloadsAmong } from "../shared/files/workloads.ts";
 import { warn } from "./terminal.ts";
 
-const MOST_FAULTS = 20;
+const MAX_FAULTS = 20;
 
 export interface FleetSnapshot {
   nodes: Node[];
@@ -23,7 +23,7 @@ export function readSnapshotFiles(paths: readonly string[], onFault: (fault: str
   const nodes = nodesAmong(resources);
   if (nodes.length === 0) warn(`${paths.join(", ")} holds no Node; "kubectl get nodes -o json" prints them`);
   const { workloads, faults } = workloadsAmong(resources);
-  for (const fault of faults.slice(0, MOST_FAULTS)) onFault(fault);
-  if (faults.length > MOST_FAULTS) onFault(`${faults.length - MOST_FAULTS} more objects are malformed, and left out`);
+  for (const fault of faults.slice(0, MAX_FAULTS)) onFault(fault);
+  if (faults.length > MAX_FAULTS) onFault(`${faults.length - MAX_FAULTS} more objects are malformed, and left out`);
   return { nodes, workloads: resources.length > nodes.length ? workloads : undefined };
 }

@@ -19,7 +19,7 @@ import { asMember, importPools } from "./from-nodes.ts";
 import { BY_ROLE, type Member, poolsBy, suggestPools } from "./pools.ts";
 
 const COMMENT_WIDTH = 110;
-const MOST_KEYS_NAMED = 40;
+const MAX_KEYS_NAMED = 40;
 
 export interface FromNodesFlags {
   by?: string;
@@ -76,7 +76,7 @@ function suggest(members: readonly Member[], by: string | undefined): void {
 }
 
 function describeLeftOut({ leftOut }: Imported): string[] {
-  return [...leftOut].map(([why, keys]) => `Left out, since ${why}: ${sample(keys, keys.length, MOST_KEYS_NAMED)}.`);
+  return [...leftOut].map(([why, keys]) => `Left out, since ${why}: ${sample(keys, keys.length, MAX_KEYS_NAMED)}.`);
 }
 
 /** What Kubernetes manages would be the same list above every group, so only stderr has that. */

@@ -15,9 +15,9 @@ const MAX_LENGTH = 65_536;
 /** The other five sections get this much each, and the changes get the rest. */
 const SECTION_LENGTH = 6000;
 const LINE_LENGTH = 400;
-const MOST_LINES_IN_BLOCK = 40;
+const MAX_LINES_IN_BLOCK = 40;
 /** A key with more values than this, such as a computed label, is shown without them, so that its Nodes fold together. */
-const MOST_VALUES = 8;
+const MAX_VALUES = 8;
 
 export interface PlanContext {
   knowsPods: boolean;
@@ -120,7 +120,7 @@ function changeBlocks(nodes: readonly NodeReport[]): string[] {
   for (const change of nodes.flatMap(shown))
     values.set(idOf(change), (values.get(idOf(change)) ?? new Set()).add(diffLine(change)));
   const lineOf = (change: Change): string => {
-    if ((values.get(idOf(change))?.size ?? 0) <= MOST_VALUES) return diffLine(change);
+    if ((values.get(idOf(change))?.size ?? 0) <= MAX_VALUES) return diffLine(change);
     const { from, to } = change;
     const general = formatChange({
       ...change,
@@ -173,8 +173,8 @@ function code(text: string): string {
 }
 
 function block(lines: readonly string[]): string {
-  const more = lines.length > MOST_LINES_IN_BLOCK ? [`# and ${lines.length - MOST_LINES_IN_BLOCK} more`] : [];
-  const text = [...lines.slice(0, MOST_LINES_IN_BLOCK).map(oneLine), ...more].join("\n");
+  const more = lines.length > MAX_LINES_IN_BLOCK ? [`# and ${lines.length - MAX_LINES_IN_BLOCK} more`] : [];
+  const text = [...lines.slice(0, MAX_LINES_IN_BLOCK).map(oneLine), ...more].join("\n");
   const fence = fenceFor(text, 3);
   return `${fence}diff\n${text}\n${fence}`;
 }

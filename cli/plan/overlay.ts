@@ -82,7 +82,7 @@ export function noteOthers(report: Report, overlay: Overlay): void {
     const kept = keepOwn(report[list] ?? []);
     report[list] = kept.length > 0 ? kept : undefined;
   }
-  note(report, "notes", ...[...aside].slice(0, MOST_NOTES).map((message) => `outside these files, ${message}`));
+  note(report, "notes", ...[...aside].slice(0, MAX_NOTES).map((message) => `outside these files, ${message}`));
 }
 
-const MOST_NOTES = 20;
+const MAX_NOTES = 20;

@@ -12,8 +12,8 @@ const LOOKS: Record<State, { sign: string; word: string; style: Style }> = {
   outOfService: { sign: "_", word: "out of service", style: "magenta" },
 };
 const BAR_WIDTH = 20;
-const MOST_ZONES = 6;
-const MOST_STUCK = 4;
+const MAX_ZONES = 6;
+const MAX_STUCK = 4;
 const LINES_OF_PROBLEM = 4;
 
 export interface Size {
@@ -32,7 +32,7 @@ export function layOut(overview: Overview, { columns, rows }: Size): Line[] {
     { text: LOOKS[state].sign, style: LOOKS[state].style },
     { text: ` ${LOOKS[state].word}  ` },
   ]);
-  const underWay = requests.slice(0, MOST_STUCK).map((text) => [{ text }]);
+  const underWay = requests.slice(0, MAX_STUCK).map((text) => [{ text }]);
   const foot = [[], legend, ...underWay, ...stuckLines(overview, columns)];
   const room = Math.max(4, rows - head.length - foot.length - 1);
   return [...head, ...groupLines(groups, { columns, rows: room }), ...foot].map((line) => cut(line, columns));
@@ -117,7 +117,7 @@ function zoneLines({ zones }: GroupOverview, columns: number): Line[] {
   const isResting = ({ nodes }: GroupOverview["zones"][number]): number =>
     Number(nodes.every(({ state }) => state === "updated"));
   const shown =
-    zones.length > MOST_ZONES ? zones.toSorted((a, b) => isResting(a) - isResting(b)).slice(0, MOST_ZONES - 1) : zones;
+    zones.length > MAX_ZONES ? zones.toSorted((a, b) => isResting(a) - isResting(b)).slice(0, MAX_ZONES - 1) : zones;
   const titles = shown.map(({ name }) => clip(printable(name) || "no zone", 20));
   const titleWidth = Math.max(0, ...titles.map(({ length }) => length));
   const largest = Math.max(0, ...shown.map(({ nodes }) => nodes.length));
@@ -139,7 +139,7 @@ function stuckLines({ stuck }: Overview, columns: number): Line[] {
   if (stuck.length === 0) return [];
   // With many problems, each gets less room.
   const most = stuck.length > 2 ? 2 : LINES_OF_PROBLEM;
-  const lines = stuck.slice(0, MOST_STUCK).flatMap(({ problem, help }): Line[] => {
+  const lines = stuck.slice(0, MAX_STUCK).flatMap(({ problem, help }): Line[] => {
     const wrapped = wrap(problem, columns - 2);
     const kept =
       wrapped.length > most
@@ -151,7 +151,7 @@ function stuckLines({ stuck }: Overview, columns: number): Line[] {
     ];
   });
   const more =
-    stuck.length > MOST_STUCK ? [[{ text: `  and ${stuck.length - MOST_STUCK} more; -o yaml lists them all` }]] : [];
+    stuck.length > MAX_STUCK ? [[{ text: `  and ${stuck.length - MAX_STUCK} more; -o yaml lists them all` }]] : [];
   return [[], [{ text: "Stuck:", style: "bold" }], ...lines, ...more];
 }
 

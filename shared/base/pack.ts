@@ -4,7 +4,7 @@
 export type Packed<T> = () => T;
 
 /** Compressing costs more than planning a Node does, so it is only for values that would add up to too much. */
-const MOST_PLAIN_BYTES = 8192;
+const MAX_PLAIN_BYTES = 8192;
 
 /** For data that holds Maps. */
 export function pack<T>(value: T): Packed<T> {
@@ -21,7 +21,7 @@ export function packJson<T>(value: T): Packed<T> {
 
 function keep(bytes: Buffer): () => Buffer {
   const zlib = process.getBuiltinModule("node:zlib");
-  const isLarge = bytes.length > MOST_PLAIN_BYTES;
+  const isLarge = bytes.length > MAX_PLAIN_BYTES;
   // Either may be a view of a much larger buffer, so it is copied.
   const kept = Buffer.from(new Uint8Array(isLarge ? zlib.deflateRawSync(bytes, { level: 1 }) : bytes).buffer);
   return () => (isLarge ? zlib.inflateRawSync(kept) : kept);

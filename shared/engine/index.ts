@@ -36,7 +36,7 @@ export { awaitsReview, planIfRefused, planInTurn, type TurnInput } from "./fleet
 export { inspectNode } from "./inspect/inspect.ts";
 export { memberNames } from "./inspect/membership/select.ts";
 export { isLeavingService } from "./inspect/out-of-service.ts";
-export { isProven, releases, WITHDRAWN } from "./inspect/owners.ts";
+export { releases, targetsFinishedRevision, WITHDRAWN } from "./inspect/owners.ts";
 export { questionId } from "./inspect/predicate/cluster.ts";
 export { addReadyPod } from "./inspect/predicate/daemon-pods.ts";
 export { describePredicate } from "./inspect/predicate/describe.ts";

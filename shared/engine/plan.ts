@@ -12,7 +12,7 @@ import { placesOf } from "./budget/places.ts";
 import { relayOverride } from "./disrupt/cordon/describe.ts";
 import { findOverdue } from "./due-before-update.ts";
 import { memberNames } from "./inspect/membership/select.ts";
-import { isProven, ownerState, rolloutOf } from "./inspect/owners.ts";
+import { ownerState, rolloutOf, targetsFinishedRevision } from "./inspect/owners.ts";
 import { ownersIn } from "./inspect/record/record.ts";
 import { refusedOn } from "./inspect/refused.ts";
 import { needsOf } from "./inspect/verdict.ts";
@@ -129,7 +129,8 @@ function toPlan(outcome: Outcome, view: View): NodePlan {
 /** A group whose key passes to or from one that waits, or lies under its key, has an edit that waits with it. */
 function behindOf({ unfinished }: Shaped, waiting: readonly Waiting[], view: View): readonly string[] {
   if (view.isJoining || waiting.length === 0) return view.behind;
-  const isRollingOut = (group: string): boolean => !!rolloutOf(view, group) && !isProven(rolloutOf(view, group));
+  const isRollingOut = (group: string): boolean =>
+    !!rolloutOf(view, group) && !targetsFinishedRevision(rolloutOf(view, group));
   const partners = [...unfinished].filter(
     (group) => isRollingOut(group) && !waiting.some((one) => one.group === group),
   );

@@ -9,7 +9,7 @@ import { findNodeFaults, type NodeFault } from "./node-check.ts";
 import { formatPath } from "./place.ts";
 import type { Resource } from "./resources.ts";
 
-const MOST_FAULTS = 20;
+const MAX_FAULTS = 20;
 
 /** Other kinds are passed over. Throws with every fault, up to a screenful. */
 export function nodesAmong(resources: readonly Resource[]): Node[] {
@@ -28,10 +28,9 @@ export function nodesAmong(resources: readonly Resource[]): Node[] {
         formatFault({ source, line: place?.line, field: formatPath(path), message: describe(place?.typed) }),
       );
     }
-    if (messages.length >= MOST_FAULTS) break;
+    if (messages.length >= MAX_FAULTS) break;
   }
-  if (messages.length > 0)
-    throw new AggregateError(messages.slice(0, MOST_FAULTS).map((text) => new DroverError(text)));
+  if (messages.length > 0) throw new AggregateError(messages.slice(0, MAX_FAULTS).map((text) => new DroverError(text)));
   return [...nodes.values()];
 }
 

@@ -16,7 +16,7 @@ import { reconcileFleet, reconcileNamed } from "../reconcile/reconcile.ts";
 import { addResult, boundedAdder, emptyReport, note, type Report, sortReport } from "../report/report.ts";
 import { reviewing } from "./reviewing.ts";
 
-const MOST_PROBLEMS = 100;
+const MAX_PROBLEMS = 100;
 
 /** An envelope that no repeat can mend, as opposed to a cluster that may be back soon. */
 export class EnvelopeError extends DroverError {
@@ -87,8 +87,8 @@ async function handleQueue(runtime: Runtime, messages: Message[], deadline: numb
 async function reconcileRequested(runtime: Runtime, { hints, problems }: Decoded, deadline: number): Promise<Report> {
   const report = emptyReport();
   const context = reviewing(createContext(runtime, deadline), report);
-  const unnamed = problems.length - MOST_PROBLEMS;
-  for (const problem of unnamed > 0 ? [...problems.slice(0, MOST_PROBLEMS), `and ${unnamed} more`] : problems) {
+  const unnamed = problems.length - MAX_PROBLEMS;
+  for (const problem of unnamed > 0 ? [...problems.slice(0, MAX_PROBLEMS), `and ${unnamed} more`] : problems) {
     note(report, "warnings", problem);
     context.log("warn", "skipped an unreadable event", { error: problem });
   }

@@ -6,7 +6,7 @@ import { ApiError, hasStatus } from "./api-error.ts";
 import type { KubeClient, Query } from "./client.ts";
 
 const PAGE_SIZE = 250;
-const MOST_RESTARTS = 5;
+const MAX_RESTARTS = 5;
 
 interface Listed {
   metadata: ObjectMeta;
@@ -66,7 +66,7 @@ export async function* listPages<T extends Listed>(
     } catch (error) {
       // A token from a bookmark may be damaged in any way, and must not fail every sweep that reads it.
       const isSpent = token === from.token ? error instanceof ApiError : hasStatus(error, 400, 410);
-      if (!token || !isSpent || ++restarts > MOST_RESTARTS) throw error;
+      if (!token || !isSpent || ++restarts > MAX_RESTARTS) throw error;
       token = undefined;
       pending = fetchPage();
       continue;

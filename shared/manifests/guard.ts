@@ -12,7 +12,7 @@ export const GUARD_ACTIONS = ["warn", "deny"] as const;
 export type GuardAction = (typeof GUARD_ACTIONS)[number];
 
 /** Comparing two longer lists of names would pass the limit on an expression's cost. */
-const MOST_COMPARED = 200;
+const MAX_COMPARED = 200;
 
 /** The NoExecute taints that a spec puts on its members. */
 function taintsOf(spec: string): string {
@@ -27,7 +27,7 @@ function isNoWider(): string {
   const keepsAll = (list: string): string => `${was}.${list}.orValue([]).all(item, item in ${now}.${list}.orValue([]))`;
   const addsNone = (list: string): string =>
     `(!has(${was}.${list}) || (has(${now}.${list}) && (${now}.${list} == ${was}.${list} || ` +
-    `(size(${now}.${list}) <= ${MOST_COMPARED} && ${now}.${list}.all(item, item in ${was}.${list})))))`;
+    `(size(${now}.${list}) <= ${MAX_COMPARED} && ${now}.${list}.all(item, item in ${was}.${list})))))`;
   return [
     `${was}.nodes.?matchLabels.orValue({}).all(key, ${now}.nodes.?matchLabels[?key] == optional.of(${was}.nodes.matchLabels[key]))`,
     keepsAll("nodes.?matchExpressions"),

@@ -14,7 +14,7 @@ import { PATHS, pathOf } from "../kube/paths.ts";
 const REPAIRS_OF_A_FIGHT = 3;
 const QUIET_MS = 5 * 60_000;
 const PAUSE_MS = { first: 1000, most: 60_000 };
-const MOST_REMEMBERED = 20_000;
+const MAX_REMEMBERED = 20_000;
 
 interface Fight {
   repairs: number;
@@ -100,7 +100,7 @@ export function countRound(context: FightContext, node: Node, { repairs, undone,
     fights.set(idOf(node, change), { repairs: count, lastAt: clock.now(), account });
   }
   for (const [id, { lastAt }] of fights) {
-    if (fights.size <= MOST_REMEMBERED && clock.now() - lastAt < QUIET_MS) break;
+    if (fights.size <= MAX_REMEMBERED && clock.now() - lastAt < QUIET_MS) break;
     fights.delete(id);
   }
   return opened;

@@ -11,7 +11,7 @@ import { CONCURRENCY, type ReconcileContext } from "./context.ts";
 /** Ages are in whole seconds, and by an API server's clock. */
 const AGE_SLACK_MS = 2000;
 /** Beyond this many reads, one list is quicker. */
-const MOST_READS = 250;
+const MAX_READS = 250;
 
 /** By the Node's name. Losing it costs one list of the fleet. */
 export type MachineIndex = Map<string, { instance: string | undefined; readAt: number }>;
@@ -31,7 +31,7 @@ export async function findMachines(
   };
   const open = rows?.filter((row) => !isElsewhere(row));
   const nodes =
-    open && open.length <= MOST_READS
+    open && open.length <= MAX_READS
       ? (await mapLimited(open, { limit: CONCURRENCY }, ({ name }) => getNode(kube, name))).filter((node) => !!node)
       : await listNodes(kube);
 

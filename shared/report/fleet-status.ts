@@ -18,7 +18,7 @@ import {
 import { type NodeResult, statusOf } from "../reconcile/result.ts";
 import type { FleetStatus, GroupStatus, storedFleetStatus } from "../store/fleet-count.ts";
 
-const MOST_WAITING_NAMED = 20;
+const MAX_WAITING_NAMED = 20;
 
 export function emptyFleetStatus(): FleetStatus {
   return { totals: { unmanaged: 0, gated: 0, cordoned: 0, waiting: 0, blocked: 0 }, groups: new Map() };
@@ -97,7 +97,7 @@ function countForGroup(
   const waiting = plan.waiting.find(
     ({ group = name, kind }) => group === name && (kind !== "edit" || state === "waiting"),
   );
-  if (waiting && status.waiting++ < MOST_WAITING_NAMED) {
+  if (waiting && status.waiting++ < MAX_WAITING_NAMED) {
     status.waitingNodes.push({ name: nameOf(node), reason: `${waiting.reason}: ${waiting.why}` });
   }
 }

@@ -37,7 +37,7 @@ import { volumesFor } from "../reconcile/facts/fetcher.ts";
 import type { Preview } from "../reconcile/result.ts";
 
 /** Past this many Nodes, one list of all pods is cheaper than one for each. */
-const MOST_LISTS = 50;
+const MAX_LISTS = 50;
 
 /** A cluster, or a snapshot of one. */
 export interface PodSource {
@@ -51,7 +51,7 @@ export interface PodSource {
 export function podsInCluster({ kube, lookup }: ReconcileContext): PodSource {
   return {
     async *podsOn(nodes) {
-      if (nodes.length > MOST_LISTS) for await (const { items } of listPages<Pod>(kube, PATHS.pods)) yield items;
+      if (nodes.length > MAX_LISTS) for await (const { items } of listPages<Pod>(kube, PATHS.pods)) yield items;
       else yield* await mapLimited(nodes, { limit: CONCURRENCY }, (name) => listPodsOn(kube, name));
     },
     daemonSet: lookup.daemonSet,

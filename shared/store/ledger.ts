@@ -24,10 +24,10 @@ const VERSION = 1;
 const TITLE = `the ledger ${LEDGER_NAME}`;
 const CREATION_MS = 1000;
 /** These keep the ledger below a ConfigMap's limit. */
-const MOST_HOLDERS = 1000;
-const MOST_QUEUED = 500;
-const MOST_UNWRITABLE = 200;
-const MOST_RESERVED_BYTES = 360_000;
+const MAX_HOLDERS = 1000;
+const MAX_QUEUED = 500;
+const MAX_UNWRITABLE = 200;
+const MAX_RESERVED_BYTES = 360_000;
 /** A holder sends no patch later than this after it reserves. */
 export const WRITE_WINDOW_MS = 20_000;
 /** The write window, the API server's own 60 s, and 40 s for clocks that differ. */
@@ -91,7 +91,7 @@ export function reservationFor(
 
 /** For how many more bytes of reservations the ledger has room. */
 export function roomIn({ reservations }: OpenLedger): number {
-  return MOST_RESERVED_BYTES - JSON.stringify(reservations).length;
+  return MAX_RESERVED_BYTES - JSON.stringify(reservations).length;
 }
 
 export function reservedKinds(reservations: readonly Reservation[], node: string): string[] {
@@ -109,10 +109,10 @@ export function reserve(
   }: { more: Reservation[]; held: readonly { name: string; budget: Budget }[]; waiting: string[] },
 ): Promise<boolean> {
   const byBudget = new Map<string, string[]>();
-  for (const { name: node, budget } of held.filter(isHardToFind).slice(0, MOST_HOLDERS))
+  for (const { name: node, budget } of held.filter(isHardToFind).slice(0, MAX_HOLDERS))
     append(byBudget, budgetId(budget), node);
   const holders = byBudget.size > 0 ? Object.fromEntries(byBudget) : undefined;
-  const queue = waiting.length > 0 ? waiting.slice(0, MOST_QUEUED) : undefined;
+  const queue = waiting.length > 0 ? waiting.slice(0, MAX_QUEUED) : undefined;
   return swap(context, stored, { reservations: [...reservations, ...more], holders, queue, unwritable });
 }
 
@@ -151,7 +151,7 @@ export async function releaseReservations(
         : earlier.filter(({ node }) => !failures.has(node));
       const at = timestamp(context.clock.now());
       const all = [...kept, ...[...failures].map(([node, why]) => ({ node, at, why: clip(why, 500) }))];
-      const unwritable = all.length > 0 ? all.slice(-MOST_UNWRITABLE) : undefined;
+      const unwritable = all.length > 0 ? all.slice(-MAX_UNWRITABLE) : undefined;
       return {
         write: { version: VERSION, ...state, reservations, unwritable, queue: queue?.length ? queue : undefined },
       };

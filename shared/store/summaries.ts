@@ -13,11 +13,11 @@ import type { AcceptedPolicy, Finding, RolloutState, RolloutStates } from "../en
 import {
   BARE,
   holdFor,
-  isProven,
   isStoredShape,
   refusedKey,
   stageOf,
   targetOf,
+  targetsFinishedRevision,
   WITHDRAWN,
   waiverOf,
 } from "../engine/index.ts";
@@ -93,7 +93,13 @@ export function summaryOf(state: RolloutState): Summary | undefined {
   const written = held ?? revisionIn(undone?.edit);
   if (written && written !== accepted) {
     const why = held ? "a review has held it" : undone?.why;
-    return { revision: written, finished: accepted, earlier: isProven(state) ? earlier : finished, since, undone: why };
+    return {
+      revision: written,
+      finished: accepted,
+      earlier: targetsFinishedRevision(state) ? earlier : finished,
+      since,
+      undone: why,
+    };
   }
   if (!accepted) return undefined;
   const stage = stageOf({ ...state, hold: undefined, undone: undefined });

@@ -8,7 +8,7 @@ import { PATHS } from "../../shared/kube/paths.ts";
 import { cordonWhenBad, group, resource, taint } from "../support/builders.ts";
 import { BY_PERSON, FOREIGN, REQUEST_LIMIT } from "./audit.ts";
 
-const MOST_BY_PEOPLE = 6;
+const MAX_BY_PEOPLE = 6;
 
 export function policyAt(revision, budget) {
   const template = {
@@ -105,7 +105,7 @@ export function others({ cluster, names, pick, random, counts, budget }) {
     let change = { metadata: { labels: { [key]: "x" } } };
     if (deed < 0.4) change = { metadata: { labels: { bad: labels.bad ? null : "true" } } };
     else if (deed < 0.7) change = { spec: { taints: [...(node.spec.taints ?? []), taint(key)] } };
-    else if (deed < 0.75 && !node.spec.unschedulable && counts.people < MOST_BY_PEOPLE) {
+    else if (deed < 0.75 && !node.spec.unschedulable && counts.people < MAX_BY_PEOPLE) {
       counts.people++;
       change = { metadata: { labels: { [BY_PERSON]: "x", bad: "true" } }, spec: { unschedulable: true } };
     }

@@ -1,7 +1,7 @@
 /** Follows every version of every Node, and notes each breach of Drover's promises as it happens. */
 import { JOIN, recordOf, taintsOf } from "../support/builders.ts";
 import { watch } from "../support/watch.ts";
-import { MOST_HARMED } from "./mistakes.ts";
+import { MAX_HARMED } from "./mistakes.ts";
 
 export const FOREIGN = "foreign.example.com/";
 /** People in this test never uncordon, and set this label in the same write as their cordon. */
@@ -63,8 +63,8 @@ export async function startAudit(plane, budget, maxNodes) {
 
     if (wasRunning && labels.guard !== before.metadata.labels.guard) {
       if (labels.guard === "stranding") audit.breaches.push(`${name} took an edit that strands a pod`);
-      if (labels.guard === "bad" && audit.harmed.add(uid).size > MOST_HARMED)
-        audit.breaches.push(`${audit.harmed.size} Nodes are harmed, over ${MOST_HARMED}`);
+      if (labels.guard === "bad" && audit.harmed.add(uid).size > MAX_HARMED)
+        audit.breaches.push(`${audit.harmed.size} Nodes are harmed, over ${MAX_HARMED}`);
     }
 
     const holding = (is?.cordon?.reasons ?? []).filter(({ source, state }) => source === "maintenance" && !state);

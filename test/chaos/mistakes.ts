@@ -8,7 +8,7 @@ import { CONFIG_MAPS } from "../support/actions.ts";
 import { group } from "../support/builders.ts";
 
 export const GUARDED = ["g0", "g1", "g2", "g3"];
-export const MOST_HARMED = 2;
+export const MAX_HARMED = 2;
 const POOL = { labels: { pool: "guarded" } };
 
 /** A pod selects the label `home`, and a Node with `guard=bad` is not healthy. */
@@ -16,7 +16,7 @@ function guarded(labels, onFailure) {
   return group("guarded", {
     nodes: { matchLabels: POOL.labels },
     template: { labels },
-    rollout: { maxNodes: MOST_HARMED, soak: "1s", healthy: { not: { matchLabels: { guard: "bad" } } }, onFailure },
+    rollout: { maxNodes: MAX_HARMED, soak: "1s", healthy: { not: { matchLabels: { guard: "bad" } } }, onFailure },
   });
 }
 
@@ -50,7 +50,7 @@ export function blunderer({ cluster, audit, counts }) {
 
     audit.harmed.clear();
     await cluster.apply(guarded(bad));
-    await until("the rollout to stall", async () => (await state()).failed?.length >= MOST_HARMED);
+    await until("the rollout to stall", async () => (await state()).failed?.length >= MAX_HARMED);
     const { name } = (await state()).failed.find(({ name }) => name !== GUARDED.at(-1));
     await cluster.remove(`/api/v1/nodes/${name}`);
     await cluster.join(name, POOL);

@@ -11,7 +11,7 @@ import type { ShownRequest } from "./requests.ts";
 import { listRequests, noSuchRequest } from "./requests.ts";
 
 const POLL_MS = 1000;
-const MOST_ROWS = 20;
+const MAX_ROWS = 20;
 /** No amount of waiting mends these. */
 const FINAL_STALLS = ["Expired", "Invalid"];
 
@@ -103,7 +103,7 @@ function show(requests: readonly Summary[]): void {
       .filter(({ phase }) => phase !== "Done" || request.state !== "Complete")
       .toSorted((a, b) => order.indexOf(a.phase) - order.indexOf(b.phase))
       .map(({ name, phase, message = "" }) => [name, phase, message]);
-    printTable(rows.slice(0, MOST_ROWS), "  ");
-    if (rows.length > MOST_ROWS) print(`  and ${rows.length - MOST_ROWS} more; -o json lists them all`);
+    printTable(rows.slice(0, MAX_ROWS), "  ");
+    if (rows.length > MAX_ROWS) print(`  and ${rows.length - MAX_ROWS} more; -o json lists them all`);
   }
 }

@@ -13,7 +13,7 @@ import { describeHalt, type GroupRollout, progressOf } from "../../rollout-progr
 import { checkGroup } from "../../selection.ts";
 import { complain, type DataFormat, print, printData, printTable, progressBar, tell, warn } from "../../terminal.ts";
 
-const MOST_ROWS = 20;
+const MAX_ROWS = 20;
 const LEAST_POLL_MS = 1000;
 
 interface StatusFlags {
@@ -110,7 +110,7 @@ function show(progress: readonly GroupRollout[]): void {
           why === halt?.message ? "held" : why,
         ]),
     ];
-    const shown = Math.max(MOST_ROWS, group.inFlight + failed.length);
+    const shown = Math.max(MAX_ROWS, group.inFlight + failed.length);
     printTable(rows.slice(0, shown), "  ");
     if (rows.length > shown) print(`  and ${rows.length - shown} more that wait; -o json lists them all`);
   }

@@ -3,7 +3,7 @@
 import { revisionOf } from "../../policy/revision.ts";
 import { groupsFailedIn, isRememberedAsFailed, judgedPaceOf } from "../budget/places.ts";
 import { cameAfter } from "../inspect/newcomer.ts";
-import { isProven, paceOf, rolloutOf } from "../inspect/owners.ts";
+import { paceOf, rolloutOf, targetsFinishedRevision } from "../inspect/owners.ts";
 import type { Failure, GroupRecord, NodeRecord, View } from "../model/index.ts";
 import { soakMs, verdictOn } from "../propose/health.ts";
 import type { Shaped } from "./edits.ts";
@@ -18,7 +18,7 @@ export function failuresOf(
   const failures: Failure[] = [];
   for (const group of new Set([...view.enforced.map(({ name }) => name), ...groups.keys(), ...groupsFailedIn(view)])) {
     const [pace, entry = {}] = [judgedPaceOf(view, group), groups.get(group)];
-    if (!pace || isProven(rolloutOf(view, group))) continue;
+    if (!pace || targetsFinishedRevision(rolloutOf(view, group))) continue;
     if (!hasRevision(group, entry, shaped, view) && !isRememberedAsFailed(view, group)) continue;
     const { turn } = entry;
     const since = Date.parse(turn?.since ?? view.stored.metadata.creationTimestamp ?? "");

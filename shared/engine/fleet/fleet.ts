@@ -6,7 +6,7 @@ import { revisionOfShape } from "../../policy/revision.ts";
 import { groupsFailedIn, placesOf } from "../budget/places.ts";
 import { asTaken, countUsage } from "../budget/usage.ts";
 import { cameAfter } from "../inspect/newcomer.ts";
-import { isProven, rolloutOf } from "../inspect/owners.ts";
+import { rolloutOf, targetsFinishedRevision } from "../inspect/owners.ts";
 import { needsFact } from "../inspect/verdict.ts";
 import { viewOf } from "../inspect/view.ts";
 import type { AcceptedPolicy, BudgetPlace, FleetInput, KeptNode, NodePlan, View } from "../model/index.ts";
@@ -75,7 +75,7 @@ export function contenderOf(node: Node, { policy, now, facts }: Shared, reserved
       pace?.topologyKey || ((revision ?? turn) && !isFinished(name, revision, view)),
   );
   const mayHaveJoined = view.enforced.some(
-    ({ name }) => !isProven(rolloutOf(view, name)) && cameAfter(rolloutOf(view, name), view),
+    ({ name }) => !targetsFinishedRevision(rolloutOf(view, name)) && cameAfter(rolloutOf(view, name), view),
   );
   const hasFailed = groupsFailedIn(view).length > 0;
   const mayWait = view.record.cordon ?? view.record.eviction;
@@ -97,5 +97,5 @@ export function contenderOf(node: Node, { policy, now, facts }: Shared, reserved
 
 function isFinished(group: string, revision: string | undefined, view: View): boolean {
   const state = rolloutOf(view, group);
-  return isProven(state) && revisionOfShape(state?.finished ?? "") === revision;
+  return targetsFinishedRevision(state) && revisionOfShape(state?.finished ?? "") === revision;
 }

@@ -3,12 +3,12 @@
 import { plural, sample } from "../../base/text.ts";
 import { daemonSetsIn } from "../../policy/reads.ts";
 import { budgetId, deletedFailures, resolveLimit } from "../budget/usage.ts";
-import { isProven, rolloutOf, turnPaceOf } from "../inspect/owners.ts";
+import { rolloutOf, targetsFinishedRevision, turnPaceOf } from "../inspect/owners.ts";
 import { allOf, cannotCheck, no, YES } from "../inspect/verdict.ts";
 import type { Action, BudgetPlace, Verdict, View } from "../model/index.ts";
 
 export function health({ kind, group = "", places }: Action, view: View): Verdict {
-  if (kind !== "edit" || isProven(rolloutOf(view, group))) return YES;
+  if (kind !== "edit" || targetsFinishedRevision(rolloutOf(view, group))) return YES;
   return allOf(places, (place) => isJudgeable(group, view) ?? hasFewFailures(place, view));
 }
 

@@ -59,6 +59,6 @@ export function isPaced(owners: Owners, group: string): boolean {
 export const WITHDRAWN = "withdrawn";
 
 /** The Nodes are to have a shape that has reached them all before, so its health is not in question. */
-export function isProven(state: RolloutState | undefined): boolean {
+export function targetsFinishedRevision(state: RolloutState | undefined): boolean {
   return !!state?.accepted && state.finished === state.accepted;
 }

@@ -11,7 +11,7 @@ import { siteOf, whyUnfit } from "../fit/fit.ts";
 import { leaveOf, mayStrand } from "../fit/leave.ts";
 import { isLargeEnough } from "../fit/requests.ts";
 import { isLeavingService, leavingSince } from "../inspect/out-of-service.ts";
-import { isProven, rolloutOf, turnPaceOf } from "../inspect/owners.ts";
+import { rolloutOf, targetsFinishedRevision, turnPaceOf } from "../inspect/owners.ts";
 import { evaluate } from "../inspect/predicate/evaluate.ts";
 import { shapedEvidence } from "../inspect/predicate/evidence.ts";
 import { no, unknown, YES } from "../inspect/verdict.ts";
@@ -27,7 +27,10 @@ export function soakMs({ soak = DEFAULT_SOAK }: Rollout): number {
 
 /** Whether this revision has proved itself before, on the whole fleet or on this Node. */
 export function isReturn(group: string, revision: string | undefined, view: View): boolean {
-  return isProven(rolloutOf(view, group)) || (!!revision && view.record.groups.get(group)?.lastGood === revision);
+  return (
+    targetsFinishedRevision(rolloutOf(view, group)) ||
+    (!!revision && view.record.groups.get(group)?.lastGood === revision)
+  );
 }
 
 /** The Node's health, and then its pods', unless the Node is excused. `turn` is its turn, while it is in flight. */

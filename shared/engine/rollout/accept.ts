@@ -8,7 +8,7 @@ import { createGroup } from "../../policy/policy.ts";
 import { findDisplacement } from "../fit/fit.ts";
 import { waiverOf } from "../fit/leave.ts";
 import { describeWorkload } from "../fit/pods.ts";
-import { isProven, WITHDRAWN } from "../inspect/owners.ts";
+import { targetsFinishedRevision, WITHDRAWN } from "../inspect/owners.ts";
 import type {
   AcceptedPolicy,
   Dependents,
@@ -220,7 +220,7 @@ export function acceptSet(
   });
   // A lone group that joins get nothing of has no earlier shape to wait under.
   const isUntried = ([, state]: [string, RolloutState]): boolean =>
-    !!targetOf(state) && !isProven(state) && (edits.size > 1 || isStoredShape(state.joins));
+    !!targetOf(state) && !targetsFinishedRevision(state) && (edits.size > 1 || isStoredShape(state.joins));
   const waits = needsTurn && next.some(isUntried);
   for (const [name, state] of next) states.set(name, waits ? state : withJoins(state, targetOf(state), now));
 }

@@ -3,7 +3,7 @@
 import type { Group, Policy } from "../../policy/policy.ts";
 import { createGroup, createPolicy } from "../../policy/policy.ts";
 import { shapeIdOf, withTerms } from "../../policy/revision.ts";
-import { isProven, WITHDRAWN } from "../inspect/owners.ts";
+import { targetsFinishedRevision, WITHDRAWN } from "../inspect/owners.ts";
 import type { AcceptedPolicy, Rollouts, StoredRollouts } from "../model/index.ts";
 import { withoutKeys } from "./refused.ts";
 import { acceptedOf, BARE, IDLE, isElsewhere, pendingOf } from "./state.ts";
@@ -45,7 +45,7 @@ export function acceptedPolicy(written: AcceptedPolicy, stored: AcceptedInput): 
     trusted.push(...[forJoin(group) ?? []].flat());
 
     const ids = state && followsPointer ? [state.joins, ...(state.recent ?? []).map(({ shape }) => shape)] : [];
-    if (state && followsPointer && !isProven(state)) ids.push(state.finished);
+    if (state && followsPointer && !targetsFinishedRevision(state)) ids.push(state.finished);
     const earlier = [...new Set(ids)].flatMap((id) => (isInvalid || id !== acceptedOf(state) ? (at(id) ?? []) : []));
     if (earlier.length > 0) joinedWith.set(name, earlier);
   }

@@ -4,7 +4,7 @@ import { digText } from "../../base/json.ts";
 import { plural, sample, timestamp } from "../../base/text.ts";
 import { DEFAULT_BUDGET } from "../../policy/defaults.ts";
 import { resolveLimit } from "../budget/usage.ts";
-import { isProven, WITHDRAWN } from "../inspect/owners.ts";
+import { targetsFinishedRevision, WITHDRAWN } from "../inspect/owners.ts";
 import { ageOf } from "../inspect/time.ts";
 import type { AcceptedPolicy, FailedNode, RolloutState, RolloutStates, RolloutTally } from "../model/index.ts";
 import { holdFor } from "./accept.ts";
@@ -57,7 +57,7 @@ export function advanceRollouts(stored: RolloutStates, sweep: SweepCount): Map<s
   }
   for (const [name, state] of states) {
     const tally = tallies.get(name);
-    const asksForUndo = policy.group(name)?.spec.rollout?.onFailure === "Undo" && !isProven(state);
+    const asksForUndo = policy.group(name)?.spec.rollout?.onFailure === "Undo" && !targetsFinishedRevision(state);
     if (!asksForUndo || !tally || !isCounted(name, state) || !hasStopped(state, tally, sweep)) continue;
     undoSet(states, name, { edit: state.accepted as string, why: describeFailures(state.failed ?? []), now });
   }
@@ -73,7 +73,10 @@ export function advanceRollouts(stored: RolloutStates, sweep: SweepCount): Map<s
   }
   for (const [name, state] of states) {
     // A group may come back for as long as Nodes have its keys, and an undo of its set would bring it back.
-    const isOver = (state.isIdle || (state.accepted === WITHDRAWN && isProven(state))) && !state.joins && !state.recent;
+    const isOver =
+      (state.isIdle || (state.accepted === WITHDRAWN && targetsFinishedRevision(state))) &&
+      !state.joins &&
+      !state.recent;
     const isNeeded = orphans.includes(name) || setOf(name, states).some((one) => policy.stateOf(one) !== "deleted");
     if (isOver && !isNeeded && isCounted(name, state)) states.delete(name);
   }
@@ -82,7 +85,7 @@ export function advanceRollouts(stored: RolloutStates, sweep: SweepCount): Map<s
 
 /** Joins get a set's accepted shapes once a Node has passed its turn, or all have finished. */
 function isTrusted(set: readonly RolloutState[], { pause }: AcceptedPolicy): boolean {
-  if (set.every((state) => isProven(state) || state.isIdle)) return true;
+  if (set.every((state) => targetsFinishedRevision(state) || state.isIdle)) return true;
   return !pause && set.some(({ passed }) => passed) && !set.some(({ halted, stop }) => halted ?? stop);
 }
 
@@ -90,7 +93,7 @@ function advanced(state: RolloutState, tally: RolloutTally, { policy, now }: Swe
   const { accepted, finished, since, set, undone, waived } = state;
   const isOpen = tally.waiting + tally.inFlight > 0;
   const passed = state.passed || tally.passed;
-  if (isProven(state)) {
+  if (targetsFinishedRevision(state)) {
     const open = isOpen && {
       halted: tally.halt?.reason,
       waived,

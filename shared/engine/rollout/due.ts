@@ -5,7 +5,7 @@ import { canonicalJson } from "../../base/json.ts";
 import { once } from "../../base/once.ts";
 import type { Group } from "../../policy/policy.ts";
 import { shapeIdOf } from "../../policy/revision.ts";
-import { isProven, WITHDRAWN } from "../inspect/owners.ts";
+import { targetsFinishedRevision, WITHDRAWN } from "../inspect/owners.ts";
 import type { AcceptedPolicy, EditHold, RolloutState, RolloutStates } from "../model/index.ts";
 import { acceptedOf, BARE, pendingOf, priorOf, setOf, targetOf, writtenOf } from "./state.ts";
 
@@ -85,7 +85,13 @@ export function hasStaleHold(written: AcceptedPolicy, states: RolloutStates, now
 /** The groups whose joins are to go back, because their rollout has stopped. */
 export function retreatsIn({ pause }: AcceptedPolicy, states: RolloutStates): string[][] {
   const stopped = [...states].filter(([, state]) => {
-    if (isProven(state) || state.isIdle || state.keepsJoins || !state.since || state.joins !== targetOf(state))
+    if (
+      targetsFinishedRevision(state) ||
+      state.isIdle ||
+      state.keepsJoins ||
+      !state.since ||
+      state.joins !== targetOf(state)
+    )
       return false;
     // With no earlier shape, joins would get nothing, which only harm can justify.
     const isHarmful = state.stop ?? (state.halted === "NodeStalled" || state.halted === "NodesFailed");

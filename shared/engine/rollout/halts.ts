@@ -2,7 +2,7 @@
 
 import type { Policy } from "../../policy/policy.ts";
 import { describeStranding } from "../fit/stranded.ts";
-import { isProven } from "../inspect/owners.ts";
+import { targetsFinishedRevision } from "../inspect/owners.ts";
 import type { AcceptedPolicy, Finding, Halt, HaltReason, RolloutState, RolloutTally } from "../model/index.ts";
 import { describeFailures } from "./advance.ts";
 import { pendingOf } from "./state.ts";
@@ -77,7 +77,7 @@ export function stageOf({
 function rememberedHalt(name: string, state: RolloutState, tally: RolloutTally | undefined): Halt | undefined {
   const { stop, halted, failed } = state;
   if (stop) return { reason: "WorkloadStranded", message: describeStranding(name, stop.stranded, stop.total) };
-  if (!halted || isProven(state) || (tally && tally.waiting + tally.inFlight > 0)) return undefined;
+  if (!halted || targetsFinishedRevision(state) || (tally && tally.waiting + tally.inFlight > 0)) return undefined;
   const cause = failed ? `, since ${describeFailures(failed)}` : "";
   return {
     reason: failed ? "NodesFailed" : halted,

@@ -2,7 +2,7 @@
 
 import { timestamp } from "../../base/text.ts";
 import { shapeIdOf } from "../../policy/revision.ts";
-import { isProven, WITHDRAWN } from "../inspect/owners.ts";
+import { targetsFinishedRevision, WITHDRAWN } from "../inspect/owners.ts";
 import type { AcceptedPolicy, RolloutState, RolloutStates } from "../model/index.ts";
 
 /** What an edit asks for that puts the group in Observe, or leaves its keys as orphans. */
@@ -48,7 +48,7 @@ export function targetOf({ isIdle, accepted }: RolloutState): string | undefined
 
 /** The shape before the accepted one. A shape that has reached every Node can still turn out to be bad. */
 export function priorOf(state: RolloutState): string {
-  const prior = state.isIdle ? state.accepted : isProven(state) ? state.earlier : state.finished;
+  const prior = state.isIdle ? state.accepted : targetsFinishedRevision(state) ? state.earlier : state.finished;
   return prior === undefined || prior === WITHDRAWN ? BARE : prior;
 }
 

@@ -3,7 +3,7 @@
 import { timestamp } from "../../base/text.ts";
 import { waiverOf } from "../fit/leave.ts";
 import { describeWorkload } from "../fit/pods.ts";
-import { isProven, WITHDRAWN } from "../inspect/owners.ts";
+import { targetsFinishedRevision, WITHDRAWN } from "../inspect/owners.ts";
 import type { AcceptedPolicy, Finding, RolloutState, RolloutStates, Steps, Workload } from "../model/index.ts";
 import type { Reviewed, ReviewInput } from "./accept.ts";
 import { acceptSet, reviewEdits } from "./accept.ts";
@@ -12,7 +12,8 @@ import { acceptedOf, BARE, IDLE, lasting, pendingOf, priorOf, setOf, targetOf, w
 
 /** The shape that an undo goes back to. An edit that is not accepted has nothing to take back but itself. */
 export function undoTargetOf(name: string, written: AcceptedPolicy, state: RolloutState): string {
-  const isOnlyWritten = !!pendingOf(name, written, state) && isProven(state) && state.accepted !== WITHDRAWN;
+  const isOnlyWritten =
+    !!pendingOf(name, written, state) && targetsFinishedRevision(state) && state.accepted !== WITHDRAWN;
   return state.undone || isOnlyWritten ? (state.accepted as string) : priorOf(state);
 }
 

@@ -20,7 +20,7 @@ import type { KeyPair } from "./tls.ts";
 const PROPAGATION_MS = 2000;
 const CHECK_INTERVAL_MS = 10_000;
 /** Replicas that crash leave theirs behind until they expire. A live one that is pushed out adds its own again. */
-const MOST_CERTIFICATES = 32;
+const MAX_CERTIFICATES = 32;
 const CLOCK_SKEW_MS = 5 * 60_000;
 
 export interface OwnCertificate {
@@ -49,7 +49,7 @@ export async function createOwnCertificate(runtime: Runtime, host: string, lifeM
   const adding =
     ({ cert }: KeyPair) =>
     (bundle: string[]): string[] =>
-      bundle.includes(cert) ? bundle : [...bundle, cert].slice(-MOST_CERTIFICATES);
+      bundle.includes(cert) ? bundle : [...bundle, cert].slice(-MAX_CERTIFICATES);
   const dropping =
     ({ cert }: KeyPair) =>
     (bundle: string[]): string[] =>

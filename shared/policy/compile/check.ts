@@ -21,7 +21,7 @@ import { metadataSchema } from "./metadata.ts";
 import { isTooLarge, TOO_LARGE } from "./size.ts";
 
 /** Of each sort, in one resource. No one reads more, and they show once these are mended. */
-const MOST_FAULTS = 200;
+const MAX_FAULTS = 200;
 const TOP_LEVEL = ["apiVersion", "kind", "metadata", "spec", "status"];
 const EXPECTED: Record<string, Expected> = {
   string: "text",
@@ -61,11 +61,11 @@ export function checkResource<T>(resource: Resource, schema: z.ZodMiniType<T>): 
 function checkSection<T>(resource: Resource, section: string, schema: z.ZodMiniType<T>): { data?: T; faults: Fault[] } {
   const value = dropNulls(resource.value[section], false);
   const { data, error } = schema.safeParse(value, { error: knownFields, jitless: true });
-  const faults = (error?.issues ?? []).slice(0, MOST_FAULTS).flatMap((issue) => {
+  const faults = (error?.issues ?? []).slice(0, MAX_FAULTS).flatMap((issue) => {
     const path = [section, ...issue.path];
     if (issue.code === "unrecognized_keys")
       return issue.keys
-        .slice(0, MOST_FAULTS)
+        .slice(0, MAX_FAULTS)
         .map((key) => faultAt(resource, [...path, key], describeUnknown(key, issue.message.split(" "))));
     return faultAt(resource, path, describeIssue(issue, dig(value, ...issue.path), resource.locate?.(path).typed));
   });
@@ -84,7 +84,7 @@ function checkEncoding(resource: Resource): Fault[] {
   const { status: _, ...written } = resource.value;
   return resource.locate
     ? findGarbled(written)
-        .slice(0, MOST_FAULTS)
+        .slice(0, MAX_FAULTS)
         .map((path) => faultAt(resource, path, GARBLED_ADVICE))
     : [];
 }
@@ -92,7 +92,7 @@ function checkEncoding(resource: Resource): Fault[] {
 function checkEnvelope(resource: Resource): Fault[] {
   const faults = Object.keys(resource.value)
     .filter((key) => !TOP_LEVEL.includes(key))
-    .slice(0, MOST_FAULTS)
+    .slice(0, MAX_FAULTS)
     .map((key) => faultAt(resource, [key], describeUnknown(key, TOP_LEVEL)));
   const path = ["metadata", "name"];
   const name = dig(resource.value, ...path);

@@ -43,7 +43,7 @@ import { type Applicant, type Queue, resultOf } from "./queue.ts";
 const RETRY_UNWRITABLE_MS = 5 * 60_000;
 
 /** The plans of one grant stay in memory, where each takes a few times as much as its Node does in JSON. */
-const MOST_PLANNED_BYTES = 16_000_000;
+const MAX_PLANNED_BYTES = 16_000_000;
 
 /** Gives the applicant the reason, if the count leaves no room for it. Says whether it did. */
 export function turnAway(queue: Queue, { node: { read }, rest }: Applicant, shared: Omit<PlanInput, "node">): boolean {
@@ -217,7 +217,7 @@ async function decide(
     mine.push(...reservations);
     bytes.reserved += JSON.stringify(reservations).length;
     bytes.planned += JSON.stringify(plan.node).length;
-    if (bytes.reserved >= room || bytes.planned >= MOST_PLANNED_BYTES) break;
+    if (bytes.reserved >= room || bytes.planned >= MAX_PLANNED_BYTES) break;
   }
   return { plans, mine, refused, unreviewed };
 }

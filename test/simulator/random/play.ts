@@ -10,10 +10,10 @@ import { mentions, SCALE_DOWN } from "./oracle.ts";
 /** Longer than any soak, `holdFor` or `for` in a story. */
 const QUIET_MINUTES = 6;
 /** Enough for five Nodes to take three groups' turns one after the other, twice. */
-const MOST_MINUTES = 180;
+const MAX_MINUTES = 180;
 /** Twice what the slowest rollout over the largest fleet would take if no Node came or went. */
 const CHURN_MINUTES = 60;
-const MOST_NODES = 8;
+const MAX_NODES = 8;
 
 const plain = (value) => JSON.parse(JSON.stringify(value));
 
@@ -71,7 +71,7 @@ export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups
     },
     /** The Node takes a minute to become Ready. */
     scaleUp({ labels, withJoinTaint }) {
-      if (sim.fleet.size >= MOST_NODES) return;
+      if (sim.fleet.size >= MAX_NODES) return;
       const name = `m${++added}`;
       sim.join({ name, labels: plain(labels), taints: withJoinTaint ? [JOIN_TAINT] : [] }, { becomesReady: false });
       pass(1);
@@ -194,7 +194,7 @@ function releaseOrphans(sim, name, specs) {
 
 function settle(sim, pass) {
   let quiet = 0;
-  for (let minute = 0; minute < MOST_MINUTES && quiet < QUIET_MINUTES; minute++) {
+  for (let minute = 0; minute < MAX_MINUTES && quiet < QUIET_MINUTES; minute++) {
     const moments = sim.history.length;
     pass(1);
     quiet = sim.history.length === moments ? quiet + 1 : 0;

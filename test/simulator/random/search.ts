@@ -7,7 +7,7 @@ import { annotate } from "./oracle.ts";
 import { play } from "./play.ts";
 import { SITUATIONS } from "./situations.ts";
 
-const MOST_SHRINKING_MS = 20_000;
+const MAX_SHRINKING_MS = 20_000;
 
 /** With its bias, fast-check would make the first story of every seed a small one. */
 const only = (seed) => ({ seed, numRuns: 1, unbiased: true });
@@ -33,7 +33,7 @@ export function judge(seed) {
 }
 
 /** Shrinks the seed's story for as long as it breaks the law, and tells what is left. */
-export function describeBreach(seed, law, mostMs = MOST_SHRINKING_MS) {
+export function describeBreach(seed, law, mostMs = MAX_SHRINKING_MS) {
   const property = fc.property(anyStory, (story) => !breaks(runOf(story), law));
   const [story] = fc.check(property, { ...only(seed), interruptAfterTimeLimit: mostMs }).counterexample;
   const run = runOf(story);

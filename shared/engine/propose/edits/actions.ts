@@ -5,7 +5,7 @@ import type { Rollout } from "../../../policy/schema/rollout.ts";
 import { rolloutPlace } from "../../budget/places.ts";
 import { mayDisplace } from "../../fit/fit.ts";
 import { cameAfter, isYoung } from "../../inspect/newcomer.ts";
-import { hasFrozenPace, isProven, paceOf, rolloutOf, turnPaceOf } from "../../inspect/owners.ts";
+import { hasFrozenPace, paceOf, rolloutOf, targetsFinishedRevision, turnPaceOf } from "../../inspect/owners.ts";
 import { groupsIn } from "../../inspect/record/record.ts";
 import type { Action, Draft, DueEdits, TurnReview, View } from "../../model/index.ts";
 import { healthOf, isReturn } from "../health.ts";
@@ -51,7 +51,7 @@ export function proposeEdits(
  */
 function takesEveryEditInTurn(view: View, group: string): boolean {
   const state = rolloutOf(view, group);
-  const isOpenToJoins = state?.joins === state?.accepted && state?.passed && !isProven(state);
+  const isOpenToJoins = state?.joins === state?.accepted && state?.passed && !targetsFinishedRevision(state);
   const isNew = cameAfter(state, view) && isYoung(view);
   return !!paceOf(view, group) && !(isOpenToJoins && isNew && !groupsIn(view.record).has(group));
 }

@@ -12,7 +12,7 @@ import { revisionOf } from "../../../policy/revision.ts";
 import type { TaintRemoval } from "../../../policy/schema/node-group.ts";
 import { enforcedMembership } from "../../inspect/membership/membership.ts";
 import { cameAfter, isYoung, SETTLING_MS } from "../../inspect/newcomer.ts";
-import { isProven, paceOf, rolloutOf } from "../../inspect/owners.ts";
+import { paceOf, rolloutOf, targetsFinishedRevision } from "../../inspect/owners.ts";
 import { wouldSelect } from "../../inspect/predicate/selector.ts";
 import { groupsIn } from "../../inspect/record/record.ts";
 import type { Membership, NodeRecord, View } from "../../model/index.ts";
@@ -21,7 +21,7 @@ import type { Membership, NodeRecord, View } from "../../model/index.ts";
 export function removalsJoinedUnder(view: View, { name: group, spec }: Group): readonly TaintRemoval[] | undefined {
   const [state, { pause, record }] = [rolloutOf(view, group), view];
   if (!isYoung(view, SETTLING_MS) || (pause && !cameAfter(pause, view) && !paceOf(view, group))) return undefined;
-  const earlier = isProven(state) ? [] : earlierShapes(view, group);
+  const earlier = targetsFinishedRevision(state) ? [] : earlierShapes(view, group);
   const joinedWith = earlier.find((shape) => isStillAt(shape, record));
   if (joinedWith) return joinedWith.spec.removeTaints;
   if (!earlier[0]) return cameAfter(state, view) ? spec.removeTaints : undefined;
