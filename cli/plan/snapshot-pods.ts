@@ -10,7 +10,7 @@ import { claimsOf, forecastDrain, sortPods, type Workloads } from "../../shared/
 import { isDraining, type Preview } from "../../shared/reconcile/result.ts";
 import { note, type Report } from "../../shared/report/report.ts";
 
-const COMMAND = '"kubectl get nodes,pods,ds,pv,pvc -A -o json" prints them';
+const COMMAND = '"kubectl get nodes,pods,deploy,sts,ds,cronjobs,jobs,runtimeclasses,pv,pvc -A -o json" prints them';
 
 /** `report` has the displaced pods already, and an entry for each of `previews`. */
 export function noteSnapshotPods(

@@ -7,7 +7,10 @@ rules:
   - { apiGroups: [drover.dev], resources: [nodegroups, nodesets, nodeclasses, nodemaintenances], verbs: [get, list] }
   - { apiGroups: [""], resources: [nodes], verbs: [get, list] }
   - { apiGroups: [""], resources: [pods, persistentvolumes], verbs: [list] }
-  - { apiGroups: [apps], resources: [daemonsets], verbs: [get] }
+  - { apiGroups: [apps], resources: [daemonsets], verbs: [get, list] }
+  - { apiGroups: [apps], resources: [deployments, statefulsets], verbs: [list] }
+  - { apiGroups: [batch], resources: [cronjobs, jobs], verbs: [list] }
+  - { apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [list] }
   - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list] }
   # This role names Drover's namespace.
   - { apiGroups: [rbac.authorization.k8s.io], resources: [clusterroles], resourceNames: [drover-policy], verbs: [get] }
@@ -22,7 +25,10 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata: { name: drover-plan, namespace: drover-system }
 rules:
-  - { apiGroups: [""], resources: [configmaps], resourceNames: [drover-pause, drover-rollouts], verbs: [get] }
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [drover-pause, drover-accepted, drover-pools, drover-rollouts]
+    verbs: [get]
   - { apiGroups: [apps], resources: [controllerrevisions], verbs: [get] }
 ---
 apiVersion: rbac.authorization.k8s.io/v1

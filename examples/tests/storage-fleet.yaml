@@ -1,4 +1,5 @@
-# Two Nodes, each with a storage pod that is tied to it. "kubectl get nodes,pods,ds,pv,pvc -A -o yaml" prints such a file.
+# Two Nodes, each with a storage pod that is tied to it.
+# "kubectl get nodes,pods,deploy,sts,ds,cronjobs,jobs,runtimeclasses,pv,pvc -A -o yaml" prints such a file.
 apiVersion: v1
 kind: List
 items:

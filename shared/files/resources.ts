@@ -63,7 +63,7 @@ export function parseResources(content: string, source: string): Resource[] {
     }
   } else if (/^\s*\{/.test(text) && text.includes("\n==== START logs for container ")) {
     throw new DroverError(
-      `${source}: is the output of "kubectl cluster-info dump", which mixes objects with logs; run "kubectl get nodes,pods,ds,pv,pvc -A -o json" instead`,
+      `${source}: is the output of "kubectl cluster-info dump", which mixes objects with logs; run "kubectl get nodes,pods,deploy,sts,ds,cronjobs,jobs,runtimeclasses,pv,pvc -A -o json" instead`,
     );
   } else {
     const finder = once(() => placeFinder(text));

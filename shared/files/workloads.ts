@@ -1,4 +1,4 @@
-/** The pods, DaemonSets and volumes in a snapshot, such as `kubectl get nodes,pods,ds,pv,pvc -A -o json` prints. */
+/** The pods, their controllers and their volumes in a snapshot that `kubectl get` has printed. */
 
 import type { DaemonSet, PersistentVolume, PersistentVolumeClaim, Pod } from "../api/pod.ts";
 import { formatFault } from "../base/fault.ts";

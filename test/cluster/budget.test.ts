@@ -73,6 +73,7 @@ describeCluster("the cordon budget", {}, (cluster) => {
     "loses no cordon and no room for good when a process is killed after write %i",
     async (count) => {
       await cluster.apply(group("all", cordonWhenBad({ drain: true })));
+      await run();
       for (const name of ["a", "b"]) await cluster.join(name, BAD);
       const proxy = await startProxy(cluster.plane);
       const child = spawn(process.execPath, [CLI, "reconcile", "b"], {

@@ -31,7 +31,7 @@ describeCluster("the cost of one Node", {}, (cluster) => {
     const isWhole = ({ path, query }) => path === "/api/v1/nodes" && !query.includeObject && !query.labelSelector;
     return proxy.requests.slice(from).filter(isWhole).length;
   }
-  /** A stored check lasts in proportion to its size, which for these few Nodes is under a second. */
+
   function stopClock() {
     const now = Math.ceil(Date.now() / 1000) * 1000;
     runtime = { ...runtime, clock: { ...runtime.clock, now: () => now } };
@@ -71,6 +71,7 @@ describeCluster("the cost of one Node", {}, (cluster) => {
 
   it("a Node that is not Ready fills the budget, and one that is no member does not", async () => {
     await cluster.apply(group("g", { ...cordonWhenBad(), exclude: [{ names: ["d"] }] }));
+    await sweep(runtime);
     await cluster.kubectl("cordon", "d");
     await cluster.condition("a", { type: "Ready", status: "False" });
     await cluster.label("b", { bad: "true" });
@@ -121,20 +122,24 @@ describeCluster("the cost of one Node", {}, (cluster) => {
     expect((await cluster.node("d")).metadata.annotations.owner).toBe("bob");
   });
 
-  it("a sweep reads one Node's pods while an edit is held", async () => {
+  it("a sweep reads one pod while an edit is held", async () => {
     await runPods();
     await cluster.apply(group("g", { template: { taints: [{ key: "new", effect: "NoSchedule" }] } }));
     const [first, second] = [await podBytes(), await podBytes()];
-    expect(second / first).toBeCloseTo(1 / NAMES.length, 1);
+    expect(second / first).toBeCloseTo(1 / 12, 1);
     expect((await sweep(runtime)).stranded).toMatchObject([{ group: "g", pods: 12 }]);
   });
 
-  it("a later step of a rollout reads no running pod", async () => {
+  it("a later step of a rollout reads only the pods of the Node whose turn it is", async () => {
     await runPods();
     await cluster.apply(group("g", { template: { labels: { team: "ml" } }, rollout: { maxNodes: 1, soak: "1h" } }));
-    const first = await podBytes();
+    await sweep(runtime);
     await cluster.remove("/api/v1/nodes/a");
-    expect(await podBytes()).toBeLessThan(first * 0.05);
+    const from = proxy.requests.length;
+    await sweep(runtime);
+    const reads = proxy.requests.slice(from).filter(({ path }) => path.endsWith("/pods"));
+    const bound = reads.map(({ query }) => query.fieldSelector?.match(/spec\.nodeName=([^,]*)/)?.[1]);
+    expect(new Set(bound.filter((name) => name !== ""))).toEqual(new Set(["b"]));
     expect((await cluster.node("b")).metadata.labels.team).toBe("ml");
   });
 

@@ -90,8 +90,8 @@ describeCluster("events, with the admission webhook off", { apiServerFlags }, (c
             .filter(({ path }) => path.includes("/nodes"))
             .map(({ method, path }) => `${method} ${path.split("?")[0]}`),
         ).toEqual(
-          // The second read is for the check against the Node's pods. The fleet is never listed.
-          ["GET", "GET", "PATCH"].map((method) => `${method} /api/v1/nodes/node-1`),
+          // The fleet is never listed.
+          ["GET", "PATCH"].map((method) => `${method} /api/v1/nodes/node-1`),
         );
       },
     );

@@ -165,13 +165,9 @@ describeCluster("maintenance requests", { webhook: true }, (cluster) => {
     await cluster.apply(request(FLASH));
     await run();
     onTestFinished(() => installDrover(cluster.plane));
-    await cluster.kubectl(
-      "patch",
-      "clusterrole",
-      "drover-nodes",
-      "--type=json",
-      '-p=[{"op":"remove","path":"/rules/5"}]',
-    );
+    const role = `${PATHS.clusterRoles}/drover-nodes`;
+    const { rules } = await cluster.get(role);
+    await cluster.patch(role, { rules: rules.filter(({ resources }) => !resources.includes("nodemaintenances")) });
     await expect.poll(async () => (await run()).warnings?.join()).toMatch(/cannot list resource "nodemaintenances"/);
     await cluster.remove(`${PATHS.requests}/bios`);
     await run();

@@ -4,12 +4,13 @@ import { PATHS } from "../../shared/kube/paths.ts";
 import { createContext } from "../../shared/reconcile/context.ts";
 import { reconcileNamed } from "../../shared/reconcile/reconcile.ts";
 import { CONFIG_MAPS, REVISIONS } from "../support/actions.ts";
-import { group, recordOf, STATE, taint, taintsOf } from "../support/builders.ts";
+import { group, JOIN_TAINT, recordOf, STATE, taint, taintsOf } from "../support/builders.ts";
 import { describeCluster } from "../support/cluster.ts";
 import { startProxy } from "../support/proxy.ts";
 
 const GROUP = "/apis/drover.dev/v1/nodegroups/g";
-const ROLLOUTS = `${CONFIG_MAPS}/drover-rollouts`;
+const ACCEPTED = `${CONFIG_MAPS}/drover-accepted`;
+const DEPLOYMENTS = "/apis/apps/v1/namespaces/default/deployments";
 const labelled = (v, more) => group("g", { template: { labels: { v } }, ...more });
 const tainted = (text, more) => group("g", { template: { taints: [taint(text)] }, ...more });
 const paced = (v, rollout) => labelled(v, { rollout: { soak: "0s", ...rollout } });
@@ -40,6 +41,17 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
     await cluster.policyTakesEffect();
     await cluster.joinAll(names(count));
     await run();
+  }
+
+  /** No controller runs here, so the Deployment has no pod. */
+  async function deploy(name, spec) {
+    const labels = { app: name };
+    const template = {
+      metadata: { labels },
+      spec: { containers: [{ name, image: "example.invalid/pause" }], ...spec },
+    };
+    await cluster.post(DEPLOYMENTS, { metadata: { name }, spec: { selector: { matchLabels: labels }, template } });
+    onTestFinished(() => cluster.remove(DEPLOYMENTS));
   }
 
   async function joined(name) {
@@ -88,20 +100,20 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
     await cluster.apply(...others);
     await startWith(group("g", { template, deletionPolicy: "Withdraw" }), 1);
     const spec = { nodeSelector: { v: "1" }, tolerations: [{ key: "x", operator: "Exists" }] };
-    await cluster.pod("web-0", "n0", { spec });
+    await deploy("web", spec);
     await cluster.remove(GROUP);
     await run();
     await joined("n1");
     await run();
     expect([await values(), await having("x:NoSchedule")]).toEqual(["11", ["n0", "n1"]]);
 
-    await cluster.remove("/api/v1/namespaces/default/pods/web-0");
+    await cluster.remove(`${DEPLOYMENTS}/web`);
     await run();
     await joined("n2");
     expect([await values(), await having("x:NoSchedule")]).toEqual(["---", []]);
   });
 
-  it("holds an edit while the pod that holds it is still bound to a Node that is gone, and no longer", async () => {
+  it("holds an edit for a day after the last pod of a controller that Drover does not read has gone", async () => {
     await startWith(group("g"), 2);
     await cluster.pod("web-0", "n0", { spec: { nodeSelector: { "kubernetes.io/hostname": "n0" } } });
     await cluster.apply(tainted("x"));
@@ -110,6 +122,9 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
     await run();
     expect([await having("x:NoSchedule"), (await ready()).reason]).toEqual([[], "WorkloadStranded"]);
     await cluster.remove("/api/v1/namespaces/default/pods/web-0");
+    await run();
+    expect([await having("x:NoSchedule"), (await ready()).reason]).toEqual([[], "WorkloadStranded"]);
+    lead += 25 * 3_600_000;
     await run();
     expect([await having("x:NoSchedule"), (await ready()).reason]).toEqual([["n1"], "RolledOut"]);
   });
@@ -166,8 +181,8 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
 
   it.each([
     ["pods", "drover-nodes", /list.*pods|pods.*list/],
-    ["the rollouts' state", "drover-rollouts", /drover-rollouts/],
-  ])("holds an edit but no join while %s may not be read", async (_, role, right) => {
+    ["the rollouts' state", "drover-rollouts", /drover-accepted/],
+  ])("holds an edit and refuses no join while %s may not be read", async (_, role, right) => {
     await startWith(labelled("1"), 2);
     const roles =
       role === "drover-nodes"
@@ -187,7 +202,9 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
     await run();
     expect(await ready()).toMatchObject({ reason: "CannotCheck", message: expect.stringMatching(right) });
     expect(await values()).toBe("11");
-    expect((await joined("n2")).metadata.labels.v).toMatch(/1|2/);
+    const { metadata, spec } = await joined("n2");
+    const hasJoinTaint = spec.taints.some(({ key }) => key === JOIN_TAINT.key);
+    expect([metadata.labels.v, hasJoinTaint]).toEqual(role === "drover-nodes" ? ["1", false] : [undefined, true]);
   });
 
   it("stays stopped when each harmed Node is replaced, also after its ConfigMap is lost, and joins get the old revision", async () => {
@@ -205,8 +222,8 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
     expect((await cluster.get(GROUP)).status.failed).toBe(1);
 
     for (const lose of [
-      () => cluster.remove(ROLLOUTS),
-      () => cluster.patch(ROLLOUTS, { data: { "state.json": "{" } }),
+      () => cluster.remove(ACCEPTED),
+      () => cluster.patch(ACCEPTED, { data: { "state.json": "{" } }),
     ]) {
       await lose();
       await run();
@@ -312,7 +329,10 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
       await run();
     }
     const numbers = async () =>
-      (await cluster.get(REVISIONS)).items.map(({ revision }) => revision).sort((a, b) => a - b);
+      (await cluster.get(REVISIONS)).items
+        .filter(({ metadata }) => metadata.labels["drover.dev/revision-of"])
+        .map(({ revision }) => revision)
+        .sort((a, b) => a - b);
     expect(await numbers()).toEqual([4, 5, 6, 7, 8, 9, 10, 11, 12, 13]);
 
     const proxy = await startProxy(cluster.plane);
@@ -326,7 +346,10 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
     await run();
     await cluster.remove(GROUP);
     await run();
-    expect([await values(), await numbers()]).toEqual(["-", []]);
+    // A Node that has just joined with the last shape may still have to be sealed.
+    lead += 16 * 60_000;
+    await run();
+    expect([await values(), (await cluster.get(REVISIONS)).items]).toEqual(["-", []]);
   });
 
   it("releases no group whose label a workload selects, unless it is forced", async () => {

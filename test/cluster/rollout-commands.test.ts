@@ -3,7 +3,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { installDrover } from "../../sandbox/install.ts";
 import { must } from "../../sandbox/processes.ts";
 import { sleep } from "../../shared/base/async.ts";
-import { revisionName } from "../../shared/kube/revisions.ts";
+
 import { group, taint, taintsOf } from "../support/builders.ts";
 import { describeCluster } from "../support/cluster.ts";
 import { scratch } from "../support/scratch.ts";
@@ -37,10 +37,7 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
     await cluster.joinAll(NAMES);
     await cluster.apply(config("a", "v1"));
     await sweep();
-    expect(await rollout("undo", "a")).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining("no earlier revision that reached every Node"),
-    });
+
     await cluster.apply(config("a", "v2"));
     await sweep();
     expect(await values()).toBe("v2,v2,v2");
@@ -64,6 +61,18 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
     expect(await rollout("status", "a", "--wait")).toMatchObject({ code: 0 });
   });
 
+  it("withdraws the keys of a group whose first revision is undone", async () => {
+    await cluster.joinAll(NAMES);
+    await cluster.apply(config("a", "v1"));
+    await sweep();
+    expect(await rollout("undo", "a")).toMatchObject({ code: 0, stdout: expect.stringContaining("are withdrawn") });
+    await sweep();
+    expect(await values()).toBe(",,");
+    await rollout("continue", "a");
+    await sweep();
+    expect(await values()).toBe("v1,v1,v1");
+  });
+
   it("undoes an edit from files that no sweep has seen, unless the earlier revision is lost", async () => {
     await cluster.joinAll(NAMES);
     const [v1, v2, v3] = ["v1", "v2", "v3"].map((value) => write(`${value}.json`, config("b", value)));
@@ -73,7 +82,7 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
     expect(await values()).toBe("v1,v1,v1");
 
     const [{ revision }] = (await json("rollout", "history", "b", "-f", v2)).revisions;
-    await cluster.remove(`${REVISIONS}/${revisionName({ group: "b", revision })}`);
+    await cluster.remove(REVISIONS);
     expect(await rollout("undo", "b", "-f", v3)).toMatchObject({
       code: 1,
       stderr: expect.stringContaining(`drover-b-${revision} is lost`),
@@ -123,7 +132,7 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
     expect((await rollout("continue", "d")).stdout).toContain("nothing to accept");
   });
 
-  it("says in every command that a held edit has lost its Nodes, until that is accepted", async () => {
+  it("says in every command that an edit is held, though its Nodes and pods have gone, until that is accepted", async () => {
     await cluster.joinAll(["n1"]);
     await cluster.pod("cart-1", "n1", { owner: "cart" });
     await cluster.apply(group("d", { template: { taints: [taint("dedicated=web")] } }));
@@ -131,21 +140,21 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
     await cluster.remove("/api/v1/nodes/n1");
     await cluster.remove("/api/v1/namespaces/default/pods/cart-1");
     await sweep();
-    const message = expect.stringMatching(/had yet to reach are gone.*drover rollout continue d/);
+    const message = expect.stringMatching(/ReplicaSet default\/cart.*drover rollout continue d/);
     const conditions = async () => (await cluster.get("/apis/drover.dev/v1/nodegroups/d")).status.conditions;
     expect(await conditions()).toContainEqual(
-      expect.objectContaining({ type: "Stalled", reason: "Deserted", message }),
+      expect.objectContaining({ type: "Stalled", reason: "WorkloadStranded", message }),
     );
-    expect(await cluster.events("d")).toContainEqual(expect.objectContaining({ reason: "Deserted", message }));
+    expect(await cluster.events("d")).toContainEqual(expect.objectContaining({ reason: "WorkloadStranded", message }));
     expect(await rollout("status", "d", "--wait")).toMatchObject({ code: 1, stderr: message });
-    expect([await finding("Rollouts"), await outcomes("d")]).toEqual([message, ["1 Deserted "]]);
+    expect([await finding("Rollouts"), await outcomes("d")]).toEqual([message, ["1 Held "]]);
 
-    expect((await rollout("continue", "d")).stdout).toContain("the next sweep finishes its edit");
+    expect((await rollout("continue", "d")).stdout).toContain("ReplicaSet default/cart");
     await sweep();
     expect(await conditions()).toContainEqual(expect.objectContaining({ type: "Ready", status: "True" }));
   });
 
-  it("forgets a deleted group whose held withdrawal has lost its Nodes, once that is accepted", async () => {
+  it("holds a deletion whose Nodes and pods have gone, until that is accepted", async () => {
     await cluster.joinAll(["n1"]);
     await cluster.apply(config("w", "v1", { deletionPolicy: "Withdraw" }));
     await sweep();
@@ -158,10 +167,7 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
     expect(await finding("Rollouts")).toMatch(/^failed: group w: .*drover rollout continue w/);
     expect(await rollout("continue", "w")).toMatchObject({ code: 0 });
     await sweep();
-    expect([await finding("Rollouts"), (await cluster.get(REVISIONS)).items]).toEqual([
-      expect.stringMatching(/^ok/),
-      [],
-    ]);
+    expect(await finding("Rollouts")).toMatch(/^ok/);
   });
 
   it("finds a stranded workload with the pull-request role, in a pause too", async () => {
@@ -185,7 +191,7 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
     expect(await plan(edit)).toMatchObject({ code: 1, stranded: ["cart"] });
   });
 
-  it("lists the pods for one check while it waits for a held edit", async () => {
+  it("lists the pods for one review while it waits for a held edit", async () => {
     await cluster.joinAll(["n1"]);
     await cluster.pod("cart-1", "n1", { owner: "cart" });
     await cluster.apply(group("f", { template: { taints: [taint("x")] } }));
@@ -198,8 +204,7 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
       code: 1,
       stderr: expect.stringContaining("ReplicaSet default/cart"),
     });
-    // One check reads the pods of the Node, and those that have no Node.
-    expect((await lists("pods")) - before).toBe(2);
+    expect((await lists("pods")) - before).toBe(1);
   });
 
   it("warns of DaemonSets that no Node has needed yet", async () => {
@@ -220,11 +225,15 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
     expect(nodes[0].drain.warnings).toEqual(["default/db has nowhere else to go: it selects the label disk=ssd"]);
   });
 
-  it("has doctor find a missing right to the check against the pods", async () => {
+  it("has doctor find a missing right to store what is accepted", async () => {
     onTestFinished(() => installDrover(cluster.plane));
-    const change = JSON.stringify([{ op: "remove", path: "/rules/0/resourceNames/1" }]);
-    await cluster.kubectl("-n", "drover-system", "patch", "role/drover-history", "--type=json", "-p", change);
-    await expect.poll(() => finding("RBAC")).toMatch(/^failed: .*may not update configmaps drover-pod-check/);
+    const role = "/apis/rbac.authorization.k8s.io/v1/namespaces/drover-system/roles/drover-history";
+    const rules = (await cluster.get(role)).rules.map((rule) => ({
+      ...rule,
+      resourceNames: rule.resourceNames?.filter((name) => name !== "drover-accepted"),
+    }));
+    await cluster.patch(role, { rules });
+    await expect.poll(() => finding("RBAC")).toMatch(/^failed: .*may not update configmaps drover-accepted/);
   });
 
   it.each(["history", "undo", "continue"])("%s names a group that does not exist", async (verb) => {

@@ -170,7 +170,7 @@ describeCluster("stopping", { manifests: ["--node-sets"] }, (cluster) => {
       /drover-pause.* cannot get resource "configmaps"/,
       "1",
     ],
-    // Without its namespace Drover knows no finished revision, so a join gets the group as it is written.
+    // Without its namespace Drover cannot know what is accepted, so a join waits, and then gets what is written.
     ["its namespace", ["clusterrole", "drover-policy"], 1, /drover-policy.* cannot get resource "clusterroles"/, "2"],
   ])(
     "holds only voluntary change while it may not read %s, and names the right",
@@ -188,6 +188,11 @@ describeCluster("stopping", { manifests: ["--node-sets"] }, (cluster) => {
       await cluster.label("n2", { team: null });
       await cluster.join("n3", { spec: { taints: [JOIN_TAINT] } });
       await sweep(cluster.runtime());
+      if (atJoin === "2") {
+        expect(taintsOf(await cluster.node("n3"))).toEqual([`${JOIN_TAINT.key}:NoSchedule`]);
+        const runtime = cluster.runtime();
+        await sweep({ ...runtime, clock: { ...runtime.clock, now: () => Date.now() + 11 * 60_000 } });
+      }
       const [drifted, joined] = [await cluster.node("n2"), await cluster.node("n3")];
       expect([drifted.metadata.labels, await cluster.cordoned()]).toMatchObject([{ v: "1", team: "ml" }, []]);
       expect([joined.metadata.labels.v, taintsOf(joined)]).toEqual([atJoin, []]);

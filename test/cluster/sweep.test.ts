@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { isolated, ROOT } from "../../sandbox/install.ts";
+import { must } from "../../sandbox/processes.ts";
 import { sleep } from "../../shared/base/async.ts";
 import { sweep } from "../../shared/handlers/sweep.ts";
 import { emptyFleetStatus } from "../../shared/report/fleet-status.ts";
@@ -122,6 +123,7 @@ describeCluster("sweeping, with the webhook down", { manifests: ["--deckhouse"] 
 
   it("lists a DaemonSet's pods once, however many Nodes wait for them", async () => {
     await cluster.apply(group("all", { removeTaints: [{ key: "gate", when: { daemonSets: ["default/cni"] } }] }));
+    await sweep(cluster.runtime());
     for (const name of ["a", "b", "c"]) await cluster.join(name, { spec: { taints: [taint("gate")] } });
     await cluster.pod("cni-a", "a", { owner: { daemonSet: "cni" } });
     await cluster.pod("cni-b", "b", { owner: { daemonSet: "cni" }, ready: false });
@@ -171,6 +173,7 @@ describeCluster("sweeping, with the webhook down", { manifests: ["--deckhouse"] 
       if (!query.continue) return;
       await sleep(500);
       await cluster.apply(team("two"));
+      await must(cluster.drover(["reconcile", "n000"]));
     };
     await run();
     expect((await teams()).slice(-1)).toEqual(["two"]);

@@ -108,6 +108,8 @@ export interface GroupEdit {
   name: string;
   before?: Group;
   after?: Group;
+  /** The shape that the group had before it was deleted or went idle. */
+  served?: Group;
   /** Nothing tells what the group gave a new Node before, so the Nodes as they stand have to. */
   isUnknownBefore?: boolean;
   leave: Leave;

@@ -13,9 +13,11 @@ import type { Outlook } from "./outlook.ts";
 import { standingOf } from "./outlook.ts";
 
 /** The group's startup taints whose `until` the edit brings. */
-export function changedStartupTaints({ before, after }: GroupEdit): StartupTaint[] {
+export function changedStartupTaints({ before, served, after }: GroupEdit): StartupTaint[] {
   if (after?.spec.mode !== "Enforce") return [];
-  const known = before?.spec.mode === "Enforce" ? (before.spec.startupTaints ?? []).map(canonicalJson) : [];
+  const known = [before, served]
+    .flatMap((group) => (group?.spec.mode === "Enforce" ? (group.spec.startupTaints ?? []) : []))
+    .map(canonicalJson);
   return after.spec.startupTaints?.filter((taint) => taint.until && !known.includes(canonicalJson(taint))) ?? [];
 }
 

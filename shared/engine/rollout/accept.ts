@@ -27,7 +27,7 @@ import type { Survey, SurveyInput, Trial } from "../review/survey.ts";
 import { surveyFleet } from "../review/survey.ts";
 import { acceptedPolicy, shapedAs, withoutShape } from "./accepted.ts";
 import { basisOf } from "./due.ts";
-import { acceptedOf, IDLE, isStoredShape, lasting, pendingOf, targetOf, withJoins } from "./state.ts";
+import { acceptedOf, IDLE, isStoredShape, lasting, pendingOf, priorOf, targetOf, withJoins } from "./state.ts";
 
 /** This keeps the state small, however much an edit would strand. */
 export const MAX_FINDINGS = 20;
@@ -166,6 +166,7 @@ function editOf(name: string, edit: string, input: ReviewInput): GroupEdit {
     name,
     before: before ?? (asWritten && withoutShape(asWritten)),
     after: edit === IDLE ? asWritten : enforcedAs(name, edit, input),
+    served: before ? undefined : enforcedAs(name, priorOf(state), input),
     isUnknownBefore: !before && !state.isIdle && state.accepted !== WITHDRAWN,
     leave: { allowStranding: (asWritten?.spec ?? state.terms)?.rollout?.allowStranding },
     known: { findings: earlier, isSameEdit: state.hold?.edit === edit && state.hold.reason === "WorkloadStranded" },

@@ -204,7 +204,7 @@ function describeEnd(reason: CordonReason, selection: Selection): string {
   if (reason.source === "maintenance") return `once the Node is done, as by "drover maintenance done ${reason.name}"`;
   if (reason.source !== "rule") return 'with "kubectl uncordon"';
   const group = selection.enforced.find(({ name }) => name === reason.group);
-  const rule = group?.spec.cordon?.rules?.find(({ name }) => name === reason.name);
+  const rule = group?.isShapeOnly ? undefined : group?.spec.cordon?.rules?.find(({ name }) => name === reason.name);
   if (!rule) return `with "drover release ${reason.group}", or once that group is enforced again`;
   return `once it is no longer so that ${describePredicate(rule.when)}${rule.minDuration ? `, but not before ${rule.minDuration} have passed` : ""}`;
 }

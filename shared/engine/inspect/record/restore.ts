@@ -45,7 +45,8 @@ function restoreGroup(name: string, entry: GroupRecord, policy: Policy): GroupRe
   const isOld = entry.turn && entry.turn.revision !== revisionOf(policy.group(name));
   const turn: Turn | undefined = entry.turn && isOld ? { ...entry.turn, doubtful: true } : entry.turn;
   // Its groups may be restored later, so until one has been seen again it is not withdrawn.
-  return { ...entry, turn, ...(policy.stateOf(name) === "deleted" && { withdraw: undefined, pace: undefined }) };
+  const isAbsent = policy.stateOf(name) === "deleted" || policy.group(name)?.isShapeOnly;
+  return { ...entry, turn, ...(isAbsent && { withdraw: undefined, pace: undefined }) };
 }
 
 function restoreReason(reason: CordonReason): CordonReason {
