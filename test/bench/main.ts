@@ -8,7 +8,7 @@ import { interruptions } from "./interruptions.ts";
 import { creates, joins } from "./joins.ts";
 import { plan, policyTests, scale } from "./offline.ts";
 import { parsers } from "./parsers.ts";
-import { largeRollout, podCheck } from "./pod-check.ts";
+import { largeRollout, review, warmJoin } from "./review.ts";
 import { stalls } from "./stalls.ts";
 import { sweeps } from "./sweeps.ts";
 
@@ -19,7 +19,8 @@ const BENCHMARKS = {
   joins,
   sweeps,
   costs,
-  "pod-check": podCheck,
+  review,
+  "warm-join": warmJoin,
   "large-rollout": largeRollout,
   stalls,
   interruptions,

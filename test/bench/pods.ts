@@ -1,8 +1,8 @@
-/** The benchmarks' pods: those of Deployments with 50 replicas, with the fields that an API server stores. */
+/** The benchmarks' Deployments and their pods, with the fields that an API server stores. */
 import { POOL } from "./fleet.ts";
 
 export const PODS_PER_NODE = 20;
-export const REPLICAS = 50;
+export const REPLICAS = 20;
 
 const TIME = "2025-01-01T00:00:00Z";
 const ENV = Array.from({ length: 8 }, (_, index) => ({ name: `SETTING_${index}`, value: `value-${index}` }));
@@ -87,22 +87,48 @@ function fieldsOf(value) {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [keyOf(key, item), fieldsOf(item)]));
 }
 
-const managedFields = [
-  { manager: "kube-controller-manager", operation: "Update", time: TIME, fieldsV1: fieldsOf({ spec }) },
-  { manager: "kubelet", operation: "Update", time: TIME, fieldsV1: fieldsOf({ status }), subresource: "status" },
-];
-const PARTS = JSON.stringify({ metadata: { ...metadata, managedFields }, spec, status }).split(/@([A-Z]+)@/);
+const { nodeName, tolerations, ...common } = spec;
+const labels = { app: "app-@APP@" };
+const deployment = {
+  spec: {
+    replicas: REPLICAS,
+    selector: { matchLabels: labels },
+    template: { metadata: { labels }, spec: { ...common, volumes: undefined, tolerations: tolerations.slice(0, 1) } },
+    strategy: { type: "RollingUpdate", rollingUpdate: { maxUnavailable: "25%", maxSurge: "25%" } },
+  },
+  status: { observedGeneration: 1, replicas: REPLICAS, updatedReplicas: REPLICAS, readyReplicas: REPLICAS },
+};
 
-/** The pods are in the order of their names, and each Deployment keeps to one of the 50 pools. */
+/** Returns the function that gives the object as text, with a value in the place of each `@NAME@`. */
+function asTemplate({ metadata, spec, status }) {
+  const managedFields = [
+    { manager: "creator", operation: "Update", time: TIME, fieldsV1: fieldsOf({ spec }) },
+    { manager: "reporter", operation: "Update", time: TIME, fieldsV1: fieldsOf({ status }), subresource: "status" },
+  ];
+  const parts = JSON.stringify({ metadata: { ...metadata, managedFields }, spec, status }).split(/@([A-Z]+)@/);
+  return (values) => parts.reduce((text, part, place) => text + (place % 2 ? values[part] : part), "");
+}
+
+const fillPod = asTemplate({ metadata, spec, status });
+const fillDeployment = asTemplate({
+  metadata: { name: "app-@APP@", namespace: "shop", uid: "app-@APP@", generation: 1, creationTimestamp: TIME, labels },
+  ...deployment,
+});
+
+/** Each Deployment keeps to one of the 50 pools. */
+const valuesOf = (app) => ({ APP: String(app).padStart(5, "0"), POOL: app % 50 });
+
+export function deploymentText(app) {
+  return fillDeployment(valuesOf(app));
+}
+
+/** The pods are in the order of their names. */
 export function podText(index, nodes) {
-  const app = Math.floor(index / REPLICAS);
-  const values = {
+  return fillPod({
+    ...valuesOf(Math.floor(index / REPLICAS)),
     POD: String(index).padStart(6, "0"),
-    APP: String(app).padStart(4, "0"),
-    POOL: app % 50,
     NODE: String(nodeOfPod(index, nodes)).padStart(5, "0"),
-  };
-  return PARTS.reduce((text, part, place) => text + (place % 2 ? values[part] : part), "");
+  });
 }
 
 export function nodeOfPod(index, nodes) {

@@ -1,19 +1,37 @@
 /**
  * A loopback server that plays the API server for a fleet too large for a real one here. It keeps what is written, makes
- * each page of pods as it is asked for, and counts the bytes that it sends.
+ * each page of pods and Deployments as it is asked for, and notes each exchange.
  */
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import jsonPatch from "fast-json-patch";
-import { planNode } from "../../shared/engine/index.ts";
+import { sleep } from "../../shared/base/async.ts";
+import { CONTROLLERS, planNode } from "../../shared/engine/index.ts";
 import { PATHS } from "../../shared/kube/paths.ts";
 import { parsePolicy } from "../../shared/policy/compile/groups.ts";
 import { nodeAt } from "./fleet.ts";
-import { nodeOfPod, PODS_PER_NODE, podText } from "./pods.ts";
+import { deploymentText, nodeOfPod, PODS_PER_NODE, podText, REPLICAS } from "./pods.ts";
 
 const NOT_FOUND = [404, JSON.stringify({ kind: "Status", code: 404, message: "not found" })];
 const CONFLICT = [409, JSON.stringify({ kind: "Status", code: 409, message: "conflict" })];
+
+/** The resources that a review reads beside the Nodes. */
+export const DEPENDENTS = [
+  "pods",
+  "persistentvolumes",
+  "runtimeclasses",
+  ...Object.values(CONTROLLERS).map(({ resource }) => resource),
+];
+const KEPT = ["nodes", "nodegroups", "nodesets", "nodeclasses", "nodemaintenances", "controllerrevisions"];
+
+/** It knows only `key` and `key=value`. */
+function selects(selector, { metadata: { labels = {} } }) {
+  return selector.split(",").every((term) => {
+    const [key, value] = term.split("=");
+    return value === undefined ? key in labels : labels[key] === value;
+  });
+}
 
 function page(count, textAt, query) {
   const from = Number(query.get("continue") || 0);
@@ -40,22 +58,30 @@ export async function startReplay(size) {
   }
   store("/api/v1/namespaces/drover-system/configmaps", { metadata: { name: "drover-ledger" } });
 
-  function listPods(query) {
-    const [, node] = /spec\.nodeName=([^,]*)/.exec(query.get("fieldSelector") ?? "") ?? [];
-    if (!replay.hasPods || node === "") return page(0, podText, query);
-    if (!node) return page(size * PODS_PER_NODE, (index) => podText(index, size), query);
-    const all = Array.from({ length: size * PODS_PER_NODE }, (_, index) => index);
-    const number = Number(node.split("-")[1]);
-    const own = all.filter((index) => nodeOfPod(index, size) === number);
-    return page(own.length, (place) => podText(own[place], size), query);
+  const pods = size * PODS_PER_NODE;
+  const podsByNode = Array.from({ length: size }, () => []);
+  for (let index = 0; index < pods; index++) podsByNode[nodeOfPod(index, size)].push(index);
+
+  /** Every name ends in the object's number. */
+  function listDependents(resource, query) {
+    const [, field, name] = /(spec\.nodeName|metadata\.name)=([^,]*)/.exec(query.get("fieldSelector") ?? "") ?? [];
+    const made = { pods: [pods, (index) => podText(index, size)], deployments: [pods / REPLICAS, deploymentText] };
+    const [count, textAt] = (replay.hasWorkloads && name !== "" && made[resource]) || [0];
+    if (count === 0 || !field) return page(count, textAt, query);
+    const number = Number(name.split("-").at(-1));
+    const own = field === "spec.nodeName" ? podsByNode[number] : [number];
+    return page(own.length, (place) => textAt(own[place]), query);
   }
 
   function answer(method, { pathname, searchParams }, body) {
-    if (pathname === PATHS.pods) return listPods(searchParams);
-    if (method === "POST") return pathname === PATHS.events ? [201, body] : store(pathname, JSON.parse(body));
-    if (/\/(nodes|nodegroups|nodesets|nodeclasses|controllerrevisions|persistentvolumes)$/.test(pathname)) {
-      // Drover selects by label only the Nodes of NodeSets, and there are none.
-      const items = pathname === PATHS.nodes && searchParams.has("labelSelector") ? [] : [...within(pathname).values()];
+    const resource = pathname.split("/").at(-1);
+    if (DEPENDENTS.includes(resource)) return listDependents(resource, searchParams);
+    if (pathname === PATHS.events) return [201, body];
+    if (method === "POST")
+      return within(pathname).has(JSON.parse(body).metadata.name) ? CONFLICT : store(pathname, JSON.parse(body));
+    if (KEPT.includes(resource)) {
+      const selector = searchParams.get("labelSelector");
+      const items = [...within(pathname).values()].filter((item) => !selector || selects(selector, JSON.parse(item)));
       return page(items.length, (index) => items[index], searchParams);
     }
     const [, path, name] = /^(.*)\/([^/]+)$/.exec(pathname.replace(/\/status$/, ""));
@@ -74,21 +100,24 @@ export async function startReplay(size) {
   const server = createServer(async (request, response) => {
     const url = new URL(request.url, replay.url);
     const [status, body] = answer(request.method, url, await text(request));
-    const kind = url.pathname === PATHS.pods || url.pathname.endsWith("/drover-pod-check") ? "check" : "other";
-    replay.sent[kind] += body.length;
-    if (url.pathname === PATHS.pods) replay.sent.podLists++;
+    const exchange = { path: url.pathname, bytes: body.length, received: performance.now() };
+    replay.exchanges.push(exchange);
+    if (replay.delayMs) await sleep(replay.delayMs);
+    exchange.answered = performance.now();
     response.writeHead(status, { "content-type": "application/json" }).end(body);
   });
   server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
   const replay = {
     url: `http://127.0.0.1:${server.address().port}`,
-    hasPods: false,
-    /** `check` is the bytes of pods and of the stored check. */
-    sent: { check: 0, other: 0, podLists: 0 },
+    hasWorkloads: false,
+    delayMs: 0,
+    exchanges: [],
     apply(groups) {
-      for (const { metadata, ...rest } of groups)
-        store(PATHS.nodeGroups, { ...rest, metadata: { ...metadata, generation: ++version } });
+      for (const { metadata, ...rest } of groups) {
+        const { status } = JSON.parse(within(PATHS.nodeGroups).get(metadata.name) ?? "{}");
+        store(PATHS.nodeGroups, { ...rest, metadata: { ...metadata, generation: ++version }, status });
+      }
     },
     /** Gives the Nodes what these groups ask for, as if each had joined under them. */
     shape(groups) {

@@ -36,12 +36,20 @@ const SIDES = {
     heldGroups = new Set(stranded.map(({ group }) => group)).size;
     return { incomplete, errors, failed: nodes.find(({ error }) => error)?.error };
   },
+  async admit(review) {
+    const { handler } = await import("../../dist/functions/admit.mjs");
+    return JSON.parse((await handler({ rawPath: "/admit/t", body: JSON.stringify(review) })).body).response;
+  },
   async notice(event) {
     const { handler } = await import("../../dist/functions/interruption.mjs");
     return handler(event, { getRemainingTimeInMillis: () => 25_000 });
   },
   list: () => countItems("/api/v1/nodes"),
-  pods: () => countItems("/api/v1/pods"),
+  async lists(paths) {
+    let count = 0;
+    for (const path of paths) count += await countItems(path);
+    return count;
+  },
   async patch(patches) {
     const next = async () => {
       for (let item = patches.pop(); item; item = patches.pop())
