@@ -3,7 +3,7 @@
 import { must, waitFor } from "../../sandbox/processes.ts";
 import { sleep } from "../../shared/base/async.ts";
 import { textIn } from "../../shared/kube/config-map.ts";
-import { parseRollouts } from "../../shared/reconcile/facts/rollouts.ts";
+import { parseAccepted } from "../../shared/store/rollouts.ts";
 import { CONFIG_MAPS } from "../support/actions.ts";
 import { group } from "../support/builders.ts";
 
@@ -34,7 +34,7 @@ export async function preparePool(cluster) {
 }
 
 async function stateIn(cluster) {
-  return parseRollouts(textIn(await cluster.get(`${CONFIG_MAPS}/drover-rollouts`))).get("guarded");
+  return parseAccepted(textIn(await cluster.get(`${CONFIG_MAPS}/drover-accepted`))).states.get("guarded");
 }
 
 /** One step is a hold, a stall that outlasts a replacement, and an undo, by command and by `onFailure` in turn. */
@@ -45,7 +45,7 @@ export function blunderer({ cluster, audit, counts }) {
   const bad = { guard: "bad", home: "x" };
   return async () => {
     await cluster.apply(guarded({ guard: "stranding" }));
-    await until("the edit to be held", async () => (await state()).halted === "Held");
+    await until("the edit to be held", async () => (await state()).hold?.reason === "WorkloadStranded");
     counts.holds++;
 
     audit.harmed.clear();

@@ -135,6 +135,7 @@ describeCluster("cordons", { webhook: true }, (cluster) => {
     await run();
     await cluster.kubectl("delete", "nodegroups.drover.dev", "all");
     expect((await cluster.drover(["nodes"])).stdout).toContain("Orphaned");
+    await run();
     expect(await cluster.drover(["uncordon", "n1"])).toMatchObject({
       code: 1,
       stdout: expect.stringContaining("drover release all"),

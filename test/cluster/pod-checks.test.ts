@@ -203,7 +203,7 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
     expect(await ready()).toMatchObject({ reason: "CannotCheck", message: expect.stringMatching(right) });
     expect(await values()).toBe("11");
     const { metadata, spec } = await joined("n2");
-    const hasJoinTaint = spec.taints.some(({ key }) => key === JOIN_TAINT.key);
+    const hasJoinTaint = !!spec.taints?.some(({ key }) => key === JOIN_TAINT.key);
     expect([metadata.labels.v, hasJoinTaint]).toEqual(role === "drover-nodes" ? ["1", false] : [undefined, true]);
   });
 
@@ -347,8 +347,10 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
     await cluster.remove(GROUP);
     await run();
     // A Node that has just joined with the last shape may still have to be sealed.
-    lead += 16 * 60_000;
-    await run();
+    for (const minutes of [16, 6]) {
+      lead += minutes * 60_000;
+      await run();
+    }
     expect([await values(), (await cluster.get(REVISIONS)).items]).toEqual(["-", []]);
   });
 

@@ -7,6 +7,7 @@ import { group, taint, taintsOf } from "../support/builders.ts";
 import { startKubeletCluster, workload } from "../support/kubelets.ts";
 
 const NAMES = ["n1", "n2", "n3"];
+const DEPLOYMENT = "/apis/apps/v1/namespaces/default/deployments/web";
 const LABELS = { tier: "web", logs: "on" };
 const workers = ({ nodes = { matchLabels: { pool: "workers" } }, ...template } = {}) =>
   group("workers", { nodes, template: { labels: LABELS, ...template } });
@@ -25,7 +26,7 @@ it("holds each mistake that would strand a workload, and evicts the pods that ha
   const cluster = await startKubeletCluster();
   await cluster.apply(workers());
   await cluster.policyTakesEffect();
-  await Promise.all(NAMES.map((name) => cluster.boot(name, { labels: { pool: "workers" } })));
+  const machines = await Promise.all(NAMES.map((name) => cluster.boot(name, { labels: { pool: "workers" } })));
   await expect.poll(async () => (await cluster.nodes()).flatMap(taintsOf)).toEqual([]);
   await cluster.apply(
     workload("Deployment", "web", { replicas: 6, pod: { nodeSelector: { tier: "web" } } }),
@@ -48,7 +49,7 @@ it("holds each mistake that would strand a workload, and evicts the pods that ha
     await expect
       .poll(() => condition("workers", "Stalled"))
       .toMatchObject({ status: "True", reason: "WorkloadStranded", message: expect.stringContaining(message) });
-    // A kubelet's or a person's write goes through the webhook, and later sweeps work from the stored check.
+    // A kubelet's or a person's write goes through the webhook, and later sweeps work from the stored hold.
     await cluster.patch(`${PATHS.nodes}/n1`, { metadata: { annotations: { touched: message } } });
     await sleep(2000);
     expect((await cluster.drover(["rollout", "status", "workers"])).stdout).toContain(message);
@@ -67,11 +68,28 @@ it("holds each mistake that would strand a workload, and evicts the pods that ha
   await cluster.awaitPods("web", 6);
   expect([[...web.stopped].sort(), [...web.evicted].sort(), agent.fewest]).toEqual([displaced, displaced, 3]);
 
-  // The remedy that the message gives ends the hold, with no further edit of the group.
+  // A hold outlasts a scale to zero and a replaced Node.
   await cluster.apply(workers({ taints: [taint("dedicated")] }));
   await expect.poll(() => condition("workers", "Stalled")).toMatchObject({ reason: "WorkloadStranded" });
+  const scale = (replicas) => cluster.patch(DEPLOYMENT, { spec: { replicas } });
+  await scale(0);
+  await expect.poll(() => cluster.podsOf("web"), { timeout: 90_000 }).toEqual([]);
+  const replaced = NAMES.findIndex((name) => name !== nodeName);
+  await machines[replaced].stop();
+  await cluster.remove(`${PATHS.nodes}/${NAMES[replaced]}`);
+  await cluster.boot("n4", { labels: { pool: "workers" } });
+  await expect.poll(async () => taintsOf(await cluster.node("n4"))).toEqual([]);
+  await sleep(4000);
+  expect([(await cluster.nodes()).flatMap(taintsOf), await condition("workers", "Stalled")]).toMatchObject([
+    ["db:NoExecute"],
+    { status: "True", reason: "WorkloadStranded" },
+  ]);
+  await scale(6);
+  await cluster.awaitPods("web", 6);
+
+  // The remedy that the message gives ends the hold, with no further edit of the group.
   const tolerations = [{ key: "dedicated", operator: "Exists" }];
-  await cluster.patch("/apis/apps/v1/namespaces/default/deployments/web", {
+  await cluster.patch(DEPLOYMENT, {
     spec: { template: { spec: { tolerations } } },
   });
   const isDedicated = (node) => taintsOf(node).includes("dedicated:NoSchedule");

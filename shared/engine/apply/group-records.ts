@@ -72,7 +72,7 @@ function liveEntry(name: string, outcome: GroupsOutcome, view: View): GroupRecor
   const conditions = conditionalStates(name, outcome, view);
   if (!group) return { withdraw: true, pace: prior?.pace, turn, conditions };
   // A deleted group asks anew only of a Node that joins it, since a restored Node waits to see its group again.
-  const isSettled = group.isShapeOnly && ownersIn(view.record).has(name);
+  const isSettled = group.isShapeOnly && view.record.uid && ownersIn(view.record).has(name);
   const withdraw = isSettled ? prior?.withdraw : group.spec.deletionPolicy === "Withdraw" || undefined;
   const { revision, uncleaned } = isMember ? takenOf(group, turn, outcome, view) : {};
   const isUnchanged = !outcome.shaped.edited.has(name) && !isExempt(view, name);
