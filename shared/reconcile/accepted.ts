@@ -89,7 +89,8 @@ export function createJoinReader(
     const { policy: written } = snapshot;
     const { stored, configMap } = found;
     const now = new Date();
-    const isLate = !(Math.abs(now.getTime() - Date.parse(stored?.sweptAt ?? "")) < NO_SWEEP_MS);
+    // A damaged entry may have been a hold, so its group's edit cannot be presumed unseen.
+    const isLate = !stored?.isDamaged && !(Math.abs(now.getTime() - Date.parse(stored?.sweptAt ?? "")) < NO_SWEEP_MS);
     if (stored && last?.groups === written.groups && last.stored === stored && last.isServed === !isLate)
       return last.policy;
     const states = await statesIn(found, kube, written);
