@@ -78,7 +78,7 @@ export function runPipeline(view: View): Outcome {
     uid: view.creating ? undefined : view.stored.metadata.uid,
     keys: draft.owned,
     joined: join.joined.filter((group) => !["released", "withdrawn"].includes(view.stateOf(group))),
-    held: join.held,
+    held: join.addedJoinTaint,
     cordon: cordon?.state,
     eviction: staged.eviction,
     unknown: releasesAll(view.intent) ? undefined : view.record.unknown,
@@ -86,7 +86,9 @@ export function runPipeline(view: View): Outcome {
   };
   record.groups = recordGroups({ wanted, shaped, removals: cleanup.removals, record }, view);
   // A conditional template whose edit waits stays off, and so takes no place.
-  const switched = wanted.conditionals.flatMap((one) => (one.action && !isHeld(one, shaped.held) ? one.action : []));
+  const switched = wanted.conditionals.flatMap((one) =>
+    one.action && !isHeld(one, shaped.waitingEdits) ? one.action : [],
+  );
   return {
     draft,
     record,

@@ -17,6 +17,7 @@ import { ownersIn } from "./inspect/record/record.ts";
 import { refusedOn } from "./inspect/refused.ts";
 import { needsOf } from "./inspect/verdict.ts";
 import { viewOf } from "./inspect/view.ts";
+import { isWebhookUpdate } from "./inspect/webhook.ts";
 import type {
   Action,
   Budget,
@@ -64,7 +65,7 @@ export function planView(view: View): NodePlan {
 
 function whyHandsOff({ newerVersion, live, disownsKeys, policy, facts }: View): string | undefined {
   // A seal is for good, so the webhook leaves a doubtful one to the reconciler, which knows the groups' earlier revisions.
-  if (disownsKeys && facts.previous && policy.rollouts?.isPartlyRead)
+  if (disownsKeys && isWebhookUpdate(facts) && policy.rollouts?.isPartlyRead)
     return "its record is sealed at the next event or sweep";
   if (newerVersion !== undefined) return `${STATE_ANNOTATION} has version ${newerVersion}; upgrade Drover`;
   return live.annotations.get(PAUSED_ANNOTATION) === "true" ? `${PAUSED_ANNOTATION} is "true"` : undefined;

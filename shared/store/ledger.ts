@@ -104,12 +104,12 @@ export function reserve(
   { stored, reservations, unwritable }: OpenLedger,
   {
     more,
-    held,
+    takenPlaces,
     waiting,
-  }: { more: Reservation[]; held: readonly { name: string; budget: Budget }[]; waiting: string[] },
+  }: { more: Reservation[]; takenPlaces: readonly { name: string; budget: Budget }[]; waiting: string[] },
 ): Promise<boolean> {
   const byBudget = new Map<string, string[]>();
-  for (const { name: node, budget } of held.filter(isHardToFind).slice(0, MAX_HOLDERS))
+  for (const { name: node, budget } of takenPlaces.filter(isHardToFind).slice(0, MAX_HOLDERS))
     append(byBudget, budgetId(budget), node);
   const holders = byBudget.size > 0 ? Object.fromEntries(byBudget) : undefined;
   const queue = waiting.length > 0 ? waiting.slice(0, MAX_QUEUED) : undefined;

@@ -11,7 +11,7 @@ import { giveTurns } from "./turns.ts";
 export interface Shaped {
   /** The Node without the edits that wait. */
   draft: Draft;
-  held: readonly Edit[];
+  waitingEdits: readonly Edit[];
   /** By group, the Node's turns that go on and those that it is given now. */
   turns: ReadonlyMap<string, Turn>;
   /** The groups of which an edit lands. */
@@ -35,7 +35,7 @@ export function applyEdits({ wanted, edits, current, turns }: DueEdits, gated: A
   if (edits.length === 0)
     return {
       draft: current,
-      held: edits,
+      waitingEdits: edits,
       turns,
       edited: NONE,
       unfinished: NONE,
@@ -47,25 +47,31 @@ export function applyEdits({ wanted, edits, current, turns }: DueEdits, gated: A
     };
 
   const waits = admission.waiting.map(({ group = "" }) => group);
-  const held = edits.filter(
+  const waitingEdits = edits.filter(
     (edit) => edit.groups.some((group) => waits.includes(group)) && !standsAlone(edit, admission, view),
   );
-  const unjudged = held.length > 0 ? unjudgedCleanup(edits, view) : [];
+  const unjudged = waitingEdits.length > 0 ? unjudgedCleanup(edits, view) : [];
   // A group whose value lies under one that waits has not been taken either.
-  const shadowed = view.layers.filter(({ writes }) => held.some(({ key }) => key && writes[key.field].has(key.key)));
+  const shadowed = view.layers.filter(({ writes }) =>
+    waitingEdits.some(({ key }) => key && writes[key.field].has(key.key)),
+  );
   // Two groups may order their zones differently, so a Node that needs a turn from both has no place in either queue.
-  const shared = held
+  const shared = waitingEdits
     .map(({ groups }) => groups.filter((group) => isPaced(view, group)))
     .filter(({ length }) => length > 1);
-  const landing = edits.filter((edit) => !held.includes(edit) && !edit.isUpcoming);
+  const landing = edits.filter((edit) => !waitingEdits.includes(edit) && !edit.isUpcoming);
   const given = giveTurns({ admission, landing, current, turns }, view);
   return {
-    draft: held.length === edits.length ? current : shapeWithout(held, wanted, view),
-    held,
+    draft: waitingEdits.length === edits.length ? current : shapeWithout(waitingEdits, wanted, view),
+    waitingEdits,
     turns: given.turns,
     edited: new Set(landing.flatMap(({ groups }) => groups)),
     healthyBefore: given.healthyBefore,
-    unfinished: new Set([...held.flatMap(({ groups }) => groups), ...shadowed.map(({ name }) => name), ...unjudged]),
+    unfinished: new Set([
+      ...waitingEdits.flatMap(({ groups }) => groups),
+      ...shadowed.map(({ name }) => name),
+      ...unjudged,
+    ]),
     uncleaned: new Set([...unjudged, ...waits.filter((group) => !isCleanupCurrent(view, group))]),
     queues: admission.waiting.filter(({ group = "" }) => !shared.flat().includes(group)),
     admission,
@@ -89,9 +95,9 @@ function holdTogether(admission: Admission, edits: readonly Edit[]): Admission {
   // The loop also visits the entries that it adds.
   for (const { group = "", gate, why, code, needs } of waiting) {
     const partners = edits.flatMap(({ groups }) => (groups.includes(group) ? groups : []));
-    const held = admitted.filter((action) => action.places.length > 0 && partners.includes(action.group ?? ""));
-    admitted = admitted.filter((action) => !held.includes(action));
-    waiting.push(...held.map((action) => ({ ...action, gate, why, code, needs })));
+    const heldBack = admitted.filter((action) => action.places.length > 0 && partners.includes(action.group ?? ""));
+    admitted = admitted.filter((action) => !heldBack.includes(action));
+    waiting.push(...heldBack.map((action) => ({ ...action, gate, why, code, needs })));
   }
   return { admitted, waiting };
 }

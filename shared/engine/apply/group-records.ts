@@ -129,7 +129,7 @@ function conditionalStates(group: string, { wanted, shaped }: GroupsOutcome, vie
     // One that stays on while its key waits must still count down its `holdFor`, or it would never switch off.
     const staysOn = !conditional.isEdited && conditional.wasOn && conditional.state?.on;
     const state =
-      isHeld(conditional, shaped.held) && !staysOn
+      isHeld(conditional, shaped.waitingEdits) && !staysOn
         ? conditionalStateIn(view.record.groups.get(group), conditional.name)
         : withRevision(conditional, view);
     if (state && Object.values(state).some(Boolean)) states = { ...states, [conditional.name]: state };

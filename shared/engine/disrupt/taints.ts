@@ -13,6 +13,7 @@ import { removes } from "../fit/fit.ts";
 import { admit } from "../gates/admit.ts";
 import { paceOf, releases } from "../inspect/owners.ts";
 import { describeOwner, NOT_THEIRS, stagedTaintId } from "../inspect/record/record.ts";
+import { isWebhookUpdate } from "../inspect/webhook.ts";
 import type {
   Action,
   Draft,
@@ -144,7 +145,7 @@ function isAlwaysStaged(taint: StagedTaint, { owned }: Draft, view: View): boole
 
 /** The webhook knows no pods, and so takes a running Node to have some. */
 function mayRemovePods({ key, value }: StagedTaint, { isJoining, facts, node }: View): boolean {
-  if (isJoining || !(facts.pods ?? facts.previous)) return false;
+  if (isJoining || !(facts.pods || isWebhookUpdate(facts))) return false;
   const known = facts.pods?.tolerations.get(nameOf(node));
   return known?.some((tolerations) => removes({ key, value, effect: "NoExecute" }, tolerations)) ?? true;
 }

@@ -5,6 +5,7 @@ import type { RolloutState, View } from "../model/index.ts";
 import { rolloutOf } from "./owners.ts";
 import { recordText } from "./record/record.ts";
 import { ageOf } from "./time.ts";
+import { isWebhookUpdate } from "./webhook.ts";
 
 /** For how long a new Node may still be waiting for its first plan. */
 const FIRST_SWEEP_MS = 10 * 60_000;
@@ -29,7 +30,7 @@ export function hasMissedJoin(view: View): boolean {
   const { behind, pause, facts } = view;
   if (behind.length === 0 || !isUnplanned(view)) return false;
   if (cameAfter(pause, view)) return true;
-  return !facts.previous && lacksKeys(view) && behind.every((group) => cameAfter(rolloutOf(view, group), view));
+  return !isWebhookUpdate(facts) && lacksKeys(view) && behind.every((group) => cameAfter(rolloutOf(view, group), view));
 }
 
 function lacksKeys({ layers, live }: View): boolean {
@@ -40,5 +41,5 @@ function lacksKeys({ layers, live }: View): boolean {
 
 /** A join waits only so long for state that cannot be read. The reconciler then finishes it as the groups are written. */
 export function hasWaitedForState(view: View): boolean {
-  return !!view.policy.rollouts?.unreadable && !view.creating && !view.facts.previous && !isYoung(view);
+  return !!view.policy.rollouts?.unreadable && !view.creating && !isWebhookUpdate(view.facts) && !isYoung(view);
 }

@@ -11,6 +11,7 @@ import { renderTemplates } from "./layers.ts";
 import { hasMissedJoin, hasWaitedForState, isUnplanned } from "./newcomer.ts";
 import { ownerState, releases, rolloutOf, WITHDRAWN } from "./owners.ts";
 import { isJoinTaint } from "./taint-claims.ts";
+import { isWebhookUpdate } from "./webhook.ts";
 
 /** Drover's own writes, and those of people and controllers. */
 const PRIVILEGED: Actor = { role: "privileged", operation: "UPDATE" };
@@ -18,7 +19,7 @@ const NONE: readonly string[] = [];
 
 export function viewOf(input: PlanInput): View {
   const view = viewUnder(input);
-  const mayJoin = view.isJoining || view.facts.previous || isUnplanned(view);
+  const mayJoin = view.isJoining || isWebhookUpdate(view.facts) || isUnplanned(view);
   const joining = mayJoin && !hasWaitedForState(view) && viewForJoin(view, input);
   if (!joining) return view;
   if (view.isJoining || joining.isJoining || hasMissedJoin(joining)) return joining;

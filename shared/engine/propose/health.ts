@@ -15,6 +15,7 @@ import { rolloutOf, targetsFinishedRevision, turnPaceOf } from "../inspect/owner
 import { evaluate } from "../inspect/predicate/evaluate.ts";
 import { shapedEvidence } from "../inspect/predicate/evidence.ts";
 import { no, unknown, YES } from "../inspect/verdict.ts";
+import { isWebhookUpdate } from "../inspect/webhook.ts";
 import type { Draft, Turn, TurnStart, Verdict, View } from "../model/index.ts";
 
 export function healthOf({ healthy = DEFAULT_HEALTHY }: Rollout, draft: Draft, view: View): Verdict {
@@ -64,7 +65,7 @@ function whatCameFirst({ healthy = DEFAULT_HEALTHY }: Rollout, view: View): "ill
 /** Drover cannot foresee a lack of room, so it looks for a new pod that has no Node and that this one would have taken. */
 function leavesNoPodPending(start: TurnStart, group: string, { fields }: Draft, view: View): Verdict {
   const { facts, stored: node } = view;
-  if (!facts.pods && !facts.previous) return YES;
+  if (!facts.pods && !isWebhookUpdate(facts)) return YES;
   const pending = facts.pods?.pending;
   if (!pending) return unknown("the pending pods have not been looked at", { kind: "pendingPods" });
   if ("unreadable" in pending) return unknown(`the pending pods cannot be read: ${pending.unreadable}`);

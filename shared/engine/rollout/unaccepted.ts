@@ -6,6 +6,7 @@ import { NOT_REVIEWED } from "../fit/stranded.ts";
 import { groupsIn } from "../inspect/record/record.ts";
 import { isOnSameKey } from "../inspect/refused.ts";
 import { viewUnder } from "../inspect/view.ts";
+import { isWebhookUpdate } from "../inspect/webhook.ts";
 import type { Change, View, Waiting } from "../model/index.ts";
 import { proposeEdits } from "../propose/edits/actions.ts";
 import { dueEditsOf } from "../propose/edits/find.ts";
@@ -16,7 +17,7 @@ import { UNACCEPTED } from "../status/node-status.ts";
 export function withUnaccepted(waiting: readonly Waiting[], node: Node, view: View): readonly Waiting[] {
   const { policy, now, facts, base, record, isJoining } = view;
   const pending = policy.rollouts?.pending;
-  if (!pending || isJoining || facts.previous) return waiting;
+  if (!pending || isJoining || isWebhookUpdate(facts)) return waiting;
   const selecting = [...view.memberships, ...pending.policy.candidates(base.labels)].map(({ name }) => name);
   if (![...selecting, ...groupsIn(record)].some((name) => pending.groups.has(name))) return waiting;
 

@@ -13,7 +13,9 @@ import { withWrites } from "./draft.ts";
 
 const JOIN_TAINT_ID = taintId({ key: JOIN_TAINT, effect: "NoSchedule" });
 
-export interface Join extends Pick<NodeRecord, "joined" | "held"> {
+export interface Join extends Pick<NodeRecord, "joined"> {
+  /** The record notes this as `held`. */
+  addedJoinTaint: boolean;
   draft: Draft;
   pendingTaints: PendingTaint[];
 }
@@ -26,15 +28,15 @@ export function joinNode(shaped: Draft, view: View): Join {
     ? [...shaped.fields.taints.keys()].filter((id) => isJoinTaint(view, id) && !shaped.owned.taints.has(id))
     : [];
   if (!creating && present.length === 0)
-    return { draft: shaped, joined: record.joined, held: false, pendingTaints: [] };
+    return { draft: shaped, joined: record.joined, addedJoinTaint: false, pendingTaints: [] };
 
   const arriving = enforced.filter(({ name, spec }) => spec.startupTaints?.length && !record.joined.includes(name));
   const draft = arriving.reduce(addStartupTaints, shaped);
   const refusal = waitForRefusedTaint(view, present);
   const joined = [...record.joined, ...(refusal ? [] : arriving.map(({ name }) => name))];
   const wait = refusal ?? findWait(draft, view);
-  const { writes, held, pendingTaints } = wait ? holdJoin(view, present, wait) : finishJoin(view, present);
-  return { draft: withWrites(draft, writes), joined, held, pendingTaints };
+  const { writes, addedJoinTaint, pendingTaints } = wait ? holdJoin(view, present, wait) : finishJoin(view, present);
+  return { draft: withWrites(draft, writes), joined, addedJoinTaint, pendingTaints };
 }
 
 function addStartupTaints(draft: Draft, { name: group, spec: { startupTaints = [] } }: Group): Draft {
@@ -88,7 +90,7 @@ function waitForProvisioner(groups: readonly Group[], { taints }: NodeFields): W
   return undefined;
 }
 
-interface JoinStep extends Pick<Join, "held" | "pendingTaints"> {
+interface JoinStep extends Pick<Join, "addedJoinTaint" | "pendingTaints"> {
   writes: Write[];
 }
 
@@ -97,7 +99,7 @@ function holdJoin({ creating, record }: View, present: string[], { group, waitsF
   const reason = `keeps pods off, waiting for ${waitsFor}`;
   return {
     writes: added.map((key) => ({ field: "taints", key, value: "", group, reason })),
-    held: added.length > 0 || record.held,
+    addedJoinTaint: added.length > 0 || record.held,
     pendingTaints: [...present, ...added].map((taint) => ({ taint, group, waitsFor })),
   };
 }
@@ -112,7 +114,7 @@ function finishJoin(view: View, present: string[]): JoinStep {
     writes: present
       .filter(lifts)
       .map((key) => ({ field: "taints", key, value: undefined, group, reason: "the Node has joined" })),
-    held: false,
+    addedJoinTaint: false,
     pendingTaints: present.filter((taint) => !lifts(taint)).map((taint) => ({ taint, waitsFor })),
   };
 }

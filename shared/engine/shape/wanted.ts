@@ -15,26 +15,26 @@ export function shapeWanted(conditionals: readonly Conditional[], view: View): W
 }
 
 /** The shape without these edits. Drift from what the record lists is still repaired. */
-export function shapeWithout(held: readonly Edit[], wanted: Wanted, view: View): Draft {
-  if (held.length === 0) return wanted.draft;
+export function shapeWithout(waitingEdits: readonly Edit[], wanted: Wanted, view: View): Draft {
+  if (waitingEdits.length === 0) return wanted.draft;
   const { found, templated, conditionals } = wanted;
-  const keys = held.flatMap(({ key }) => key ?? []);
+  const keys = waitingEdits.flatMap(({ key }) => key ?? []);
   const isOnHeldKey = ({ field, key }: Mark): boolean =>
-    held.some(({ change }) => change.key === key && fieldOf(change) === field);
+    waitingEdits.some(({ change }) => change.key === key && fieldOf(change) === field);
   const marks = conditionals.flatMap((conditional) =>
-    isHeld(conditional, held)
+    isHeld(conditional, waitingEdits)
       ? conditional.recorded
       : conditional.marks.filter((mark) => !isOnHeldKey(mark) || !staysHidden(mark, conditional, wanted, view)),
   );
-  const pinned = marks.filter((mark) => isOnHeldKey(mark) && staysOnTop(mark, held, wanted, view));
+  const pinned = marks.filter((mark) => isOnHeldKey(mark) && staysOnTop(mark, waitingEdits, wanted, view));
   const others = marks.filter((mark) => !pinned.includes(mark));
   return layMarks(keepAsRecorded(templated, found, keys, view), others, view, pinned);
 }
 
 /** The ranks may be part of the edit, so the mark that shows on a held key stays on top, unless another switches on. */
-function staysOnTop(mark: Mark, held: readonly Edit[], { draft, conditionals }: Wanted, view: View): boolean {
+function staysOnTop(mark: Mark, waitingEdits: readonly Edit[], { draft, conditionals }: Wanted, view: View): boolean {
   const next = conditionalOf(draft.owned[mark.field].get(mark.key), conditionals);
-  if (next && !next.wasOn && !isHeld(next, held)) return false;
+  if (next && !next.wasOn && !isHeld(next, waitingEdits)) return false;
   return conditionalOf(shownEntry(mark, view), conditionals) === conditionalOf(mark.entry, conditionals);
 }
 
@@ -64,6 +64,6 @@ export function conditionalOf(entry: Owned | undefined, conditionals: readonly C
   return entry?.mark && conditionals.find(({ group, name }) => group === entry.group && name === (entry.part ?? ""));
 }
 
-export function isHeld(conditional: Conditional, held: readonly Edit[]): boolean {
-  return held.some((edit) => edit.conditional === conditional);
+export function isHeld(conditional: Conditional, waitingEdits: readonly Edit[]): boolean {
+  return waitingEdits.some((edit) => edit.conditional === conditional);
 }

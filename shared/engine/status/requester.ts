@@ -4,6 +4,7 @@ import { nameOf } from "../../api/node.ts";
 import { sample } from "../../base/text.ts";
 import type { Shaped } from "../apply/edits.ts";
 import { regroupedBy } from "../inspect/view.ts";
+import { isWebhookUpdate } from "../inspect/webhook.ts";
 import type { Edit, PendingTaint, View } from "../model/index.ts";
 import { formatChange } from "../shape/change.ts";
 
@@ -13,7 +14,7 @@ export function tellRequester(
 ): string[] {
   if (view.creating) return aboutJoin(pendingTaints, view);
   const isRelabelled = ({ groups }: Edit): boolean => groups.some((group) => regroupedBy(view).has(group));
-  const kept = view.facts.previous ? shaped.held.filter(isRelabelled) : [];
+  const kept = isWebhookUpdate(view.facts) ? shaped.waitingEdits.filter(isRelabelled) : [];
   if (kept.length === 0) return [];
   const changes = kept.map(({ change }) => formatChange(change));
   return [`${nameOf(view.node)} changes groups, and this waits for a review: ${sample(changes, changes.length)}`];

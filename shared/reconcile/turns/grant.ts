@@ -117,10 +117,10 @@ export async function grantOnce(
   const deadline = context.clock.now() + WRITE_WINDOW_MS;
   const writer = { ...context, kube: context.kube.until(deadline) };
   const lastPatch = endOfShare({ deadline, clock: context.clock }, "turns");
-  const held = count.fleet.flatMap(({ name, places }) =>
+  const takenPlaces = count.fleet.flatMap(({ name, places }) =>
     (plans.get(name)?.places ?? places).filter(({ taken }) => taken).map(({ budget }) => ({ name, budget })),
   );
-  const isReserved = mine.length === 0 || (await reserve(writer, ledger, { more: mine, held, waiting }));
+  const isReserved = mine.length === 0 || (await reserve(writer, ledger, { more: mine, takenPlaces, waiting }));
   const planned = isReserved ? applicants.filter(({ node }) => plans.has(node.name)) : [];
   const stop = (): boolean => isLate() || context.clock.now() > lastPatch;
   // A patch that was neither taken nor refused may yet land, so its reservation stays until it expires.

@@ -10,6 +10,7 @@ import {
   reasonId,
   withReasons,
 } from "../../inspect/record/reasons.ts";
+import { isWebhookUpdate } from "../../inspect/webhook.ts";
 import type { Cause, Change, CordonReason, View } from "../../model/index.ts";
 import type { Review } from "../../propose/cordon/review.ts";
 
@@ -81,6 +82,7 @@ export function relayOverride(
   changes: readonly Change[],
 ): { left?: string; told: Change[] } {
   const left = live.annotations.get(OVERRIDE_ANNOTATION);
-  if (facts.previous || creating) return { left: changes.find(({ to }) => to === "yielded")?.reason ?? left, told: [] };
+  if (isWebhookUpdate(facts) || creating)
+    return { left: changes.find(({ to }) => to === "yielded")?.reason ?? left, told: [] };
   return { told: left === undefined ? [] : [{ kind: "reason", key: "override", to: "yielded", reason: left }] };
 }

@@ -4,6 +4,7 @@ import { durationMs } from "../../../api/syntax.ts";
 import { timestamp } from "../../../base/text.ts";
 import { isKnown } from "../../../policy/requests.ts";
 import { isActive, isInterruption } from "../../inspect/record/reasons.ts";
+import { isWebhookUpdate } from "../../inspect/webhook.ts";
 import type { CordonReason, View } from "../../model/index.ts";
 import { termsOfDrain } from "../evacuation/terms.ts";
 
@@ -12,7 +13,7 @@ export function afterTimeOut(reasons: CordonReason[], view: View): CordonReason[
   const { record, facts, now } = view;
   const draining = reasons.filter((reason) => isActive(reason) && reason.drain);
   const [cause] = draining;
-  if (!cause || record.cordon?.drain?.state !== "TimedOut" || facts.previous) return reasons;
+  if (!cause || record.cordon?.drain?.state !== "TimedOut" || isWebhookUpdate(facts)) return reasons;
   if (!draining.every((reason) => mayGiveUp(reason, view))) return reasons;
   const { onTimeout, timeout } = termsOfDrain(cause, draining, view).options;
   if (onTimeout !== "Release") return reasons;

@@ -4,6 +4,7 @@ import { canonicalJson } from "../../../base/json.ts";
 import type { Predicate } from "../../../policy/schema/predicate.ts";
 import type { Question, Verdict } from "../../model/index.ts";
 import { allOf, unknown, YES } from "../verdict.ts";
+import { isWebhookUpdate } from "../webhook.ts";
 import type { Evidence } from "./evidence.ts";
 
 const WORDS: Record<Question["kind"], string> = {
@@ -29,7 +30,7 @@ export function cluster(predicate: Predicate, { facts, group }: Evidence): Verdi
   if (group === undefined) return YES;
   return allOf(questionsIn(predicate, group), (question) => {
     const answer = facts.answers?.get(questionId(question));
-    const knowsNoPods = question.kind === "noPendingPods" && !facts.pods && !facts.previous;
+    const knowsNoPods = question.kind === "noPendingPods" && !facts.pods && !isWebhookUpdate(facts);
     return answer ?? (knowsNoPods ? YES : unknown(WORDS[question.kind], question));
   });
 }

@@ -20,11 +20,13 @@ export interface Cleanup {
   needs: Need[];
 }
 
-/** The cleanup of the `held` groups waits, but for their startup taints and what ends a join. */
-export function cleanUp(draft: Draft, view: View, held: ReadonlySet<string>): Cleanup {
+/** The cleanup of the `heldGroups` waits, but for their startup taints and what ends a join. */
+export function cleanUp(draft: Draft, view: View, heldGroups: ReadonlySet<string>): Cleanup {
   const memberships = membershipsSinceJoin(view);
   const hasCleanup = (group: Group): boolean =>
-    !!group.spec.startupTaints || cleans(group.spec) || (held.has(group.name) && !!removalsJoinedUnder(view, group));
+    !!group.spec.startupTaints ||
+    cleans(group.spec) ||
+    (heldGroups.has(group.name) && !!removalsJoinedUnder(view, group));
   if (memberships === view.memberships && !view.enforced.some(hasCleanup))
     return { draft, removals: { writes: [], pending: [] }, pendingTaints: [], needs: [] };
 
@@ -33,7 +35,7 @@ export function cleanUp(draft: Draft, view: View, held: ReadonlySet<string>): Cl
   const scope: CleanupScope = {
     view,
     memberships,
-    cleaners: view.memberships.filter(({ name, doubt }) => !doubt && !held.has(name)),
+    cleaners: view.memberships.filter(({ name, doubt }) => !doubt && !heldGroups.has(name)),
     judge(predicate) {
       const verdict = verdicts.get(predicate) ?? evaluate(predicate, evidence);
       verdicts.set(predicate, verdict);
