@@ -52,9 +52,15 @@ export function findDisplacement(
   { before, after }: Pick<Move, "before" | "after">,
 ): Misfit | undefined {
   if (!fixedTo && !findMisfit(placement, before)) return findMisfit(placement, after);
-  // A pod that no longer fits runs on all the same, until a NoExecute taint removes it.
+  return findRemoval(placement, { before, after });
+}
+
+/** A pod that no longer fits runs on all the same, until a NoExecute taint removes it. */
+export function findRemoval(
+  { tolerations }: Placement,
+  { before, after }: Pick<Move, "before" | "after">,
+): Misfit | undefined {
   const taints = addedTaints({ before, after }).filter(({ effect }) => effect === "NoExecute");
-  const { tolerations } = placement;
   return findMisfit({ selector: [], volumes: [], topologyKeys: [], tolerations }, { ...after, taints });
 }
 

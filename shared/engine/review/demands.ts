@@ -2,7 +2,8 @@
 
 import { digest } from "../../base/digest.ts";
 import { canonicalJson } from "../../base/json.ts";
-import type { Demand, Dependent, Dependents, Placement, PodTemplate } from "../model/index.ts";
+import { findDisplacement, findRemoval } from "../fit/fit.ts";
+import type { Demand, Dependent, Dependents, Move, Placement, PodTemplate } from "../model/index.ts";
 
 /** What the dependent's next pods ask. A workload with no pod counts as one. */
 export function nextDemandsOf(dependent: Dependent, dependents: Dependents): Demand[] {
@@ -24,6 +25,12 @@ export function successorOf(demand: Demand, dependents: Dependents): Demand {
   if (kind === "DaemonSet") placement = { ...placement, affinity: template.placement.affinity };
   if (kind === "StatefulSet" && model !== demand) placement = { ...placement, volumes: demand.placement.volumes };
   return { ...demand, dependent: answerableFor(dependent, dependents), placement, fixedTo: template.fixedTo };
+}
+
+/** A pod whose workload has been mended is left to its controller, so the edit costs it nothing unless a taint removes it. */
+export function isDisplaced(demand: Demand, move: Move, dependents: Dependents): boolean {
+  if (!findDisplacement(demand, move)) return false;
+  return !!(findRemoval(demand.placement, move) ?? findDisplacement(successorOf(demand, dependents), move));
 }
 
 function isMadeFrom({ marks, placement: wanted }: PodTemplate, { labels, placement }: Demand): boolean {

@@ -5,7 +5,6 @@ import { digest } from "../../base/digest.ts";
 import { timestamp } from "../../base/text.ts";
 import type { Group } from "../../policy/policy.ts";
 import { createGroup } from "../../policy/policy.ts";
-import { findDisplacement } from "../fit/fit.ts";
 import { waiverOf } from "../fit/leave.ts";
 import { describeWorkload } from "../fit/pods.ts";
 import { targetsFinishedRevision, WITHDRAWN } from "../inspect/owners.ts";
@@ -20,6 +19,7 @@ import type {
   Steps,
   StoredRollouts,
 } from "../model/index.ts";
+import { isDisplaced } from "../review/demands.ts";
 import type { Judgement } from "../review/review.ts";
 import { judge } from "../review/review.ts";
 import type { EditSet } from "../review/sets.ts";
@@ -144,7 +144,7 @@ function needsTurns({ edits, members }: EditSet, { written, changed }: Trial, de
     return members.some((index) => written.has(index));
   const own = new Set(members);
   const displaces = (move: Move): boolean =>
-    !!dependents.on(move.before.name)?.some((demand) => findDisplacement(demand, move));
+    !!dependents.on(move.before.name)?.some((demand) => isDisplaced(demand, move, dependents));
   return changed.today.some((move) => own.has(move.index) && displaces(move));
 }
 
