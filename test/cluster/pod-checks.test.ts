@@ -159,6 +159,16 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
     expect(await cluster.evicted()).toEqual(["web-n0"]);
   });
 
+  it("gives no turn for the old pods of a workload whose template tolerates the taint", async () => {
+    await startWith(group("g"), 3);
+    await deploy("web", { tolerations: [{ key: "x", operator: "Exists" }] });
+    const labels = { "pod-template-hash": "old" };
+    for (const name of names(3)) await cluster.pod(`web-old-${name}`, name, { owner: "web-old", labels });
+    await cluster.apply(tainted("x"));
+    await run();
+    expect([await having("x:NoSchedule"), (await ready()).reason]).toEqual([names(3), "RolledOut"]);
+  });
+
   it("holds a label that a pod's volume needs", async () => {
     await startWith(labelled("1"), 2);
     const term = { matchExpressions: [{ key: "v", operator: "In", values: ["1"] }] };

@@ -1,37 +1,8 @@
-/**
- * Judges random stories by what a user sees, with no knowledge of the engine and no operator to end a hold.
- * `DROVER_RUNS` is how many stories, and `DROVER_SEED` the first.
- */
-import { setImmediate } from "node:timers/promises";
-import { beforeAll, describe, expect, it } from "vitest";
+/** Judges random stories by what a user sees, with no knowledge of the engine and no operator to end a hold. */
+
 import { LAWS } from "./acceptance/laws.ts";
 import { describeBreach, judge } from "./acceptance/search.ts";
 import { SITUATIONS } from "./acceptance/situations.ts";
+import { judgeStories } from "./judge-stories.ts";
 
-const FIRST_SEED = Number(process.env.DROVER_SEED ?? 1);
-const RUNS = Number(process.env.DROVER_RUNS ?? 200);
-const NO_TIME_LIMIT = 0;
-
-const verdicts = [];
-
-beforeAll(async () => {
-  for (let seed = FIRST_SEED; seed < FIRST_SEED + RUNS; seed++) {
-    verdicts.push({ seed, ...judge(seed) });
-    // Vitest gives up on a worker that does not answer for a minute.
-    await setImmediate();
-  }
-}, NO_TIME_LIMIT);
-
-describe("in every story", () => {
-  it.each(Object.keys(LAWS))("%s", (law) => {
-    const seeds = verdicts.filter(({ broken }) => broken.includes(law)).map(({ seed }) => seed);
-    expect(seeds, seeds.length > 0 ? describeBreach(seeds[0], law) : undefined).toEqual([]);
-  });
-});
-
-describe.skipIf(RUNS < 200)("one story in two hundred reaches", () => {
-  it.each(Object.keys(SITUATIONS))("%s", (situation) => {
-    const reaching = verdicts.filter(({ reached }) => reached.includes(situation));
-    expect(reaching.length).toBeGreaterThanOrEqual(verdicts.length / 200);
-  });
-});
+judgeStories({ LAWS, SITUATIONS, judge, describeBreach, rareSeeds: [243] });

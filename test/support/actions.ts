@@ -115,14 +115,19 @@ export function actOn(plane) {
     },
 
     /** A running, Ready pod. `owner` is a ReplicaSet's name, `{daemonSet}`, or null. */
-    async pod(name, nodeName, { owner = "web", spec, annotations, phase = "Running", ready = true } = {}) {
+    async pod(name, nodeName, { owner = "web", labels, spec, annotations, phase = "Running", ready = true } = {}) {
       const app = owner?.daemonSet ?? owner ?? "bare";
       const reference =
         owner &&
         (await (owner.daemonSet
           ? controller(DAEMON_SETS, "DaemonSet", app)
           : controller(REPLICA_SETS, "ReplicaSet", app)));
-      const metadata = { name, labels: { app }, annotations, ownerReferences: reference ? [reference] : undefined };
+      const metadata = {
+        name,
+        labels: { app, ...labels },
+        annotations,
+        ownerReferences: reference ? [reference] : undefined,
+      };
       await post(PODS, { metadata, spec: { nodeName, containers: CONTAINERS, ...spec } });
       if (nodeName)
         await patch(`${PODS}/${name}/status`, {

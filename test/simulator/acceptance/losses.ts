@@ -36,10 +36,13 @@ function groupsWithAPart(scene, need, claim) {
   const slots = need.slots.filter((slot) => claim.homes.includes(slot) || mayHouse(scene, need, slot));
   const hasPart = (name, slot) => {
     const node = nodeIn(scene, slot);
-    const shapes = [...(node ? [node] : []), ...known.possiblePolicies.map((specs) => shapeUnder(specs, slot))];
+    // A relabelled Node is to take the shape of its own labels, and its replacement that of the slot.
+    const registrations = [slot, node?.own ?? slot];
+    const due = known.possiblePolicies.flatMap((specs) => registrations.map((one) => shapeUnder(specs, one)));
+    const shapes = [...(node ? [node] : []), ...due];
     const keys = new Set(shapes.flatMap((shape) => obstaclesTo(need.spec, shape)));
     if (keys.has(JOIN) && written[name]?.isInvalid && selects(written[name], slot)) return true;
-    return [slot, node?.own ?? slot].some((registration) =>
+    return registrations.some((registration) =>
       known.versions[name].some((spec) => [...keys].some((key) => writes(spec, key, registration))),
     );
   };
