@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { sleep } from "../../shared/base/async.ts";
 import { PATHS } from "../../shared/kube/paths.ts";
 import { groups, reviewAt } from "./fleet.ts";
-import { interleave, ms, percentile, report } from "./measure.ts";
+import { interleave, ms, report } from "./measure.ts";
 import { PODS_PER_NODE, REPLICAS } from "./pods.ts";
 import { DEPENDENTS, startReplay } from "./replay.ts";
 import { CHART_HEAP, startWorker } from "./sweeps.ts";
@@ -69,40 +69,35 @@ function reviewCosts(size) {
       replay.countNodes(({ metadata }) => metadata.annotations["example.com/owner"].startsWith("another")),
       size,
     );
+    const steady = await sweep();
 
     const last = {};
-    let edits = 0;
-    const isTainted = ({ spec }) => spec.taints.some(({ key }) => key === "example.com/new");
-    async function held() {
-      const work = await sweep();
-      assert.equal(replay.countNodes(isTainted), 0);
-      return work;
+    let [edits, slowest] = [0, 0];
+    /** The CPU time of the sweep that reviews the edit, less that of the next, which does all the same but review. */
+    async function reviewOf(verdict, written) {
+      replay.apply(written);
+      const [first, next] = [await sweep(), await sweep()];
+      assert.equal(first.heldGroups, verdict === "held" ? 50 : 0);
+      assert.ok(first.bytes > last.lists.bytes, "the review has read every dependent");
+      slowest = Math.max(slowest, first.ms);
+      last[verdict] = { first, next };
+      return first.cpu - next.cpu;
     }
-    const [seconds, heldTimes] = [[], []];
     const sides = {
       async lists() {
         last.lists = await beside("lists", [PATHS.nodes, PATHS.pods, "/apis/apps/v1/deployments"]);
         assert.equal(last.lists.result, size * (1 + PODS_PER_NODE + PODS_PER_NODE / REPLICAS));
         return last.lists.cpu;
       },
-      async steady() {
-        replay.apply(edited({ annotations }));
-        await sweep();
-        last.steady = await sweep();
-        return last.steady.cpu;
-      },
-      async first() {
-        replay.apply(edited({ annotations, taints: stranding(`v${++edits}`) }));
-        last.first = await held();
-        assert.equal(last.first.heldGroups, 50);
-        last.held = await held();
-        seconds.push(last.first.ms / 1000);
-        heldTimes.push(last.held.cpu);
-        return last.first.cpu;
-      },
+      held: () => reviewOf("held", edited({ annotations, taints: stranding(`v${++edits}`) })),
+      accepted: () =>
+        reviewOf("accepted", edited({ annotations, labels: { edit: `v${++edits}` } }, { rollout: { maxNodes: 0 } })),
     };
     const times = await interleave(sides, { rounds: 3, warmUp: 0 });
-    assert.ok(last.first.bytes > last.lists.bytes, "the review has read every dependent");
+    assert.equal(
+      replay.countNodes(({ spec }) => spec.taints.some(({ key }) => key === "example.com/new")),
+      0,
+    );
 
     const labels = { "example.com/revision": "b" };
     replay.apply(edited({ annotations, labels }, { rollout: { ...ROLLOUT, maxNodes: 1 } }));
@@ -112,24 +107,26 @@ function reviewCosts(size) {
     let turn;
     for (let tries = 0; tries < 3 && reached() === 50; tries++) turn = await sweep();
     assert.equal(reached(), 100);
-    return { ...last, times, annotated, turn, seconds, heldTimes };
+    return { ...last, times, annotated, steady, turn, slowest };
   });
 }
 
 export async function review() {
   const small = await reviewCosts(SIZE / 10);
-  const { times, annotated, lists, steady, first, held, turn, seconds, heldTimes } = await reviewCosts(SIZE);
+  const { times, annotated, lists, steady, held, turn, slowest } = await reviewCosts(SIZE);
   const megabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;
   report("Reads of dependents for an edit of annotations", readsOfDependents(annotated), { atMost: 0 });
   report("  for a steady sweep", readsOfDependents(steady), { atMost: 0 });
-  report(
-    "A full review, over listing and parsing what it reads",
-    (times.median("first") - times.median("steady")) / times.median("lists"),
-    { atMost: 1.5 },
-    `CPU: ${ms(times, "first", "steady", "lists")}`,
-  );
-  report("  its bytes, likewise", (first.bytes - steady.bytes) / lists.bytes, {}, `lists ${megabytes(lists.bytes)}`);
-  report("  the slowest sweep with one, in seconds", Math.max(...seconds), { atMost: 60 });
+  for (const verdict of ["accepted", "held"])
+    report(
+      `Review of an edit that is ${verdict}, over its lists`,
+      times.ratio(verdict, "lists"),
+      { atMost: 1.5 },
+      `CPU: ${ms(times, verdict, "lists")}`,
+    );
+  const read = held.first.bytes - held.next.bytes;
+  report("  its bytes, likewise", read / lists.bytes, {}, `lists ${megabytes(lists.bytes)}`);
+  report("  the slowest sweep with a review, in seconds", slowest / 1000, { atMost: 60 });
   const beyondSteady = (what, { bytes, cpu }) =>
     report(
       what,
@@ -137,14 +134,14 @@ export async function review() {
       { atMost: 5 },
       `${megabytes(bytes)}, steady ${megabytes(steady.bytes)}; CPU: ${Math.round(cpu)} ms`,
     );
-  beyondSteady("A sweep while it is held, in % of those bytes", { ...held, cpu: percentile(heldTimes, 0.5) });
+  beyondSteady("A sweep while it is held, in % of those bytes", held.next);
   beyondSteady("A sweep that gives later turns, likewise", turn);
   report("Peak memory in MB, with the chart's heap", turn.megabytes, { atMost: 512 });
   report(
     "A review of ten times the Nodes, pods and workloads",
-    times.median("first") / small.times.median("first"),
+    times.median("held") / small.times.median("held"),
     { atMost: 12 },
-    ms(small.times, "first"),
+    ms(small.times, "held"),
   );
 }
 
