@@ -79,6 +79,15 @@ export interface Survey {
   ownersOf(trial: Trial, index: number, comparison: Comparison, keys: readonly FieldKey[]): string[];
 }
 
+/** What an attempt has found of one Node. It holds for any attempt in which the Node's own edits stand as they did. */
+interface Outcome {
+  stands: string;
+  home: SurveyedHome;
+  /** The comparisons in which it could lose a pod. */
+  losing: readonly Comparison[];
+  isWritten: boolean;
+}
+
 interface Member extends KeptNode {
   standing?: "spare" | "unused";
 }
@@ -90,13 +99,17 @@ export function* surveyFleet(input: SurveyInput): Steps<Survey> {
   const [running, housed] = [new Set<string>(), new Set<string>()];
   let platform: Record<string, string> | undefined;
   const landed = new Set<GroupEdit>();
+  const editsOn: GroupEdit[][] = [];
+  const outcomes: (Outcome | undefined)[] = [];
   let current = worldWith([]);
 
   function add(member: Member): void {
     const node = member.read();
     const inspection = inspectNode({ node, policy: current.policy });
     const isJoining = [...inspection.live.taints.keys()].some((id) => isJoinTaint(inspection, id));
-    for (const { name, after } of finder.add(members.push(member) - 1, node, inspection)) {
+    const touching = finder.add(members.push(member) - 1, node, inspection);
+    editsOn.push(touching);
+    for (const { name, after } of touching) {
       if (!after || wouldSelect(after.spec, { name: member.name, labels: inspection.base.labels })) housed.add(name);
       if (!member.standing && !isJoining) running.add(name);
     }
@@ -171,6 +184,32 @@ export function* surveyFleet(input: SurveyInput): Steps<Survey> {
     return before && from && to ? { index, standing: before.standing, before: from, after: to } : [];
   }
 
+  function* tryOut(
+    index: number,
+    world: Omit<OutlookInput, "node">,
+    startup: StartupTrial[],
+  ): Steps<Omit<Outcome, "stands">> {
+    const before = yield* withFacts(() => look(index, current));
+    const after = yield* withFacts(() => look(index, world));
+    homes[index] ??= asHome(index, before);
+    const home = asHome(index, after);
+    const { fields, view } = after.today;
+    const isNode = !members[index]?.standing;
+    for (const one of startup.filter(({ group }) => view.enforced.some(({ name }) => name === group))) {
+      const addsLabel = [...fields.labels].some(([key, value]) => view.live.labels.get(key) !== value);
+      if (members[index]?.standing !== "unused") one.sites.push(home.tomorrow);
+      const needs = isNode ? tryOn(one, after.today, addsLabel) : [];
+      if (needs.length > 0) yield needs;
+      if (needs.length > 0 && tryOn(one, after.today, addsLabel).length > 0) one.isMet = true;
+    }
+    const differs = (field: Field): boolean => differingKeys(view.live[field], fields[field]).length > 0;
+    return {
+      home,
+      losing: COMPARISONS.filter((comparison) => mayLosePods(before[comparison].fields, after[comparison].fields)),
+      isWritten: isNode && !view.isJoining && FIELDS.some(differs),
+    };
+  }
+
   return {
     sets: finder.finish(),
     running,
@@ -189,28 +228,18 @@ export function* surveyFleet(input: SurveyInput): Steps<Survey> {
         written: new Set(),
         startup,
       };
+      const standOf = (edit: GroupEdit): string =>
+        landed.has(edit) ? "landed" : own.includes(edit) ? "tried" : "open";
       for (const index of touched) {
-        const before = yield* withFacts(() => look(index, current));
-        const after = yield* withFacts(() => look(index, world));
-        homes[index] ??= asHome(index, before);
-        const home = asHome(index, after);
-        trial.homes.set(index, home);
-        for (const comparison of COMPARISONS) {
-          const move = moveOf(index, home, comparison);
-          if (!Array.isArray(move) && mayLosePods(before[comparison].fields, after[comparison].fields))
-            trial.changed[comparison].push(move);
-        }
-        const { fields, view } = after.today;
-        const isNode = !members[index]?.standing;
-        const differs = (field: Field): boolean => differingKeys(view.live[field], fields[field]).length > 0;
-        if (isNode && !view.isJoining && FIELDS.some(differs)) trial.written.add(index);
-        const addsLabel = [...fields.labels].some(([key, value]) => view.live.labels.get(key) !== value);
-        for (const one of startup.filter(({ group }) => view.enforced.some(({ name }) => name === group))) {
-          if (members[index]?.standing !== "unused") one.sites.push(home.tomorrow);
-          const needs = isNode ? tryOn(one, after.today, addsLabel) : [];
-          if (needs.length > 0) yield needs;
-          if (needs.length > 0 && tryOn(one, after.today, addsLabel).length > 0) one.isMet = true;
-        }
+        const stands = editsOn[index]?.map(standOf).join() ?? "";
+        let outcome = outcomes[index];
+        if (outcome?.stands !== stands || startup.length > 0)
+          outcome = { stands, ...(yield* tryOut(index, world, startup)) };
+        outcomes[index] = outcome;
+        trial.homes.set(index, outcome.home);
+        for (const comparison of outcome.losing)
+          trial.changed[comparison].push(...[moveOf(index, outcome.home, comparison)].flat());
+        if (outcome.isWritten) trial.written.add(index);
       }
       return trial;
     },
