@@ -27,10 +27,15 @@ export function successorOf(demand: Demand, dependents: Dependents): Demand {
   return { ...demand, dependent: answerableFor(dependent, dependents), placement, fixedTo: template.fixedTo };
 }
 
-/** A pod whose workload has been mended is left to its controller, so the edit costs it nothing unless a taint removes it. */
+/**
+ * A NoSchedule taint costs a running pod nothing once its workload has been mended. A label still does, since a kubelet
+ * that restarts checks the pod's selector again.
+ */
 export function isDisplaced(demand: Demand, move: Move, dependents: Dependents): boolean {
   if (!findDisplacement(demand, move)) return false;
-  return !!(findRemoval(demand.placement, move) ?? findDisplacement(successorOf(demand, dependents), move));
+  const byLabels = { ...move, after: { ...move.after, taints: move.before.taints } };
+  const isAtRisk = findRemoval(demand.placement, move) ?? findDisplacement(demand, byLabels);
+  return !!(isAtRisk ?? findDisplacement(successorOf(demand, dependents), move));
 }
 
 function isMadeFrom({ marks, placement: wanted }: PodTemplate, { labels, placement }: Demand): boolean {

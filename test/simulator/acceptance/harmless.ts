@@ -8,7 +8,11 @@ function harmsReplacements({ nodes, slots, registrations }, { spec, isDaemonSet 
   const housed = (registration) => fitsOnceStarted(spec, shapeUnder(before, registration));
   const houses = (registration) => fitsUnder(spec, after, registration);
   const keeps = (registration) => fitsOnceStarted(spec, shapeUnder(after, registration));
-  if (registrations.every((registration) => !housed(registration) || keeps(registration))) return false;
+  const loses = (registration) => housed(registration) && !keeps(registration);
+  // A workload that no pool houses may be waiting for one that a group selects, and that has yet to get a Node.
+  const awaited = Object.values(before).flatMap((group) => group?.nodes.matchLabels?.pool ?? []);
+  if (!registrations.some(housed)) return awaited.some((pool) => loses({ pool, zone: "z1" }));
+  if (!registrations.some(loses)) return false;
   if (isDaemonSet) return true;
   if (nodes.some(({ own }) => housed(own))) return !nodes.some((node) => !node.isCordoned && houses(node.own));
   const isEmpty = (slot) => !nodes.some(({ own }) => idOf(own) === idOf(slot));

@@ -87,10 +87,19 @@ export function displacedBy({ moment, node, key, to }) {
   );
 }
 
+/** The pod that has to find a Node is the next one, which is made from the Deployment's present template. */
+function successorOf(pod, { templates, history }, moment) {
+  const workload = pod.metadata.ownerReferences?.[0].uid;
+  return templates.findLast(({ key, from }) => key === workload && from <= history.indexOf(moment));
+}
+
 function* anEditDisplacesPodsOnlyInFlight(run) {
   for (const event of editsOf(run)) {
     const { moment, node, key, owners } = event;
-    const [pod] = displacedBy(event);
+    // Kubernetes looks at a NoSchedule taint only to place a pod, so it bears on the next pod alone.
+    const [before, after] = [moment.before, moment.after].map((fleet) => shapeOf(fleet.get(node)));
+    const isSpared = (next) => !!next && key.endsWith(":NoSchedule") && (fits(next, after) || !fits(next, before));
+    const pod = displacedBy(event).find((one) => !isSpared(successorOf(one, run, moment)));
     if (pod && !owners.some((group) => entryOf(moment.after.get(node), group)?.turn))
       yield breach(event, `${key} displaces ${pod.metadata.name} with no turn`);
   }
@@ -123,8 +132,7 @@ function* noEditStrandsAWorkload(run) {
       const isAllowed = (group) =>
         wasContinued(run, event, workload) ||
         paceOf(moment, event.node, group)?.allowStranding?.[0].namespaces.includes(pod.metadata.namespace);
-      // The pod that has to find a Node is the next one, which is made from the Deployment's present template.
-      const next = run.templates.findLast(({ key, from }) => key === workload && from <= run.history.indexOf(moment));
+      const next = successorOf(pod, run, moment);
       const hadHome = [...moment.before.values()].some((node) => fits(next, shapeOf(node)));
       if (!owners.some(isAllowed) && hadHome && !homes.some((home) => fits(next, home)))
         yield breach(event, `${key} strands ${workload}`);
