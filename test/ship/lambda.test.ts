@@ -116,6 +116,8 @@ describe.skipIf(!client)("on Lambda", () => {
     });
 
     it("sweep shapes the Nodes that were there before their group, once", async () => {
+      // For a second, joins may still get the group of the test before.
+      await cluster.policyTakesEffect();
       await Promise.all([cluster.join("n1"), cluster.join("n2")]);
       await cluster.apply(WORKERS);
       expect((await functions.sweep.invoke({})).nodes.map(({ name }) => name)).toEqual(["n1", "n2"]);
@@ -124,6 +126,7 @@ describe.skipIf(!client)("on Lambda", () => {
     });
 
     it("node-event shapes the Node that the audit log names, and no other", async () => {
+      await cluster.policyTakesEffect();
       await Promise.all([cluster.join("node-1"), cluster.join("node-2")]);
       await cluster.apply(WORKERS);
       const logEvents = [{ message: JSON.stringify(fixture("audit/metadata.json").items[0]) }];

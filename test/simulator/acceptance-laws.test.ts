@@ -5,4 +5,4 @@ import { describeBreach, judge } from "./acceptance/search.ts";
 import { SITUATIONS } from "./acceptance/situations.ts";
 import { judgeStories } from "./judge-stories.ts";
 
-judgeStories({ LAWS, SITUATIONS, judge, describeBreach, rareSeeds: [243, 331] });
+judgeStories({ LAWS, SITUATIONS, judge, describeBreach, rareSeeds: [243, 331, 1206] });

@@ -56,7 +56,9 @@ function isKeptAway(scene, need, claim, slot, taintsByRelabel) {
   if (!mayHouse(scene, need, slot)) return !node && need.isDaemonSet;
   if (!node) return true;
   if (!node.isRelabelled) return false;
-  const isTheirs = (key) => key === "pool" || taintsByRelabel.get(node.name).includes(key);
+  // The manual says that a relabel takes a role away at once, since a role may be a privilege.
+  const isTheirs = (key) =>
+    key === "pool" || key.startsWith("node-role.kubernetes.io/") || taintsByRelabel.get(node.name).includes(key);
   return !claim.homes.includes(slot) || claim.spared.has(node.name) || obstaclesTo(need.spec, node).some(isTheirs);
 }
 
