@@ -1,8 +1,5 @@
 /** Judges random stories by what a user sees, with no knowledge of the engine and no operator to end a hold. */
-
-import { LAWS } from "./acceptance/laws.ts";
-import { describeBreach, judge } from "./acceptance/search.ts";
-import { SITUATIONS } from "./acceptance/situations.ts";
+import { search } from "./acceptance/search.ts";
 import { judgeStories } from "./judge-stories.ts";
 
-judgeStories({ LAWS, SITUATIONS, judge, describeBreach, rareSeeds: [243, 331, 1206] });
+judgeStories(search, [243, 331, 590, 691, 853, 1206, 1272, 1429, 1675, 1874]);

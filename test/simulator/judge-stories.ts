@@ -7,7 +7,7 @@ const RUNS = Number(process.env.DROVER_RUNS ?? 200);
 const NO_TIME_LIMIT = 0;
 
 /** Each of the `rareSeeds` reaches a rare meeting of features that the first few hundred stories do not. */
-export function judgeStories({ LAWS, SITUATIONS, judge, describeBreach, rareSeeds }) {
+export function judgeStories({ LAWS, SITUATIONS, judge, describeBreach }, rareSeeds) {
   const verdicts = [];
 
   beforeAll(async () => {

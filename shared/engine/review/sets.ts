@@ -24,8 +24,8 @@ export interface EditSet {
 }
 
 export interface SetFinder {
-  /** Returns the edits that touch the Node. */
-  add(index: number, node: Node, inspection: Inspection): GroupEdit[];
+  /** Returns the edits that touch the Node. One that is made up from a selector ties no new group to another. */
+  add(index: number, node: Node, inspection: Inspection, isMadeUp: boolean): GroupEdit[];
   /** In the order of their groups' names. */
   finish(): EditSet[];
 }
@@ -45,7 +45,7 @@ export function createSetFinder(edits: readonly GroupEdit[]): SetFinder {
   }
 
   return {
-    add(index, node, { base, record }) {
+    add(index, node, { base, record }, isMadeUp) {
       const subject = { name: nameOf(node), labels: base.labels };
       const selects = (group: Group | undefined): boolean =>
         !!group && matchSelector(group.spec.nodes, subject).is === "yes";
@@ -54,7 +54,7 @@ export function createSetFinder(edits: readonly GroupEdit[]): SetFinder {
       const changers = new Map<string, GroupEdit>();
       for (const edit of touching) {
         setOf.get(edit)?.members.add(index);
-        if (touching.length === 1) break;
+        if (touching.length === 1 || (isMadeUp && edit.isUnknownBefore)) continue;
         const claimsOf = (group: Group | undefined): Claims =>
           group?.spec.mode === "Enforce" && selects(group) ? claimsBy(group) : new Map();
         const before = edit.before?.spec.mode === "Enforce" ? claimsOf(edit.before) : recordedClaims(edit.name, record);

@@ -2,6 +2,7 @@
 
 import type { Field, NodeFields } from "../../api/fields.ts";
 import { FIELDS } from "../../api/fields.ts";
+import type { Group } from "../../policy/policy.ts";
 import { createPolicy } from "../../policy/policy.ts";
 import { conditionalRevisionOf } from "../../policy/revision.ts";
 import { siteOf } from "../fit/fit.ts";
@@ -38,6 +39,8 @@ export interface SurveyInput extends Pick<PlanInput, "policy" | "now"> {
   edits: readonly GroupEdit[];
   /** Whether a group that is not edited gives a new Node what this one has, as far as anyone knows. */
   isUnknown?(group: string): boolean;
+  /** The accepted shapes of the invalid groups. A joining Node gets them, and a running one is left as it is. */
+  forJoinsOnly?: readonly Group[];
   /** A release, which has to be judged as if it were an edit. */
   intent?: Intent;
 }
@@ -88,12 +91,14 @@ interface Outcome {
   isWritten: boolean;
 }
 
+type World = Record<Comparison, Omit<OutlookInput, "node">>;
+
 interface Member extends KeptNode {
   standing?: "spare" | "unused";
 }
 
 export function* surveyFleet(input: SurveyInput): Steps<Survey> {
-  const { policy, now, facts, edits, intent } = input;
+  const { policy, now, facts, edits, intent, forJoinsOnly = [] } = input;
   const finder = createSetFinder(edits);
   const members: Member[] = [];
   const [running, housed] = [new Set<string>(), new Set<string>()];
@@ -105,9 +110,9 @@ export function* surveyFleet(input: SurveyInput): Steps<Survey> {
 
   function add(member: Member): void {
     const node = member.read();
-    const inspection = inspectNode({ node, policy: current.policy });
+    const inspection = inspectNode({ node, policy: current.today.policy });
     const isJoining = [...inspection.live.taints.keys()].some((id) => isJoinTaint(inspection, id));
-    const touching = finder.add(members.push(member) - 1, node, inspection);
+    const touching = finder.add(members.push(member) - 1, node, inspection, member.standing === "unused");
     editsOn.push(touching);
     for (const { name, after } of touching) {
       if (!after || wouldSelect(after.spec, { name: member.name, labels: inspection.base.labels })) housed.add(name);
@@ -128,24 +133,32 @@ export function* surveyFleet(input: SurveyInput): Steps<Survey> {
   }
 
   /** All that an outlook needs but the Node, once these edits have landed too. */
-  function worldWith(more: readonly GroupEdit[]): Omit<OutlookInput, "node"> {
+  function worldWith(more: readonly GroupEdit[]): World {
+    const today = worldOf(more, []);
+    return { today, tomorrow: forJoinsOnly.length > 0 ? worldOf(more, forJoinsOnly) : today };
+  }
+
+  function worldOf(more: readonly GroupEdit[], others: readonly Group[]): World[Comparison] {
     const byName = new Map(edits.map((edit) => [edit.name, edit]));
     const hasLanded = (edit: GroupEdit): boolean => landed.has(edit) || more.includes(edit);
     const groups = [
+      ...others,
       ...policy.groups.filter(({ name }) => !byName.has(name)),
       ...edits.flatMap((edit) => (hasLanded(edit) ? edit.after : edit.before) ?? []),
     ];
+    const isOther = (group: string): boolean => others.some(({ name }) => name === group);
+    const invalid = policy.invalid.filter(({ name }) => !isOther(name));
     const elsewhere = new Set(policy.elsewhere);
     for (const edit of edits) elsewhere[hasLanded(edit) ? "delete" : "add"](edit.name);
     return {
-      policy: { ...createPolicy(groups, policy.invalid), elsewhere },
+      policy: { ...createPolicy(groups, invalid), elsewhere },
       now,
       facts,
       intent: more.length > 0 ? intent : undefined,
       provisioned: edits.flatMap(({ before }) => (before?.spec.mode === "Enforce" ? before : [])),
       isUnknown(group) {
         const edit = byName.get(group);
-        return edit ? !hasLanded(edit) && !!edit.isUnknownBefore : !!input.isUnknown?.(group);
+        return edit ? !hasLanded(edit) && !!edit.isUnknownBefore : !isOther(group) && !!input.isUnknown?.(group);
       },
       isEdited({ group, name, revision }) {
         const edit = byName.get(group);
@@ -155,13 +168,10 @@ export function* surveyFleet(input: SurveyInput): Steps<Survey> {
     };
   }
 
-  function look(
-    index: number,
-    world: Omit<OutlookInput, "node">,
-  ): Record<Comparison, Outlook> & Pick<Outlook, "needs"> {
-    const own = { ...world, node: (members[index] as Member).read() };
-    const today = outlookOf(own);
-    const tomorrow = replacementOf(own, today);
+  function look(index: number, world: World): Record<Comparison, Outlook> & Pick<Outlook, "needs"> {
+    const node = (members[index] as Member).read();
+    const today = outlookOf({ ...world.today, node });
+    const tomorrow = replacementOf({ ...world.tomorrow, node }, today);
     return { today, tomorrow, needs: needsOf([today, tomorrow]) };
   }
 
@@ -184,11 +194,7 @@ export function* surveyFleet(input: SurveyInput): Steps<Survey> {
     return before && from && to ? { index, standing: before.standing, before: from, after: to } : [];
   }
 
-  function* tryOut(
-    index: number,
-    world: Omit<OutlookInput, "node">,
-    startup: StartupTrial[],
-  ): Steps<Omit<Outcome, "stands">> {
+  function* tryOut(index: number, world: World, startup: StartupTrial[]): Steps<Omit<Outcome, "stands">> {
     const before = yield* withFacts(() => look(index, current));
     const after = yield* withFacts(() => look(index, world));
     homes[index] ??= asHome(index, before);

@@ -190,7 +190,10 @@ export function* surveyOf(edits: readonly GroupEdit[], input: ReviewInput): Step
       policy.stateOf(name) === "frozen" || !!policy.elsewhere?.has(name) || (!states.has(name) && !!written.isFromFiles)
     );
   };
-  return yield* surveyFleet({ policy, now, facts, edits, isUnknown });
+  const forJoinsOnly = written.invalid.flatMap(
+    ({ name }) => shapedAs(name, states.get(name)?.joins, written, input) ?? [],
+  );
+  return yield* surveyFleet({ policy, now, facts, edits, isUnknown, forJoinsOnly });
 }
 
 export interface Acceptance {
@@ -216,7 +219,11 @@ export function acceptSet(
     const isSame = edit === IDLE || edit === state.accepted;
     // The next shape may well keep the refused keys, and a Node may join before a sweep has tried them.
     const begun = { ...lasting(resumed), set, accepted: edit, since: timestamp(now), refused: state.refused };
-    const waivers = waived.length > 0 ? { waived: { nodes: [], dependents: waived.map(waiverOf) } } : {};
+    // The Nodes that an unfinished rollout has yet to reach get its changes with these, so its waivers still count.
+    const earlier = targetsFinishedRevision(state) ? [] : (state.waived?.dependents ?? []);
+    const dependents = [...new Set([...earlier, ...waived.map(waiverOf)])];
+    const waivers =
+      dependents.length > 0 ? { waived: { nodes: (isSame && state.waived?.nodes) || [], dependents } } : {};
     return [name, { ...(isSame ? resumed : begun), ...waivers }];
   });
   // A lone group that joins get nothing of has no earlier shape to wait under.

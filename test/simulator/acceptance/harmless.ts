@@ -26,7 +26,18 @@ function harmsRunningNodes({ nodes, known, written }, workload, groups, afters) 
     known.versions[name].flatMap(keysOf).some((key) => key in (spec.nodeSelector ?? {})) ||
     [...known.possible[name], written[name]].some((group) => group?.taints?.some(({ key }) => !tolerates(spec, key)));
   if (!groups.some(matters)) return false;
-  const stays = ({ own }) => afters.every((specs) => fitsUnder(spec, specs, own));
+  // An invalid group writes to no running Node, so it cannot take over a label that another gives up.
+  const whileInvalid = (specs) =>
+    Object.fromEntries(
+      Object.entries(specs).map(([name, group]) => {
+        const isFrozen = group && written[name]?.isInvalid;
+        const givenUp = groups.flatMap((edited) => known.accepted[edited].flatMap(keysOf));
+        const labels = Object.entries(group?.labels ?? {}).filter(([key]) => !givenUp.includes(key));
+        return [name, isFrozen ? { ...group, labels: Object.fromEntries(labels) } : group];
+      }),
+    );
+  const policies = afters.map(whileInvalid);
+  const stays = ({ own }) => policies.every((specs) => fitsUnder(spec, specs, own));
   // A pod may still run where it no longer fits, and then a NoExecute taint takes what the workload has left.
   const evictsFrom = (own) => (name) =>
     written[name]?.taints?.some(({ key, effect }) => effect === "NoExecute" && !tolerates(spec, key)) &&
@@ -84,6 +95,11 @@ export function* harmlessEditsIn(scenes) {
     for (const group of scene.changed ?? []) {
       if (scene.written[group]?.mode === "Observe") edits.delete(group);
       else edits.set(group, scene);
+    }
+    // What waits on a Node that has been relabelled into a group is the relabel, and no edit that was accepted before.
+    for (const group of scene.type === "relabel" ? edits.keys() : []) {
+      const gains = ({ slot, own }) => scene.relabelled.includes(slot) && selects(scene.written[group], own);
+      if (!scene.known.open.includes(group) && scene.written[group] && scene.nodes.some(gains)) edits.delete(group);
     }
     if (scene.type !== "sweep") continue;
     const before = scenes[index - 1];

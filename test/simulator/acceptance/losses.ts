@@ -50,7 +50,7 @@ function groupsWithAPart(scene, need, claim) {
 }
 
 /** Whether people are keeping the slot from the workload: by leaving it empty, by a request's cordon, or by a relabel. */
-function isKeptAway(scene, need, claim, slot, taintsByRelabel) {
+function isKeptAway(scene, need, claim, slot, keysByRelabel) {
   const node = nodeIn(scene, slot);
   if (node && fits(need.spec, node)) return true;
   if (!mayHouse(scene, need, slot)) return !node && need.isDaemonSet;
@@ -58,7 +58,7 @@ function isKeptAway(scene, need, claim, slot, taintsByRelabel) {
   if (!node.isRelabelled) return false;
   // The manual says that a relabel takes a role away at once, since a role may be a privilege.
   const isTheirs = (key) =>
-    key === "pool" || key.startsWith("node-role.kubernetes.io/") || taintsByRelabel.get(node.name).includes(key);
+    key === "pool" || key.startsWith("node-role.kubernetes.io/") || keysByRelabel.get(node.name).includes(key);
   return !claim.homes.includes(slot) || claim.spared.has(node.name) || obstaclesTo(need.spec, node).some(isTheirs);
 }
 
@@ -122,13 +122,15 @@ function update(claim, scene, need) {
     for (const node of nodes) if (node.isRelabelled && !fits(need.spec, node)) claim.spared.add(node.name);
 }
 
-/** A relabelled Node gets its new groups' taints at once. */
-function noteRelabel(scene, before, taintsByRelabel) {
+/** A relabelled Node gets its new groups' taints at once. One that still joins has run no pod, and loses its labels too. */
+function noteRelabel(scene, before, keysByRelabel) {
   for (const slot of scene.relabelled) {
     const { name, own, taints } = nodeIn(scene, slot);
     const seen = taints.filter((key) => !nodeIn(before, slot).taints.includes(key));
     const due = scene.known.acceptedPolicies.flatMap((specs) => shapeUnder(specs, own).taints);
-    taintsByRelabel.set(name, [...(taintsByRelabel.get(name) ?? []), ...seen, ...due]);
+    const earlier = nodeIn(before, slot);
+    const lost = earlier.taints.includes(JOIN) ? Object.keys(earlier.labels) : [];
+    keysByRelabel.set(name, [...(keysByRelabel.get(name) ?? []), ...seen, ...due, ...lost]);
   }
 }
 
@@ -140,10 +142,10 @@ function isHeld({ stalled, known }, name) {
 /** Yields the losses that no one accepted, each with the `groups` that have a part in it and those that are `stalled`. */
 export function* lossesIn(scenes) {
   const claims = new Map();
-  const taintsByRelabel = new Map();
+  const keysByRelabel = new Map();
   for (const [index, scene] of scenes.entries()) {
     const before = scenes[index - 1];
-    if (scene.type === "relabel") noteRelabel(scene, before, taintsByRelabel);
+    if (scene.type === "relabel") noteRelabel(scene, before, keysByRelabel);
     for (const need of needsOf(scene)) {
       if (claims.has(need.id) && endsClaim(scene, before, need, claims.get(need.id))) claims.delete(need.id);
       const homes = lastingHomes(scene, need);
@@ -153,7 +155,7 @@ export function* lossesIn(scenes) {
       update(claim, scene, need);
 
       if (scene.type !== "settled" || nodesFor(scene, need).some((node) => canRun(need, node))) continue;
-      if (need.slots.some((slot) => isKeptAway(scene, need, claim, slot, taintsByRelabel))) continue;
+      if (need.slots.some((slot) => isKeptAway(scene, need, claim, slot, keysByRelabel))) continue;
       const groups = groupsWithAPart(scene, need, claim);
       const isAllowed = groups.some((name) => claim.allowing.has(name));
       const obstacles = nodesFor(scene, need)
