@@ -10,18 +10,22 @@ import type { JsonObject } from "../shared/base/json.ts";
 import { digText } from "../shared/base/json.ts";
 import { once } from "../shared/base/once.ts";
 import { compareText } from "../shared/base/text.ts";
-import type { AcceptedPolicy, Finding } from "../shared/engine/index.ts";
+import type { AcceptedPolicy, Finding, Previewed } from "../shared/engine/index.ts";
 import {
   type Facts,
   type FleetInput,
   factsFrom,
+  finishSteps,
   type Intent,
   keep,
+  type Need,
   reviewInMemory,
+  type Steps,
   type Workloads,
   withDueBegun,
 } from "../shared/engine/index.ts";
 import { STDIN } from "../shared/files/files.ts";
+import type { Resource } from "../shared/files/resources.ts";
 import { getNode, listNodes } from "../shared/kube/nodes.ts";
 import { compileRequests } from "../shared/policy/compile/requests.ts";
 import type { Requests } from "../shared/policy/requests.ts";
@@ -32,11 +36,21 @@ import {
   type Runtime,
   readSnapshot,
 } from "../shared/reconcile/context.ts";
-import type { PolicySnapshot } from "../shared/reconcile/policy-source.ts";
+import { runSteps } from "../shared/reconcile/facts/fleet.ts";
+import { fixedPolicy, type PolicySnapshot } from "../shared/reconcile/policy-source.ts";
 import type { Preview } from "../shared/reconcile/result.ts";
 import { previewReview } from "../shared/reconcile/review.ts";
 import { previewApart, previewFleet } from "../shared/report/preview.ts";
-import { type ClusterFlags, parseTime, repeated, runtimeFor, withPolicy, writerFor } from "./options.ts";
+import {
+  type ClusterFlags,
+  dependentsOption,
+  parseTime,
+  repeated,
+  runtimeFor,
+  settingsFor,
+  withPolicy,
+  writerFor,
+} from "./options.ts";
 import { readSnapshotFiles } from "./snapshot.ts";
 
 export interface Fleet extends PolicySnapshot {
@@ -44,6 +58,7 @@ export interface Fleet extends PolicySnapshot {
   written: AcceptedPolicy;
   /** What this command's own review has found. */
   found: Finding[];
+  warnings?: string[];
   nodes: Node[];
   now: Date;
   context: ReconcileContext;
@@ -54,6 +69,11 @@ export interface Fleet extends PolicySnapshot {
   /** What is known about pods. Against a cluster, that is what the previews so far have needed. */
   facts(): Facts | undefined;
 
+  /** Adds these to the facts, as far as they can be read. */
+  learn(...needs: Need[]): Promise<Facts | undefined>;
+  /** Runs steps of the engine, with what they need from the cluster or the file. */
+  run<T>(steps: Steps<T>): Promise<T>;
+
   /** Plans the whole fleet, since budgets depend on all of it. An intent is for the Nodes that it comes with. */
   preview(request?: { intent?: Intent; nodes: readonly Node[] }): Promise<Preview[]>;
 }
@@ -61,14 +81,16 @@ export interface Fleet extends PolicySnapshot {
 export function withFleet(command: Command): Command {
   return withPolicy(command)
     .option("--nodes <path>", "Nodes, and any pods, from a file, folder or - (repeatable)", repeated)
+    .addOption(dependentsOption("with --nodes, review these too"))
     .option("--now <time>", "judge ages and windows at this RFC 3339 time", parseTime);
 }
 
 /**
  * What a command that only reads reviews in memory: the edits that are `unseen` by any sweep, or `all` that are held too. One
- * that writes to Nodes goes by what is stored.
+ * that writes to Nodes goes by what is stored. One that asks about the Nodes as they stand reviews `none`, and needs no
+ * policy beside a snapshot.
  */
-type Review = "unseen" | "all";
+type Review = "none" | "unseen" | "all";
 
 interface FleetOptions {
   runtime?: Runtime;
@@ -78,13 +100,19 @@ interface FleetOptions {
 }
 
 export async function readFleet(command: Command, { runtime, known, review }: FleetOptions = {}): Promise<Fleet> {
-  const flags = command.opts<ClusterFlags & { nodes?: string[]; now?: Date }>();
+  const flags = command.opts<ClusterFlags & { nodes?: string[]; now?: Date; dependents?: string[] }>();
   if (flags.nodes?.includes(STDIN) && flags.filename?.includes(STDIN)) {
     throw new DroverError("standard input can hold the policy or the Nodes, not both; put one of them in a file");
   }
   const offline = flags.nodes !== undefined;
-  const context = createContext(runtime ?? (offline ? runtimeFor(command) : writerFor(command)));
-  const found = flags.nodes ? readSnapshotFiles(flags.nodes) : { nodes: known ?? (await listNodes(context.kube)) };
+  if (flags.dependents && !offline)
+    throw new DroverError("--dependents is for --nodes, since a cluster's install names its own; leave it out");
+  let context = createContext(runtime ?? (offline ? runtimeFor(command) : writerFor(command)));
+  const found = flags.nodes
+    ? readSnapshotFiles(flags.nodes, { dependents: flags.dependents })
+    : { nodes: known ?? (await listNodes(context.kube)) };
+  if (review === "none" && "workloads" in found && settingsFor(command).policyFiles.length === 0)
+    context = { ...context, policySource: fixedPolicy(resourcesAmong(found.workloads?.objects ?? [], "NodeGroup")) };
   return fleetIn(context, { ...found, offline, now: flags.now, isWhole: !known, review });
 }
 
@@ -110,21 +138,27 @@ export async function fleetIn(
     offline ? factsOfFile({ policy: { ...written, requests }, now, nodes, workloads }) : context.lookup.facts,
   );
   if (!offline && isWhole) context.lookup.facts.pods.fleet = nodes.map(keep);
-  const { policy, found } = !stored
-    ? reviewInMemory({ policy: written, now, facts: facts() })
-    : review
-      ? await previewReview(context, stored, { isThorough: review === "all", now })
-      : { policy: stored.policy, found: [] };
+  const { policy, ...reviewed }: Previewed =
+    review === "none" || (stored && !review)
+      ? { policy: read.policy, found: [] }
+      : stored
+        ? await previewReview(context, stored, { isThorough: review === "all", now })
+        : reviewInMemory({ policy: written, now, facts: facts() });
   const input = { policy: { ...policy, requests }, now, nodes };
   return {
     ...read,
     ...input,
     written,
-    found,
+    ...reviewed,
     context,
     offline,
     workloads,
     facts,
+    async learn(...needs) {
+      if (!offline) await context.lookup.planWith(() => [{ needs }], policy);
+      return facts();
+    },
+    run: async (steps) => (offline ? finishSteps(steps) : runSteps(steps, context.lookup, policy)),
     preview: (request) =>
       previewFleet(
         { ...input, facts: facts(), ...(request && { ...request, others: nodes }) },
@@ -135,9 +169,14 @@ export async function fleetIn(
 
 /** A snapshot without any says nothing of whether the cluster has, so the Nodes' cordons for requests then stay. */
 function requestsAmong(objects: readonly JsonObject[]): Requests | undefined {
-  const found = objects.filter(({ apiVersion, kind }) => apiVersion === API_VERSION && kind === "NodeMaintenance");
-  const source = (value: JsonObject): string => `nodemaintenances/${digText(value, "metadata", "name")}`;
-  return found.length > 0 ? compileRequests(found.map((value) => ({ value, source: source(value) }))) : undefined;
+  const found = resourcesAmong(objects, "NodeMaintenance");
+  return found.length > 0 ? compileRequests(found) : undefined;
+}
+
+function resourcesAmong(objects: readonly JsonObject[], kind: string): Resource[] {
+  return objects
+    .filter((object) => object.apiVersion === API_VERSION && object.kind === kind)
+    .map((value) => ({ value, source: `${kind.toLowerCase()}s/${digText(value, "metadata", "name")}` }));
 }
 
 /** With no pod in the file, edits go on as if there were none, but a predicate about pods stays unknown. */

@@ -23,7 +23,9 @@ import { serveCommand } from "./commands/serve.ts";
 import { fleetStatusCommand } from "./commands/status.ts";
 import { testCommand } from "./commands/test.ts";
 import { uncordonCommand } from "./commands/uncordon.ts";
+import { usesCommand } from "./commands/uses.ts";
 import { validateCommand } from "./commands/validate.ts";
+import { whyCommand } from "./commands/why.ts";
 import { examples } from "./options.ts";
 import { respell } from "./spellings.ts";
 import { clearProgress, complain, tell } from "./terminal.ts";
@@ -43,7 +45,7 @@ const program = new Command("drover")
 
 const SECTIONS = {
   "Check a policy:": [validateCommand, testCommand, planCommand],
-  "Look:": [fleetStatusCommand, explainCommand, nodesCommand, rolloutCommand, doctorCommand],
+  "Look:": [fleetStatusCommand, explainCommand, usesCommand, whyCommand, nodesCommand, rolloutCommand, doctorCommand],
   "Stop and go on:": [pauseCommand, resumeCommand],
   "Change Nodes:": [reconcileCommand, cordonCommand, uncordonCommand, drainCommand, maintenanceCommand, releaseCommand],
   "Install and run:": [manifestsCommand, importCommand, serveCommand, hookCommand],

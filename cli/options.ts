@@ -1,7 +1,7 @@
 /** Flags that several commands share, and the runtime that they describe. */
 
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { DURATION, durationMs } from "../shared/api/syntax.ts";
+import { DURATION, durationMs, isObjectName } from "../shared/api/syntax.ts";
 import type { Clock } from "../shared/base/clock.ts";
 import { timestamp } from "../shared/base/text.ts";
 import { createRuntime, type HostRuntime } from "../shared/hosts/runtime.ts";
@@ -65,6 +65,15 @@ export function filesOption(
 
 export function withPolicy(command: Command): Command {
   return command.addOption(filesOption()).option("--deckhouse", "also read the cluster's deckhouse.io NodeGroups");
+}
+
+export function dependentsOption(purpose: string): Option {
+  const parse = (text: string, earlier: string[] = []): string[] => {
+    const names = commaSeparated(text);
+    if (names.every((name) => isObjectName(name) && name.includes("."))) return [...earlier, ...names];
+    throw new InvalidArgumentError('Write each as RESOURCE.GROUP, as "kubectl get crds" prints it.');
+  };
+  return new Option("--dependents <kinds>", `kinds that select Nodes, as RESOURCE.GROUP: ${purpose}`).argParser(parse);
 }
 
 export function outputOption(...formats: string[]): Option {

@@ -18,12 +18,15 @@ export interface FleetSnapshot {
 }
 
 /** `onFault` is told of the objects that are malformed, and so are left out. */
-export function readSnapshotFiles(paths: readonly string[], onFault: (fault: string) => void = warn): FleetSnapshot {
+export function readSnapshotFiles(
+  paths: readonly string[],
+  { onFault = warn, dependents }: { onFault?(fault: string): void; dependents?: string[] } = {},
+): FleetSnapshot {
   const resources = findFiles(paths).flatMap(({ path }) => readResources(path, LIMITS.jsonBytes, checkMemory));
   const nodes = nodesAmong(resources);
   if (nodes.length === 0) warn(`${paths.join(", ")} holds no Node; "kubectl get nodes -o json" prints them`);
   const { workloads, faults } = workloadsAmong(resources);
   for (const fault of faults.slice(0, MAX_FAULTS)) onFault(fault);
   if (faults.length > MAX_FAULTS) onFault(`${faults.length - MAX_FAULTS} more objects are malformed, and left out`);
-  return { nodes, workloads: resources.length > nodes.length ? workloads : undefined };
+  return { nodes, workloads: resources.length > nodes.length ? { ...workloads, dependents } : undefined };
 }

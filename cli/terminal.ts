@@ -59,6 +59,13 @@ export function wrap(text: string, width: number): string[] {
   return (printable(text).match(pattern) ?? []).map((line) => line.trimEnd());
 }
 
+/** The text as lines that fit the terminal. Into a pipe it stays one line, for `grep`. */
+export function paragraph(text: string, { indent = 0, style }: { indent?: number; style?: Style } = {}): Line[] {
+  const { columns } = screenSize();
+  const lines = columns ? wrap(printable(text), Math.max(20, columns - 2 * indent)) : [text];
+  return lines.map((line, index) => [{ text: " ".repeat(index > 0 ? 2 * indent : indent) + line, style }]);
+}
+
 export function print(text = "", style?: Style): void {
   writeLine(process.stdout, text, style);
 }

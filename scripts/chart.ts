@@ -10,7 +10,7 @@ import { INSTALL_ROLE, WEBHOOK_NAME } from "../shared/kube/paths.ts";
 import { GUARD_NAME } from "../shared/manifests/guard.ts";
 import type { InstallOptions } from "../shared/manifests/install.ts";
 import { installManifests } from "../shared/manifests/install.ts";
-import { OBJECTS_ROLE } from "../shared/manifests/rbac.ts";
+import { DEPENDENTS_ROLE, OBJECTS_ROLE } from "../shared/manifests/rbac.ts";
 
 /** Stands for the release's namespace while the objects are made. */
 const HOME = "RELEASE-NAMESPACE";
@@ -50,16 +50,23 @@ export function chartTemplates(): Record<string, string> {
   const isAccess = (kind: string, name: string): boolean =>
     /Role|ServiceAccount|ConfigMap/.test(kind) && !isRole(kind, name);
   const role = (deckhouse: boolean): string =>
-    render(select({ deckhouse }, isRole).map((object) => annotated(object, { [MODE_ANNOTATION]: "MODE" }))).replace(
-      "MODE",
-      "{{ .Values.mode }}",
-    );
+    render(
+      select({ deckhouse, dependents: ["KINDS"] }, isRole).map((object) =>
+        annotated(object, { [MODE_ANNOTATION]: "MODE" }),
+      ),
+    )
+      .replace("MODE", "{{ .Values.mode }}")
+      .replace("KINDS", '{{ join "," .Values.dependents | quote }}');
   const access = select({}, isAccess);
-  const readObjects = render(
-    select({ readObjects: ["any"] }, (_, name) => name === OBJECTS_ROLE).map((object) =>
-      object.rules ? { ...object, rules: "RULES" } : object,
-    ),
-  ).replace("RULES", '{{- include "drover.readObjects" . | nindent 2 }}');
+  const withRules = (value: "readObjects" | "dependents", roleName: string): string =>
+    when(
+      `.Values.${value}`,
+      render(
+        select({ [value]: ["any"] }, (_, name) => name === roleName).map((object) =>
+          object.rules ? { ...object, rules: "RULES" } : object,
+        ),
+      ).replace("RULES", `{{- include "drover.${value}" . | nindent 2 }}`),
+    );
   const isBinding = (kind: string, name: string): boolean => kind.endsWith("PolicyBinding") && name === GUARD_NAME;
   const hook = render(
     select({ clientConfig: { url: "CLIENT" } }, (kind) => kind.includes("Webhook")).map((object) =>
@@ -78,7 +85,8 @@ export function chartTemplates(): Record<string, string> {
       render(access) +
       when(".Values.deckhouse", role(true), role(false)) +
       when(".Values.nodeSets", render(select({ nodeSets: true }, isAccess).slice(access.length))) +
-      when(".Values.readObjects", readObjects),
+      withRules("readObjects", OBJECTS_ROLE) +
+      withRules("dependents", DEPENDENTS_ROLE),
     "admission.yaml":
       render(select({}, (kind, name) => kind.includes("AdmissionPolicy") && !isBinding(kind, name))) +
       when(

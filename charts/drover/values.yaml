@@ -19,6 +19,8 @@ deckhouse: false
 # RBAC rules for what `objects` in a startWhen may read. Each grants get, such as
 # - { apiGroups: [ceph.rook.io], resources: [cephclusters] }
 readObjects: []
+# More kinds whose objects select Nodes, each as RESOURCE.GROUP, such as clusterpolicies.nvidia.com. Each grants list.
+dependents: []
 # false if something else installs the CRDs. An uninstall never deletes them.
 crds: true
 # info, warn, error or "off", which needs its quotes.

@@ -5,10 +5,11 @@
 import type { Command } from "commander";
 import { type Node, nameOf } from "../../shared/api/node.ts";
 import { messageOf } from "../../shared/base/errors.ts";
-import { type DrainAllowance, hasTimedOut, homesAmong, type Intent } from "../../shared/engine/index.ts";
+import { type DrainAllowance, hasTimedOut, homesAmong, type Intent, type Site } from "../../shared/engine/index.ts";
 import { listNodes } from "../../shared/kube/nodes.ts";
 import { whoAmI } from "../../shared/kube/permissions.ts";
 import type { ReconcileContext } from "../../shared/reconcile/context.ts";
+import { findHomeless, readPodsOn } from "../../shared/reconcile/drain/pods.ts";
 import { type FollowOptions, follow } from "../../shared/reconcile/reconcile.ts";
 import { isDraining, type NodeResult, resultFor } from "../../shared/reconcile/result.ts";
 import { rereadAll } from "../../shared/reconcile/update.ts";
@@ -35,6 +36,8 @@ interface Job {
   context: ReconcileContext;
   intent: Intent;
   flags: DrainFlags;
+  /** The other Nodes that could take a pod. */
+  homes: readonly Site[];
   progress(detail: string): void;
 }
 
@@ -62,10 +65,10 @@ export function drainCommand(program: Command): void {
     if (flags.force) allow.push("force");
     const user = flags.dryRun ? undefined : await whoAmI(fleet.context.kube);
     const intent: Intent = { type: "drain", note: flags.reason, allow, user };
+    // A drained Node stays cordoned, so none of the chosen ones takes another's pods for long.
+    const names = new Set(chosen.map(nameOf));
+    const homes = homesAmong((await listNodes(fleet.context.kube)).filter((node) => !names.has(nameOf(node))));
     if (flags.dryRun) {
-      // A drained Node stays cordoned, so none of the chosen ones takes another's pods for long.
-      const names = new Set(chosen.map(nameOf));
-      const homes = homesAmong((await listNodes(fleet.context.kube)).filter((node) => !names.has(nameOf(node))));
       const report = await reportPreviews(await fleet.preview({ intent, nodes: chosen }), fleet.context, homes);
       return showReport(report, flags.output === "text" ? "diff" : flags.output, "would change");
     }
@@ -73,7 +76,7 @@ export function drainCommand(program: Command): void {
     const results: NodeResult[] = [];
     for (const node of chosen) {
       const progress = (detail: string): void => bar(results.length, chosen.length, `${nameOf(node)}: ${detail}`);
-      results.push(await drain(node, { context: fleet.context, intent, flags, progress }));
+      results.push(await drain(node, { context: fleet.context, intent, flags, homes, progress }));
     }
     if (flags.output !== "text") printData(reportOn(results), flags.output);
   });
@@ -89,6 +92,7 @@ async function drain(node: Node, job: Job): Promise<NodeResult> {
   const remedy = isPaused ? 'run "drover resume"' : "uncordon one, raise maxUnavailable";
   if (refusal) return failed(cordoned, `is not drained: ${refusal}; ${remedy}, or pass --wait`);
   tell(`${label} cordoned`);
+  await warnOfHomeless(cordoned, job);
   const drained = await followDrain(cordoned, job);
   const problem = whyNotDrained(drained);
   if (problem) return failed(drained, `is not drained: ${problem}`);
@@ -96,6 +100,12 @@ async function drain(node: Node, job: Job): Promise<NodeResult> {
   if (remark) warn(`${label}: ${remark}`);
   if (job.flags.output === "text") print(`${label} drained`);
   return drained;
+}
+
+/** The pods that cannot be read are the drain's to tell of. */
+async function warnOfHomeless({ node, plan }: NodeResult, { context, homes }: Job): Promise<void> {
+  const found = plan?.drain && (await readPodsOn(context, node, plan.drain).catch(() => undefined));
+  for (const warning of await findHomeless(context, found?.pods ?? [], homes)) warn(`node/${nameOf(node)}: ${warning}`);
 }
 
 function refusalIn({ plan }: NodeResult): string | undefined {

@@ -12,7 +12,7 @@ import type { GuardAction } from "../../shared/manifests/guard.ts";
 import { GUARD_ACTIONS } from "../../shared/manifests/guard.ts";
 import { installManifests } from "../../shared/manifests/install.ts";
 import type { Features } from "../../shared/manifests/rbac.ts";
-import { commaSeparated, examples, outputOption } from "../options.ts";
+import { commaSeparated, dependentsOption, examples, outputOption } from "../options.ts";
 import { type DataFormat, printDocuments, warn } from "../terminal.ts";
 
 interface ManifestFlags extends Features {
@@ -46,6 +46,7 @@ export function manifestsCommand(program: Command): void {
       "grant the right to get these for a startWhen, such as cephclusters.ceph.rook.io,deployments.apps",
       parseResources,
     )
+    .addOption(dependentsOption("review these kinds too, and grant the right to list them"))
     .addOption(outputOption("yaml", "json"))
     .addHelpText(
       "after",

@@ -98,17 +98,19 @@ async function planOf(fleet: Fleet, deployed: Policy | undefined): Promise<Plann
   const previews = await preview();
   const report = await reportPreviews(previews, offline ? undefined : context);
   if (!offline) await previewNodeSets(context, policy, report);
-  const source = offline ? workloads && podsInSnapshot(workloads) : podsInCluster(context);
+  const pods = fleet.facts()?.pods;
+  const source = offline ? workloads && pods && podsInSnapshot(workloads, pods) : podsInCluster(context);
   if (source) {
-    const { harm, displaced, warnings } = await previewHarm(source, previews);
+    const { harm, displaced, warnings, notes } = await previewHarm(source, previews);
     for (const entry of report.nodes)
       Object.assign(entry, { harm: harm.get(entry.name), displaced: displaced.get(entry.name) });
     note(report, "warnings", ...warnings);
+    note(report, "notes", ...notes);
   }
   if (offline) noteSnapshotPods(report, previews, fleet);
   const holders = holdersIn(policy, [...fleet.found, ...previews.flatMap(({ plan }) => findingsIn(plan))]);
   noteFindings(report, policy, holders);
-  noteGaps(report, policy, { pods: fleet.facts()?.pods });
+  noteGaps(report, policy, { pods });
   note(
     report,
     "warnings",
@@ -117,6 +119,7 @@ async function planOf(fleet: Fleet, deployed: Policy | undefined): Promise<Plann
     ...describeRequestFaults({ ...policy.requests, unreadable: undefined }),
     ...describeKeptKeys(previews, policy, deployed),
     ...describeHolds(holders, written),
+    ...(fleet.warnings ?? []),
     ...describeHarm(report),
     ...(await warnOfDaemonSets(fleet, previews)),
   );

@@ -28,6 +28,7 @@ import { readBookmark } from "../../shared/store/bookmark.ts";
 import { parseLedger } from "../../shared/store/ledger.ts";
 import { pauseIn } from "../../shared/store/pause.ts";
 import { admissionPolicy } from "./admission-policy.ts";
+import { dependents } from "./dependents.ts";
 import { joins } from "./joins.ts";
 import { rbac } from "./rbac.ts";
 import { daemonSets, rollouts } from "./rollouts.ts";
@@ -146,6 +147,7 @@ export const CHECKS: [name: string, check: Check][] = [
   ["Rollouts", rollouts],
   ["DaemonSets", daemonSets],
   ["Objects", objects],
+  ["Dependents", dependents],
   ["Maintenance", maintenance],
   ["Orphans", orphans],
 ];

@@ -1,9 +1,9 @@
 /** Checks that nothing holds a rollout, and that the DaemonSets which the policy waits for can do their part. */
 
+import { CATALOG, selectingKinds } from "../../shared/api/resources.ts";
 import { DroverError } from "../../shared/base/errors.ts";
 import { plural } from "../../shared/base/text.ts";
 import { CONTROLLERS } from "../../shared/engine/index.ts";
-import type { KubeClient } from "../../shared/kube/client.ts";
 import { getConfigMap } from "../../shared/kube/config-map.ts";
 import { listNodes } from "../../shared/kube/nodes.ts";
 import { ACCEPTED_NAME, PATHS } from "../../shared/kube/paths.ts";
@@ -19,7 +19,8 @@ export async function rollouts(context: ReconcileContext): Promise<string | { wa
   // What the caller may not read says nothing about Drover, so a refusal is thrown as it is, and counts as no hold.
   if (fleet.policy.rollouts?.unreadable)
     await Promise.all([readPools(context.kube), getConfigMap(context.kube, ACCEPTED_NAME)]);
-  if (context.lookup.facts.pods.unreadable) await probeDependents(context.kube);
+  const { unreadable, selectors } = context.lookup.facts.pods;
+  if (unreadable ?? selectors?.unreadable) await probeDependents(context);
   const progress = await progressOf(fleet);
   const halted = progress.filter(({ halt }) => halt);
   const found = halted.map((group) => `group ${group.group}: ${describeHalt(group)}`).join("; ");
@@ -36,8 +37,9 @@ export async function daemonSets(context: ReconcileContext): Promise<string | { 
   return `the policy names ${plural(named.found.size, "DaemonSet")}, and none is missing or kept off by a taint`;
 }
 
-async function probeDependents(kube: KubeClient): Promise<void> {
+async function probeDependents({ kube, lookup }: ReconcileContext): Promise<void> {
+  const catalog = await Promise.all([...Object.values(CATALOG), ...selectingKinds().keys()].map(lookup.discover));
   const controllers = Object.values(CONTROLLERS).map(({ apiGroup, resource }) => `/apis/${apiGroup}/v1/${resource}`);
-  for (const path of [PATHS.pods, PATHS.persistentVolumes, PATHS.runtimeClasses, ...controllers])
+  for (const path of [PATHS.pods, ...controllers, ...catalog.flatMap((collection) => collection?.path ?? [])])
     await kube.request({ path, query: { limit: "1" } });
 }

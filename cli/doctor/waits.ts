@@ -43,7 +43,7 @@ export async function objects(context: ReconcileContext): Promise<string> {
 }
 
 /** The check of the rollouts tells of the other reasons. */
-const STALLS = ["DrainStuck", "UpdateRefused"];
+const STALLS = ["DrainStuck", "UpdateRefused", "PodsBlocked"];
 
 /** As the last sweep found them. */
 export async function maintenance(context: ReconcileContext): Promise<string> {

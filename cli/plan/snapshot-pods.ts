@@ -6,11 +6,10 @@ import type { Pod } from "../../shared/api/pod.ts";
 import { digText } from "../../shared/base/json.ts";
 import { append } from "../../shared/base/lists.ts";
 import { sample } from "../../shared/base/text.ts";
-import { claimsOf, forecastDrain, sortPods, type Workloads } from "../../shared/engine/index.ts";
+import { forecastDrain, sortPods, volumesOf, type Workloads } from "../../shared/engine/index.ts";
 import { isDraining, type Preview } from "../../shared/reconcile/result.ts";
 import { note, type Report } from "../../shared/report/report.ts";
-
-const COMMAND = '"kubectl get nodes,pods,deploy,sts,ds,cronjobs,jobs,runtimeclasses,pv,pvc -A -o json" prints them';
+import { describeLacking, SNAPSHOT_COMMAND } from "../snapshot-kinds.ts";
 
 /** `report` has the displaced pods already, and an entry for each of `previews`. */
 export function noteSnapshotPods(
@@ -18,10 +17,9 @@ export function noteSnapshotPods(
   previews: readonly Preview[],
   { workloads, now }: { workloads?: Workloads; now: Date },
 ): void {
-  if (!workloads?.pods.length) {
-    note(report, "notes", `--nodes holds no pod, so this plan goes on as if there were none; ${COMMAND}`);
-    return;
-  }
+  if (report.nodes.some(({ changes, waiting }) => changes.length > 0 || waiting) || !workloads?.pods.length)
+    note(report, "notes", ...describeLacking(workloads));
+  if (!workloads) return;
   const podsOn = new Map<string, Pod[]>();
   for (const pod of workloads.pods) append(podsOn, pod.spec?.nodeName ?? "", pod);
   for (const [index, preview] of previews.entries()) {
@@ -41,7 +39,7 @@ export function noteSnapshotPods(
     note(
       report,
       "warnings",
-      `--nodes lacks the volumes of ${sample(unknown, unknown.length)}, which may tie displaced pods to their Nodes; ${COMMAND}`,
+      `--nodes lacks the volumes of ${sample(unknown, unknown.length)}, which may tie displaced pods to their Nodes; "${SNAPSHOT_COMMAND}" prints them`,
     );
 }
 
@@ -55,6 +53,11 @@ function unknownClaims({ nodes }: Report, workloads: Workloads): string[] {
       ["namespace", "name"].map((part) => digText(volume, "spec", "claimRef", part)).join("/"),
     ),
   ]);
-  const claims = new Set(pods.filter((pod) => displaced.has(keyOf(pod))).flatMap(claimsOf));
+  const claims = new Set(
+    pods
+      .filter((pod) => displaced.has(keyOf(pod)))
+      .flatMap(volumesOf)
+      .flatMap(({ claim }) => claim ?? []),
+  );
   return [...claims].filter((claim) => !known.has(claim));
 }

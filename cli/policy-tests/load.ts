@@ -91,8 +91,10 @@ export function createLoader(): Loader {
 
 /** A test must not pass because the pod that would fail it has been left out. */
 function readTestFleet(paths: readonly string[]): FleetSnapshot {
-  return readSnapshotFiles(paths, (fault) => {
-    throw new DroverError(fault);
+  return readSnapshotFiles(paths, {
+    onFault(fault) {
+      throw new DroverError(fault);
+    },
   });
 }
 

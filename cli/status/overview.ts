@@ -5,7 +5,14 @@ import { digText } from "../../shared/base/json.ts";
 import { append } from "../../shared/base/lists.ts";
 import { compareText, sample } from "../../shared/base/text.ts";
 import type { AcceptedPolicy } from "../../shared/engine/index.ts";
-import { isJoinPending, isLeavingService, nodeStatus, stallOf } from "../../shared/engine/index.ts";
+import {
+  createBlockWatch,
+  describeBlocked,
+  isJoinPending,
+  isLeavingService,
+  nodeStatus,
+  stallOf,
+} from "../../shared/engine/index.ts";
 import { describePause } from "../../shared/policy/pause.ts";
 import { describeFaults } from "../../shared/policy/policy.ts";
 import type { Preview } from "../../shared/reconcile/result.ts";
@@ -78,13 +85,24 @@ export async function overviewOf(fleet: Fleet): Promise<Overview> {
       help: `drover rollout status ${rollout.group}`,
     }));
   const { stuck, requests } = describeRequests(policy);
+  const blocked = await findBlockedPods(fleet, previews);
   return {
     nodes: previews.length,
     unmanaged: previews.filter(({ plan }) => plan.groups.length === 0).length,
     groups: groups.sort((a, b) => compareText(a.name, b.name)),
     requests,
-    stuck: [...findBlocks(fleet, previews), ...halts, ...stalls.values(), ...stuck],
+    stuck: [...blocked, ...findBlocks(fleet, previews), ...halts, ...stalls.values(), ...stuck],
   };
+}
+
+/** A caller who may not list pods still sees the rest. */
+async function findBlockedPods(fleet: Fleet, previews: readonly Preview[]): Promise<Overview["stuck"]> {
+  const facts = (await fleet.learn({ kind: "pendingPods" })) ?? {};
+  const pending = facts.pods?.pending;
+  const watch = createBlockWatch(Array.isArray(pending) ? pending : [], fleet.policy, fleet.now);
+  for (const { node, plan } of previews) watch.add({ ...plan, node });
+  const blocked = describeBlocked(await fleet.run(watch.finish(facts)));
+  return [...blocked].map(([group, { message }]) => ({ problem: `group ${group}: ${message}` }));
 }
 
 /** What stands in the way of more than one group. */

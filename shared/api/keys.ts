@@ -14,6 +14,7 @@ export const SERVICE_ACCOUNT = "drover";
 
 /** On the ClusterRole `drover-policy`: Drover's home, and the mode in which the chart has installed it. */
 export const NAMESPACE_ANNOTATION = "drover.dev/namespace";
+export const DEPENDENTS_ANNOTATION = "drover.dev/dependents";
 export const MODE_ANNOTATION = "drover.dev/mode";
 
 export const STATE_ANNOTATION = "drover.dev/state";
@@ -39,6 +40,8 @@ export const JOIN_TAINT = "startup-taint.cluster-autoscaler.kubernetes.io/drover
 export const ROLE_PREFIX = "node-role.kubernetes.io/";
 export const LEGACY_ROLE_LABEL = "kubernetes.io/role";
 export const HOSTNAME_LABEL = "kubernetes.io/hostname";
+
+export const NO_LOAD_BALANCER_LABEL = "node.kubernetes.io/exclude-from-external-load-balancers";
 
 export const DECKHOUSE = {
   apiGroup: "deckhouse.io",

@@ -16,3 +16,12 @@ export function oncePer<K extends object, T>(make: (key: K) => T): (key: K) => T
     return value;
   };
 }
+
+/** Likewise for each text, for as long as the function lives. */
+export function oncePerKey<T>(make: (key: string) => T): (key: string) => T {
+  const made = new Map<string, T>();
+  return (key) => {
+    if (!made.has(key)) made.set(key, make(key));
+    return made.get(key) as T;
+  };
+}

@@ -16,9 +16,17 @@ export {
   judgeReadiness,
   type Readiness,
 } from "./fit/answers.ts";
-export { siteOf, whyUnfit } from "./fit/fit.ts";
+export {
+  addToCatalog,
+  type Catalog,
+  type CatalogKind,
+  catalogOf,
+  createCatalog,
+  kindsLackingFor,
+} from "./fit/catalog.ts";
+export { findUnfit, siteOfNode } from "./fit/fit.ts";
 export { waiverOf } from "./fit/leave.ts";
-export { addVolumeTerms, claimsOf, placementOf, type VolumeTerms } from "./fit/placement.ts";
+export { placementOf } from "./fit/placement.ts";
 export {
   asPendingPod,
   daemonSetOf,
@@ -29,8 +37,8 @@ export {
   tolerationsAmong,
   workloadOf,
 } from "./fit/pods.ts";
-export { requestsOf } from "./fit/requests.ts";
 export { describeStranded } from "./fit/stranded.ts";
+export { volumesOf } from "./fit/volumes.ts";
 export { comparesNodes, contenderOf, planFleet, planSweep } from "./fleet/fleet.ts";
 export { awaitsReview, planIfRefused, planInTurn, type TurnInput } from "./fleet/turn-order.ts";
 export { inspectNode } from "./inspect/inspect.ts";
@@ -55,6 +63,7 @@ export type {
   BudgetPlace,
   BudgetUsage,
   Change,
+  Demand,
   DrainAllowance,
   DrainProgress,
   Drift,
@@ -72,10 +81,10 @@ export type {
   Need,
   NodePlan,
   NodeStatus,
-  NodeTerms,
   Occupant,
   PendingPod,
   PendingTaint,
+  Placement,
   PlanInput,
   PodFacts,
   PoolShape,
@@ -89,6 +98,8 @@ export type {
   RolloutStates,
   RolloutSummary,
   RolloutTally,
+  Selectors,
+  Site,
   SortedPod,
   Steps,
   StoredRollouts,
@@ -99,17 +110,24 @@ export type {
   Workloads,
 } from "./model/index.ts";
 export { planNode } from "./plan.ts";
-export { CONTROLLERS, nextPodOf, runtimeClassOf } from "./review/controllers.ts";
-export { nextDemandsOf, versionOf } from "./review/demands.ts";
+export { growthOf } from "./review/autoscalers.ts";
+export type { PastEdit } from "./review/blocked/edits.ts";
+export { type Explained, explainPending } from "./review/blocked/explain.ts";
+export { memberOf } from "./review/blocked/obstacles.ts";
+export { CONTROLLERS, nextPodOf } from "./review/controllers.ts";
+export { nextDemandsOf, versionOf, whyDisplaced } from "./review/demands.ts";
 export { createDependents, type DependentsReader } from "./review/dependents.ts";
 export { nodeSelectedBy, rememberShapes } from "./review/pools.ts";
 export { reviewRelease } from "./review/review.ts";
+export { addSelectors } from "./review/selectors/selectors.ts";
 export { factsFrom, keep, questionsOf } from "./review/snapshot.ts";
 export { finishSteps } from "./review/steps.ts";
 export { digestOfShapes, surveyHomes } from "./review/turn.ts";
+export { findUses, type UseEffect, type Uses } from "./review/uses.ts";
 export { holdFor, type Reviewed, type ReviewInput } from "./rollout/accept.ts";
 export { acceptedPolicy, shapedAs } from "./rollout/accepted.ts";
 export { advanceRollouts, countedUnder } from "./rollout/advance.ts";
+export { type Blocked, type BlockWatch, createBlockWatch, describeBlocked, lastEditsIn } from "./rollout/blocked.ts";
 export { addToTally, emptyTally, isJoinPending, talliesOf } from "./rollout/count.ts";
 export { hasStaleHold, hasUnseenEdit, holdsIn, retreatsIn, withWritten } from "./rollout/due.ts";
 export { fateOf, groupNamesIn, haltIn, haltOfHold, isUnacceptedIn, stageOf } from "./rollout/halts.ts";
@@ -117,6 +135,7 @@ export { createHomeWatch } from "./rollout/homes.ts";
 export { refusedKey } from "./rollout/refused.ts";
 export {
   isReviewDue,
+  type Previewed,
   presumeAccepted,
   type ReviewStep,
   reviewInMemory,
@@ -140,7 +159,8 @@ export { patchBetween } from "./shape/patch.ts";
 export { describeRefused, patchFor, withChanges } from "./shape/refused.ts";
 export { findBlockedCures } from "./status/cures.ts";
 export { type Explanation, explainNode } from "./status/explain.ts";
-export { type Displacement, type Harm, harmTo, type Prospect, prospectOf, whyDisplaced } from "./status/harm.ts";
+export { type Displacement, findStarts, type Harm, harmTo, type Prospect, prospectOf } from "./status/harm.ts";
+export { describeHomeless, homesAmong } from "./status/homeless.ts";
 export { isCordon, isUnaccepted, nodeStatus, whyUnwell } from "./status/node-status.ts";
 export { repairsAmong, undoneAmong } from "./status/repairs.ts";
 export {
@@ -154,14 +174,4 @@ export {
   withDueBegun,
 } from "./status/request-status.ts";
 export { createRolloutCounter } from "./status/rollouts.ts";
-export {
-  type Amounts,
-  addMover,
-  addRequests,
-  describeHomeless,
-  describeShortages,
-  type Home,
-  homesAmong,
-  type Movers,
-} from "./status/room.ts";
 export { refusalFor, stallOf } from "./status/stalls.ts";

@@ -12,12 +12,25 @@ export interface Snapshot {
   daemonSets?: DaemonSet[];
   persistentVolumes: PersistentVolume[];
   persistentVolumeClaims: PersistentVolumeClaim[];
-  /** Every object, for `objects` in a `startWhen`. */
+  /** Every object that is not left out. */
   objects: JsonObject[];
 }
 
-const API_VERSIONS = { Pod: "v1", DaemonSet: "apps/v1", PersistentVolume: "v1", PersistentVolumeClaim: "v1" };
+const API_VERSIONS = {
+  Pod: "v1",
+  PersistentVolume: "v1",
+  PersistentVolumeClaim: "v1",
+  Service: "v1",
+  DaemonSet: "apps/v1",
+  Deployment: "apps/v1",
+  StatefulSet: "apps/v1",
+  CronJob: "batch/v1",
+  Job: "batch/v1",
+};
 type Kind = keyof typeof API_VERSIONS;
+const KINDS = new Map<string | undefined, Kind>(
+  Object.keys(API_VERSIONS).map((kind) => [kind.toLowerCase(), kind as Kind]),
+);
 
 const isText = (value: unknown): boolean => typeof value === "string";
 const TYPES = {
@@ -46,41 +59,48 @@ const FIELDS: [Path, keyof typeof TYPES][] = [
 
 /** An object that is malformed is left out and named under `faults`, so that it costs no other its check. */
 export function workloadsAmong(resources: readonly Resource[]): { workloads: Snapshot; faults: string[] } {
-  const faults: string[] = [];
-  function objectsOf<T>(kind: Kind): T[] {
-    const found = new Map<string, T>();
-    for (const { value, source, locate } of resources) {
-      // The group of every custom resource has a dot in it.
-      if (digText(value, "kind")?.toLowerCase() !== kind.toLowerCase() || digText(value, "apiVersion")?.includes("."))
-        continue;
-      const [name, namespace = "default"] = ["name", "namespace"].map((field) => digText(value, "metadata", field));
-      const [path, expected] = name
+  const [faults, objects]: [string[], JsonObject[]] = [[], []];
+  const byKind = new Map(Object.keys(API_VERSIONS).map((kind) => [kind, new Map<string, JsonObject>()]));
+  for (const { value, source, locate } of resources) {
+    // The group of every custom resource has a dot in it.
+    const kind = digText(value, "apiVersion")?.includes(".")
+      ? undefined
+      : KINDS.get(digText(value, "kind")?.toLowerCase());
+    const [name, namespace = "default"] = ["name", "namespace"].map((field) => digText(value, "metadata", field));
+    const [path, expected] = !kind
+      ? []
+      : name
         ? (findWrongType(value, kind) ?? findWrongField(value) ?? [])
         : [["metadata", "name"], "text"];
-      if (path) {
-        const message = `must be ${expected}, so the ${kind} ${name ? `${namespace}/${name} ` : ""}is left out; correct it`;
-        faults.push(formatFault({ source, line: locate?.(path)?.line, field: formatPath(path), message }));
-      } else
-        found.set(`${namespace}/${name}`, { ...value, metadata: { ...(value.metadata as object), namespace } } as T);
+    if (path) {
+      const message = `must be ${expected}, so the ${kind} ${name ? `${namespace}/${name} ` : ""}is left out; correct it`;
+      faults.push(formatFault({ source, line: locate?.(path)?.line, field: formatPath(path), message }));
+      continue;
     }
-    return [...found.values()];
+    objects.push(value);
+    if (kind)
+      byKind
+        .get(kind)
+        ?.set(`${namespace}/${name}`, { ...value, metadata: { ...(value.metadata as object), namespace } });
   }
+  const objectsOf = <T>(kind: Kind): T[] => [...(byKind.get(kind)?.values() ?? [])] as T[];
   const daemonSets = objectsOf<DaemonSet>("DaemonSet");
   const workloads = {
     pods: objectsOf<Pod>("Pod"),
     daemonSets: daemonSets.length > 0 ? daemonSets : undefined,
     persistentVolumes: objectsOf<PersistentVolume>("PersistentVolume"),
     persistentVolumeClaims: objectsOf<PersistentVolumeClaim>("PersistentVolumeClaim"),
-    objects: resources.map(({ value }) => value),
+    objects,
   };
   return { workloads, faults };
 }
 
 function findWrongType(object: JsonObject, kind: Kind): [Path, string] | undefined {
   if (object.kind !== kind) return [["kind"], kind];
-  return (object.apiVersion ?? API_VERSIONS[kind]) === API_VERSIONS[kind]
-    ? undefined
-    : [["apiVersion"], API_VERSIONS[kind]];
+  // An export from an older cluster may have a beta of the same group.
+  const version =
+    typeof object.apiVersion === "string" ? object.apiVersion.replace(/(\/v1)beta\d$/, "$1") : object.apiVersion;
+  return (version ?? API_VERSIONS[kind]) === API_VERSIONS[kind] ? undefined : [["apiVersion"], API_VERSIONS[kind]];
 }
 
 function findWrongField(object: JsonObject): (typeof FIELDS)[number] | undefined {

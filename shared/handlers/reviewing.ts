@@ -15,6 +15,7 @@ export function reviewing(context: ReconcileContext, report: Report = emptyRepor
     try {
       const { decision, snapshot } = await reviewGroups(createContext(context, endOfShare(context, "review"), pods));
       noteFindings(report, snapshot.policy, decision.found);
+      note(report, "warnings", ...(decision.warnings ?? []));
       return context;
     } catch (error) {
       const unstored = messageOf(error);

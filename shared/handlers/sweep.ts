@@ -1,6 +1,7 @@
 /** The sweep: reconciles everything, and so makes up for any event that was lost. */
 
 import { messageOf } from "../base/errors.ts";
+import { canonicalJson } from "../base/json.ts";
 import { timestamp } from "../base/text.ts";
 import type { Finding, Pools } from "../engine/index.ts";
 import {
@@ -15,6 +16,7 @@ import {
 import { hasStatus } from "../kube/api-error.ts";
 import { reconcileNodeSets } from "../node-sets/reconcile.ts";
 import { STAMP_INTERVAL_MS } from "../reconcile/accepted.ts";
+import { announceBlocked, beginBackstop } from "../reconcile/blocked.ts";
 import {
   createContext,
   currentTime,
@@ -30,7 +32,7 @@ import { type NodeResult, statusOf } from "../reconcile/result.ts";
 import { reviewGroups } from "../reconcile/review.ts";
 import { endRollouts } from "../reconcile/rollouts.ts";
 import { measureFleet } from "../report/fleet-metrics.ts";
-import { countResult, emptyFleetStatus, resumedFleetStatus } from "../report/fleet-status.ts";
+import { countBlocked, countResult, emptyFleetStatus, resumedFleetStatus } from "../report/fleet-status.ts";
 import { generationOf, writeGroupStatus } from "../report/group-status.ts";
 import {
   addLaterResult,
@@ -84,7 +86,7 @@ export async function sweep(given: Runtime, { deadline = Infinity, onProgress }:
     const { snapshot, decision, warnings } = await reviewGroups(share("review"), { first, isSweep: true });
     first = snapshot;
     for (const finding of decision.found) found.push(finding);
-    note(report, "warnings", ...warnings);
+    note(report, "warnings", ...warnings, ...(decision.warnings ?? []));
   } catch (error) {
     context.log("warn", "cannot review the edits", { error: messageOf(error) });
     runtime = { ...runtime, unstored: messageOf(error) };
@@ -109,6 +111,7 @@ export async function sweep(given: Runtime, { deadline = Infinity, onProgress }:
   const sightings: Sightings = new Map();
   const isStampDue = !(Math.abs(context.clock.now() - Date.parse(bookmark?.finishedAt ?? "")) < STAMP_INTERVAL_MS);
   const homes = createHomeWatch(first.policy, { looksAtAll: isStampDue, now: currentTime(context) });
+  const backstop = await aside("cannot look at the unschedulable pods", beginBackstop(context, first));
   let changed = 0;
   const cursor = await reconcileFleet(forNodes, {
     from,
@@ -121,6 +124,7 @@ export async function sweep(given: Runtime, { deadline = Infinity, onProgress }:
       if (!result.plan) return;
       rollouts.add(result.plan, statusOf(result, result.plan));
       homes.add(result.plan, result.patch.length > 0);
+      if (!result.gone) backstop?.add(result.plan);
       if (found.length < MAX_REPORTED) found.push(...findingsIn(result.plan));
     },
   });
@@ -128,10 +132,15 @@ export async function sweep(given: Runtime, { deadline = Infinity, onProgress }:
   // One that is stopped on its last Nodes has given no turn.
   const isFinished = !cursor && !runtime.stop?.aborted;
   if (!isFinished) report.incomplete = true;
-  if (bookmark && (!isFinished || isStampDue || bookmark.resume || changed > 0)) {
+  const earlier = bookmark?.blocked ?? [];
+  const finding = isFinished ? backstop?.finish(earlier, !from) : undefined;
+  const blocked = (finding && (await aside("cannot look at the unschedulable pods", finding))) ?? earlier;
+  const isNews = canonicalJson(blocked) !== canonicalJson(earlier);
+  if (bookmark && (!isFinished || isStampDue || bookmark.resume || changed > 0 || isNews)) {
     const resume = cursor && { ...cursor, tally: { ...status, groups: [...status.groups] } };
     const finishedAt = isFinished ? timestamp(context.clock.now()) : bookmark.finishedAt;
-    await aside("cannot write the sweep's bookmark", writeBookmark(context.kube, bookmark, { finishedAt, resume }));
+    const state = { finishedAt, resume, blocked: blocked.length > 0 ? blocked : undefined };
+    await aside("cannot write the sweep's bookmark", writeBookmark(context.kube, bookmark, state));
   }
   let snapshot = await readSnapshot(context);
   const { requests, rollouts: known } = snapshot.policy;
@@ -152,14 +161,16 @@ export async function sweep(given: Runtime, { deadline = Infinity, onProgress }:
       written,
       policy: { rollouts: after },
     } = snapshot;
-    if (after && !after.unreadable && (homes.sawHome.size > 0 || retreatsIn(written, after.states).length > 0)) {
-      const again = reviewGroups(createContext(runtime, deadline), { sawHome: homes.sawHome });
+    if (after && !after.unreadable && (homes.sawHomes.size > 0 || retreatsIn(written, after.states).length > 0)) {
+      const again = reviewGroups(createContext(runtime, deadline), { sawHomes: homes.sawHomes });
       snapshot = (await aside("cannot review the edits", again))?.snapshot ?? snapshot;
     }
     for (const name of groupNamesIn(snapshot.policy)) {
       const halt = haltIn(name, snapshot.policy, status.groups.get(name)?.rollout);
       if (halt && halt.reason !== "NodeStalled") note(report, "warnings", `group ${name}: ${halt.message}`);
     }
+    note(report, "warnings", ...countBlocked(status, blocked));
+    await announceBlocked(context, snapshot, { blocked, earlier });
     await aside("cannot write the groups' status", writeGroupStatus(context, snapshot, status));
     measureFleet(status, snapshot.policy, context);
   }

@@ -1,6 +1,6 @@
 /** Drover's home: the namespace of its ledger, its bookmark, its pause and its service account. */
 
-import { NAMESPACE, NAMESPACE_ANNOTATION } from "../api/keys.ts";
+import { DEPENDENTS_ANNOTATION, NAMESPACE, NAMESPACE_ANNOTATION } from "../api/keys.ts";
 import { dig, digText } from "../base/json.ts";
 import { ignoreNotFound } from "./api-error.ts";
 import type { KubeClient } from "./client.ts";
@@ -15,4 +15,13 @@ export async function findHome(kube: KubeClient): Promise<string> {
 export async function readInstallNotes(kube: KubeClient): Promise<unknown> {
   const role = await ignoreNotFound(kube.request({ path: pathOf(PATHS.clusterRoles, INSTALL_ROLE) }));
   return dig(role, "metadata", "annotations");
+}
+
+/** The kinds that the install adds to those which select Nodes. Every function and command takes them from there. */
+export async function readMoreDependents(kube: KubeClient): Promise<string[]> {
+  return (
+    digText(await readInstallNotes(kube), DEPENDENTS_ANNOTATION)
+      ?.split(",")
+      .filter(Boolean) ?? []
+  );
 }

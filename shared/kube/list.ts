@@ -41,13 +41,17 @@ interface List<T> {
   metadata?: { continue?: string; remainingItemCount?: number };
 }
 
-/** Yields each item once, in key order, even where an expired token (410) makes it start again from the top. */
+/**
+ * Yields each item once, even where an expired token (410) makes it start again from the top. Each page is in key order.
+ * The pages need not be, since some databases behind k3s do not sort by bytes.
+ */
 export async function* listPages<T extends Listed>(
   kube: KubeClient,
   path: string,
   { query, from = {}, project }: ListOptions<T> = {},
 ): AsyncGenerator<Page<T>> {
-  let { token, after = "" } = from;
+  let { token, after } = from;
+  const seen = new Set<string>();
   const fetchPage = (): Promise<List<T>> => {
     // A token from a revision that the cluster has not reached, as after a restore of etcd, gives 504 after a wait.
     const final = token && token === from.token ? [500, 504] : undefined;
@@ -71,8 +75,12 @@ export async function* listPages<T extends Listed>(
       pending = fetchPage();
       continue;
     }
-    const items = (list.items ?? [])
-      .filter((item) => keyOf(item) > after)
+    const listed = list.items ?? [];
+    const fresh = after === undefined ? listed : notDone(listed, after, !!token && token === from.token);
+    // Past the cursor's place, a key that sorts before it is no sign that its item is done.
+    if (fresh.length > 0 || listed.some((item) => keyOf(item) === after)) after = undefined;
+    const items = fresh
+      .filter((item) => seen.size < seen.add(keyOf(item)).size)
       .sort((a, b) => compareText(keyOf(a), keyOf(b)));
     const page = {
       items,
@@ -80,13 +88,19 @@ export async function* listPages<T extends Listed>(
       next: list.metadata?.continue || undefined,
       remaining: list.metadata?.remainingItemCount,
     };
-    const last = items.at(-1);
-    if (last) [after, restarts] = [keyOf(last), 0];
+    if (items.length > 0) restarts = 0;
     token = page.next;
     if (token) pending = fetchPage();
     yield page;
     if (!token) return;
   }
+}
+
+/** The cursor's own page was worked through in key order. In any other, only what comes before the cursor's place is done. */
+function notDone<T extends Listed>(items: readonly T[], after: string, isOwnPage: boolean): T[] {
+  if (isOwnPage) return items.filter((item) => keyOf(item) > after);
+  const place = items.findIndex((item) => keyOf(item) >= after);
+  return place < 0 ? [] : items.slice(place).filter((item) => keyOf(item) !== after);
 }
 
 export async function listAll<T extends Listed>(kube: KubeClient, path: string, query?: Query): Promise<T[]> {

@@ -10,8 +10,7 @@ export const WEBHOOK_NAME = "drover";
 export const PATHS = {
   nodes: "/api/v1/nodes",
   pods: "/api/v1/pods",
-  persistentVolumes: "/api/v1/persistentvolumes",
-  runtimeClasses: "/apis/node.k8s.io/v1/runtimeclasses",
+
   namespaces: "/api/v1/namespaces",
   clusterRoles: "/apis/rbac.authorization.k8s.io/v1/clusterroles",
   webhooks: "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations",

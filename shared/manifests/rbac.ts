@@ -1,7 +1,16 @@
 /** What each function may do in the cluster. EKS access entries map the functions' roles to these groups. */
 
-import { API_GROUP, DECKHOUSE, NAMESPACE, NAMESPACE_ANNOTATION, SERVICE_ACCOUNT } from "../api/keys.ts";
+import {
+  API_GROUP,
+  DECKHOUSE,
+  DEPENDENTS_ANNOTATION,
+  NAMESPACE,
+  NAMESPACE_ANNOTATION,
+  SERVICE_ACCOUNT,
+} from "../api/keys.ts";
+import { AUTOSCALER_STATUS, CATALOG, NODE_POOLS, selectingKinds, splitResource } from "../api/resources.ts";
 import type { JsonObject } from "../base/json.ts";
+import { append } from "../base/lists.ts";
 import {
   ACCEPTED_NAME,
   BOOKMARK_NAME,
@@ -44,17 +53,28 @@ export interface Features {
   deckhouse?: boolean;
   /** What `objects` in a `startWhen` may read, each as kubectl names it: `resource` or `resource.group`. */
   readObjects?: readonly string[];
+  /** More kinds that select Nodes, named likewise. */
+  dependents?: readonly string[];
 }
 
 /** No identity of Drover's has it. An administrator binds it to those who may ask for maintenance. */
 export const REQUESTER_ROLE = "drover-maintenance-requester";
+export const DEPENDENTS_ROLE = "drover-more-dependents";
 export const OBJECTS_ROLE = "drover-read-objects";
 
 function rule(apiGroup: string, resources: string[], verbs: string[], resourceNames?: string[]): Rule {
   return { apiGroups: [apiGroup], resources, verbs, resourceNames };
 }
 
-export function grants({ nodeSets, deckhouse, readObjects = [], namespace = NAMESPACE }: Features): Grant[] {
+/** One rule for each API group of these kinds. */
+function rulesFor(kinds: Iterable<string>, verb: string): Rule[] {
+  const byGroup = new Map<string, string[]>();
+  for (const { group, resource } of [...new Set(kinds)].map(splitResource)) append(byGroup, group, resource);
+  return [...byGroup].map(([group, resources]) => rule(group, resources, [verb]));
+}
+
+export function grants(features: Features): Grant[] {
+  const { nodeSets, deckhouse, readObjects = [], dependents = [], namespace = NAMESPACE } = features;
   const { admit, reconcile, interruption, heartbeat } = GROUPS;
   const writers = [reconcile, interruption];
   const base: Grant[] = [
@@ -78,14 +98,23 @@ export function grants({ nodeSets, deckhouse, readObjects = [], namespace = NAME
         rule("", ["pods"], ["list", "delete"]),
         rule("", ["pods/eviction"], ["create"]),
         rule("apps", ["daemonsets"], ["get"]),
-        // A review judges a workload by its template, and by what its RuntimeClass adds to that.
+        // A review judges a workload by its template.
         rule("apps", ["daemonsets", "deployments", "statefulsets"], ["list"]),
         rule("batch", ["cronjobs", "jobs"], ["list"]),
-        rule("node.k8s.io", ["runtimeclasses"], ["list"]),
-        // A volume can tie its pod to Nodes with certain labels.
-        rule("", ["persistentvolumes"], ["list"]),
+
         rule(API_GROUP, ["nodemaintenances"], ["list"]),
       ],
+    },
+    {
+      name: "drover-dependents",
+      groups: writers,
+      rules: rulesFor([...Object.values(CATALOG), ...selectingKinds().keys(), NODE_POOLS], "list"),
+    },
+    {
+      name: "drover-autoscaler",
+      namespace: AUTOSCALER_STATUS.namespace,
+      groups: writers,
+      rules: [rule("", ["configmaps"], ["get"], [AUTOSCALER_STATUS.name])],
     },
     {
       name: "drover-status",
@@ -144,12 +173,11 @@ export function grants({ nodeSets, deckhouse, readObjects = [], namespace = NAME
       rules: [rule("coordination.k8s.io", ["leases"], ["create", "patch"])],
     },
   ];
-  const rules = readObjects.map((name) => {
-    const [resource = "", ...group] = name.split(".");
-    return rule(group.join("."), [resource], ["get"]);
-  });
-  const forObjects = rules.length > 0 ? [{ name: OBJECTS_ROLE, groups: writers, rules }] : [];
-  return [...base, ...(nodeSets ? forNodeSets : []), ...forObjects];
+  const optional: Grant[] = [
+    { name: OBJECTS_ROLE, groups: writers, rules: rulesFor(readObjects, "get") },
+    { name: DEPENDENTS_ROLE, groups: writers, rules: rulesFor(dependents, "list") },
+  ];
+  return [...base, ...(nodeSets ? forNodeSets : []), ...optional.filter(({ rules }) => rules.length > 0)];
 }
 
 /** It has no right to the status, which says which Nodes are done, nor to any Node or group. */
@@ -161,7 +189,8 @@ export function requesterRole(): JsonObject {
 
 /** The service account is for `drover serve`, which is every function at once. */
 export function rbac(features: Features): JsonObject[] {
-  const { namespace: home = NAMESPACE } = features;
+  const { namespace: home = NAMESPACE, dependents } = features;
+  const notes = { [NAMESPACE_ANNOTATION]: home, [DEPENDENTS_ANNOTATION]: dependents?.join() || undefined };
   const apiGroup = RBAC_GROUP;
   const apiVersion = `${apiGroup}/v1`;
   const account = { kind: "ServiceAccount", name: SERVICE_ACCOUNT, namespace: home };
@@ -173,7 +202,7 @@ export function rbac(features: Features): JsonObject[] {
       {
         apiVersion,
         kind,
-        metadata: { ...metadata, annotations: name === INSTALL_ROLE ? { [NAMESPACE_ANNOTATION]: home } : undefined },
+        metadata: { ...metadata, annotations: name === INSTALL_ROLE ? notes : undefined },
         rules,
       },
       { apiVersion, kind: `${kind}Binding`, metadata, roleRef: { apiGroup, kind, name }, subjects },

@@ -1,6 +1,7 @@
 /** Tells of a write: a log line for each change, and Kubernetes Events on the Node. */
 
-import { type Node, nameOf } from "../api/node.ts";
+import { API_VERSION } from "../api/keys.ts";
+import { type Node, nameOf, type ObjectMeta } from "../api/node.ts";
 import { digest } from "../base/digest.ts";
 import { messageOf } from "../base/errors.ts";
 import { clip, printable, timestamp } from "../base/text.ts";
@@ -43,6 +44,19 @@ export async function announceFights(
   const message = accounts.join("; ");
   // Each new process finds the same fight anew, so the Event is named after the fight and not after the write.
   await postNodeEvent(context, node, { reason: "Contested", message, id: digest(`${node.metadata.uid} ${message}`) });
+}
+
+/** `stored` are the NodeGroups of the cluster, among which this one need not be. */
+export async function announceStall(
+  context: ReconcileContext,
+  stored: readonly { metadata: ObjectMeta }[],
+  name: string,
+  { reason, message }: { reason: string; message: string },
+): Promise<void> {
+  context.log("warn", message, { group: name, reason });
+  const { uid } = stored.find(({ metadata }) => metadata.name === name)?.metadata ?? {};
+  const object = { apiVersion: API_VERSION, kind: "NodeGroup", name, uid };
+  await postEvent(context, object, { reason, message, isWarning: true, id: String(context.clock.now()) });
 }
 
 function eventReason({ kind, to }: Change): string | undefined {

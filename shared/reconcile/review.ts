@@ -3,9 +3,10 @@
 import type { Pod } from "../api/pod.ts";
 import { mapLimited } from "../base/async.ts";
 import { DroverError } from "../base/errors.ts";
-import type { AcceptedPolicy, Finding, Reviewed, ReviewInput, ReviewStep } from "../engine/index.ts";
+import type { Finding, Previewed, Reviewed, ReviewInput, ReviewStep } from "../engine/index.ts";
 import {
   acceptedPolicy,
+  createCatalog,
   createDependents,
   describeWorkload,
   hasStaleHold,
@@ -16,18 +17,19 @@ import {
   versionOf,
   withWritten,
 } from "../engine/index.ts";
-import type { KubeClient } from "../kube/client.ts";
 import { listPages } from "../kube/list.ts";
 import { inNamespace } from "../kube/paths.ts";
 import type { AcceptedSnapshot } from "./accepted.ts";
 import type { ReconcileContext } from "./context.ts";
 import { CONCURRENCY, currentTime } from "./context.ts";
 import { readControllers } from "./facts/dependents.ts";
+import type { FactSources } from "./facts/fetcher.ts";
 import { runSteps } from "./facts/fleet.ts";
+import { readSelector } from "./facts/selectors.ts";
 import type { Changed, Opened } from "./rollouts.ts";
 import { announceHalts, changeRollouts } from "./rollouts.ts";
 
-export interface ReviewOptions extends Pick<ReviewStep, "sawHome"> {
+export interface ReviewOptions extends Pick<ReviewStep, "sawHomes"> {
   first?: AcceptedSnapshot;
   /** A sweep also looks at each hold's first dependent. */
   isSweep?: boolean;
@@ -43,12 +45,12 @@ export function reviewInputOf(
 
 export async function reviewGroups(
   context: ReconcileContext,
-  { first, isSweep, sawHome }: ReviewOptions = {},
+  { first, isSweep, sawHomes }: ReviewOptions = {},
 ): Promise<Changed<Reviewed>> {
   const decide = async (opened: Opened): Promise<Reviewed> => {
     const input = reviewInputOf(context, opened);
-    const again = !opened.written.pause && (!!sawHome?.size || (isSweep && (await mayHoldHaveEnded(context, input))));
-    return runSteps(reviewPolicy({ ...input, again, sawHome }), context.lookup, opened.snapshot.policy);
+    const again = !opened.written.pause && (!!sawHomes?.size || (isSweep && (await mayHoldHaveEnded(context, input))));
+    return runSteps(reviewPolicy({ ...input, again, sawHomes }), context.lookup, opened.snapshot.policy);
   };
   const changed = await changeRollouts(context, decide, { first, isSweep });
   for (const warning of changed.warnings) context.log("warn", warning);
@@ -61,14 +63,14 @@ export async function previewReview(
   context: ReconcileContext,
   { written, policy }: AcceptedSnapshot,
   { isThorough, now }: { isThorough: boolean; now: Date },
-): Promise<{ policy: AcceptedPolicy; found: Finding[] }> {
+): Promise<Previewed> {
   const { rollouts } = policy;
   if (!rollouts || rollouts.unreadable || !(isThorough || isReviewDue(written, rollouts.states)))
     return { policy, found: [] };
   const step = { ...reviewInputOf(context, { ...rollouts, written }), now, isThorough, again: isThorough };
   try {
-    const { states, found } = await runSteps(reviewPolicy(step), context.lookup, policy);
-    return { policy: acceptedPolicy(written, { states, shapes: rollouts.shapes }), found };
+    const { states, ...said } = await runSteps(reviewPolicy(step), context.lookup, policy);
+    return { policy: acceptedPolicy(written, { states, shapes: rollouts.shapes }), ...said };
   } catch (error) {
     if (!(error instanceof DroverError)) throw error;
     return { policy: { ...policy, rollouts: { ...rollouts, unreadable: error.message } }, found: [] };
@@ -77,7 +79,7 @@ export async function previewReview(
 
 /** While a hold lasts, a sweep reads only its first dependent. */
 async function mayHoldHaveEnded(
-  { kube }: ReconcileContext,
+  { lookup }: ReconcileContext,
   { written, states: stored, now }: ReviewInput,
 ): Promise<boolean> {
   const states = withWritten(written, stored);
@@ -88,19 +90,22 @@ async function mayHoldHaveEnded(
       .map((one) => [describeWorkload(one) + one.version, one]),
   );
   const changes = await mapLimited([...firsts.values()], { limit: CONCURRENCY }, (finding) =>
-    hasChanged(kube, finding).catch(() => true),
+    hasChanged(lookup, finding).catch(() => true),
   );
   return changes.includes(true);
 }
 
-async function hasChanged(kube: KubeClient, finding: Finding): Promise<boolean> {
-  const { namespace, pod, goneSince, version } = finding;
-  const dependents = createDependents();
+async function hasChanged({ kube, discover }: FactSources, finding: Finding): Promise<boolean> {
+  const { namespace, pod, goneSince, version, resource, replicas } = finding;
+  const [dependents, catalog] = [createDependents(), createCatalog()];
   const query = goneSince ? undefined : { fieldSelector: `metadata.name=${pod}` };
   for await (const { items } of pod ? listPages<Pod>(kube, inNamespace(namespace, "pods"), { query }) : [])
-    for (const one of items) dependents.addPod(one, new Map());
-  if (!pod) await readControllers({ kube, volumes: async () => new Map() }, dependents, finding);
-  const dependent = dependents.get(describeWorkload(finding));
+    for (const one of items) dependents.addPod(one, catalog);
+  if (!pod && !resource) await readControllers({ kube, catalogFor: async () => catalog }, dependents, finding);
+  const dependent = resource
+    ? (await readSelector({ kube, discover }, resource, finding)).dependents[0]
+    : dependents.get(describeWorkload(finding));
   if (goneSince) return !!dependent;
-  return !dependent || !nextDemandsOf(dependent, dependents).some((demand) => versionOf(demand) === version);
+  if (!dependent || (replicas !== undefined && replicas !== dependent.template?.replicas)) return true;
+  return !nextDemandsOf(dependent, dependents).some((demand) => versionOf(demand) === version);
 }

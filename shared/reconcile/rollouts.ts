@@ -1,6 +1,5 @@
 /** The one way in which the groups' states are written: read, decide, and store in one compare-and-swap. */
 
-import { API_VERSION } from "../api/keys.ts";
 import { backoff, mapLimited } from "../base/async.ts";
 import { DroverError, messageOf } from "../base/errors.ts";
 import { timestamp } from "../base/text.ts";
@@ -18,7 +17,7 @@ import { readShapes, storeNewShapes, tidyShapes } from "../store/shapes.ts";
 import { writeSummaries } from "../store/summaries.ts";
 import type { AcceptedSnapshot } from "./accepted.ts";
 import { STAMP_INTERVAL_MS } from "./accepted.ts";
-import { postEvent } from "./announce.ts";
+import { announceStall } from "./announce.ts";
 import type { ReconcileContext } from "./context.ts";
 import { CONCURRENCY, currentTime, readSnapshot } from "./context.ts";
 
@@ -126,11 +125,7 @@ export async function announceHalts(
       stageOf(state) &&
       (stageOf(state) !== stageOf(earlier) || state.hold?.edit !== (earlier?.hold ?? state.hold)?.edit);
     const halt = isNews ? haltIn(name, policy, tallies?.get(name)) : undefined;
-    if (!halt) return;
-    context.log("warn", halt.message, { group: name, reason: halt.reason });
-    const { uid } = stored.find(({ metadata }) => metadata.name === name)?.metadata ?? {};
-    const object = { apiVersion: API_VERSION, kind: "NodeGroup", name, uid };
-    await postEvent(context, object, { ...halt, isWarning: true, id: String(context.clock.now()) });
+    if (halt) await announceStall(context, stored, name, halt);
   });
 }
 

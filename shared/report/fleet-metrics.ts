@@ -41,9 +41,10 @@ export function measureFleet(
   for (const group of new Set(policy.invalid.map(({ name }) => name))) measure("drover_group_invalid", 1, { group });
   let stalled = 0;
   for (const group of groupNamesIn(policy)) {
-    const { rollout, stall } = groups.get(group) ?? {};
+    const { rollout, stall, blockedPods = 0 } = groups.get(group) ?? {};
     const value = (haltIn(group, policy, rollout) ?? stall) ? 1 : 0;
     measure("drover_group_stalled", value, { group });
+    measure("drover_blocked_pods", blockedPods, { group });
     stalled += value;
   }
   measure("drover_stalled_groups", stalled);

@@ -5,6 +5,8 @@ import { DRAINED_ANNOTATION } from "../api/keys.ts";
 import { isCordoned, nameOf } from "../api/node.ts";
 import {
   addToTally,
+  type Blocked,
+  describeBlocked,
   emptyTally,
   type GroupProgress,
   type GroupRecord,
@@ -71,6 +73,15 @@ export function countResult(fleet: FleetStatus, result: NodeResult): void {
     status.rollout ??= emptyTally();
     addToTally(status.rollout, plan, entry);
   }
+}
+
+/** Returns a warning for each group that the backstop stalls. */
+export function countBlocked({ groups }: FleetStatus, blocked: readonly Blocked[]): string[] {
+  return [...describeBlocked(blocked)].map(([group, { pods, message }]) => {
+    const status = groups.get(group) ?? emptyGroupStatus();
+    groups.set(group, { ...status, blockedPods: pods, stall: { reason: "PodsBlocked", message } });
+    return `group ${group}: ${message}`;
+  });
 }
 
 function hasConditional({ conditions = {} }: GroupRecord = {}): boolean {

@@ -32,7 +32,7 @@ export async function writeGroupStatus(
     if (!faults && counted?.has(generationOf(object)) === false) return;
     const message = faults?.map(({ field, message }) => `${field}: ${message}`).join("; ") ?? "";
     const found = status.groups.get(name) ?? emptyGroupStatus();
-    const { waitingNodes, rollout: _, rules: __, stall, ...rest } = found;
+    const { waitingNodes, rollout: _, rules: __, blockedPods: ___, stall, ...rest } = found;
     const state = states.get(name);
     const [acceptedRevision, finishedRevision] = [state?.accepted, state?.finished].map((id) =>
       isStoredShape(id) ? revisionOfShape(id) : undefined,

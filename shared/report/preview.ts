@@ -10,7 +10,6 @@ import {
   driftOfFleet,
   type FleetInput,
   factsFrom,
-  type Home,
   isObserved,
   type NodePlan,
   needsFact,
@@ -19,6 +18,7 @@ import {
   planNode,
   planSweep,
   type RolloutSummary,
+  type Site,
 } from "../engine/index.ts";
 import { CONCURRENCY, type ReconcileContext } from "../reconcile/context.ts";
 import { previewDrain } from "../reconcile/drain/pods.ts";
@@ -82,7 +82,7 @@ export function rolloutsIn(previews: readonly Preview[]): RolloutSummary[] {
 export async function reportPreviews(
   previews: readonly Preview[],
   context?: ReconcileContext,
-  homes?: readonly Home[],
+  homes?: readonly Site[],
 ): Promise<Report> {
   const nodes = await mapLimited(previews, { limit: CONCURRENCY }, async (preview): Promise<NodeReport> => {
     const order = isDraining(preview) ? preview.plan.drain : undefined;

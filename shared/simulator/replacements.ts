@@ -3,26 +3,25 @@
  * Node that it fits, and is Ready. Room is not counted.
  */
 
-import { fieldsOf } from "../api/fields.ts";
 import type { Node } from "../api/node.ts";
 import { isReady, keyOf, nameOf } from "../api/node.ts";
 import { controllerOf, type Pod } from "../api/pod.ts";
 import { timestamp } from "../base/text.ts";
-import type { VolumeTerms, Workloads } from "../engine/index.ts";
-import { addVolumeTerms, daemonSetOf, needsHome, placementOf, siteOf, whyUnfit } from "../engine/index.ts";
+import type { Catalog, Workloads } from "../engine/index.ts";
+import { catalogOf, daemonSetOf, findUnfit, needsHome, placementOf, siteOfNode } from "../engine/index.ts";
 import type { PodEvent } from "./events.ts";
 import { acceptsPod, NO_NODE, nodeOf, type Pods, UNSCHEDULABLE } from "./pods.ts";
 
 export class Replacements {
   readonly #pods: Pods;
-  readonly #volumes: VolumeTerms;
+  readonly #catalog: Catalog;
   /** The running pods that a controller would make again. */
   readonly #kept: readonly Pod[];
   #seen: { pods: readonly Pod[]; hasPending: boolean };
 
-  constructor(pods: Pods, { persistentVolumes = [], persistentVolumeClaims }: Omit<Workloads, "pods">) {
+  constructor(pods: Pods, workloads: Omit<Workloads, "pods">) {
     this.#pods = pods;
-    this.#volumes = addVolumeTerms(new Map(), persistentVolumes, persistentVolumeClaims);
+    this.#catalog = catalogOf(workloads);
     this.#kept = pods.all.filter((pod) => nodeOf(pod) && needsHome(pod) && controllerOf(pod) && !daemonSetOf(pod));
     this.#seen = { pods: pods.all, hasPending: false };
   }
@@ -48,9 +47,9 @@ export class Replacements {
   }
 
   #choose(pod: Pod, nodes: readonly Node[]): string | undefined {
-    const placement = placementOf(pod, this.#volumes);
+    const placement = placementOf(pod, this.#catalog);
     const fits = (node: Node): boolean =>
-      isReady(node) && acceptsPod(node, pod) && !whyUnfit(placement, siteOf(nameOf(node), fieldsOf(node)));
+      isReady(node) && acceptsPod(node, pod) && !findUnfit(placement, siteOfNode(node));
     const load = (name: string): number => this.#pods.on(name).length;
     return nodes
       .filter(fits)

@@ -1,4 +1,4 @@
-/** What sweeps leave for each other: where an unfinished one stopped, and when the last one finished. */
+/** What sweeps leave for each other: where an unfinished one stopped, when the last one finished, and the pods that wait. */
 import * as z from "zod/mini";
 import { tryParseJson } from "../base/json.ts";
 import type { KubeClient } from "../kube/client.ts";
@@ -6,9 +6,21 @@ import { type ConfigMap, getConfigMap, swapConfigMap, textIn } from "../kube/con
 import { BOOKMARK_NAME } from "../kube/paths.ts";
 import { storedFleetStatus } from "./fleet-count.ts";
 
+const blockedSchema = z.object({
+  group: z.string(),
+  workload: z.string(),
+  pod: z.string(),
+  pods: z.int(),
+  why: z.string(),
+  dueAt: z.string(),
+  absentSince: z.optional(z.string()),
+  isDue: z.optional(z.boolean()),
+});
+
 const schema = z.object({
   version: z.literal(1),
   finishedAt: z.optional(z.string()),
+  blocked: z.optional(z.array(blockedSchema)),
   resume: z.optional(
     z.object({ token: z.optional(z.string()), after: z.optional(z.string()), tally: storedFleetStatus }),
   ),
@@ -22,8 +34,8 @@ export interface SweepBookmark extends BookmarkState {
 
 /** A damaged bookmark costs only a start from the top. */
 export function parseBookmark(text: string | undefined): BookmarkState {
-  const { finishedAt, resume } = schema.safeParse(tryParseJson(text)).data ?? {};
-  return { finishedAt, resume };
+  const { finishedAt, resume, blocked } = schema.safeParse(tryParseJson(text)).data ?? {};
+  return { finishedAt, resume, blocked };
 }
 
 export async function readBookmark(kube: KubeClient): Promise<SweepBookmark> {

@@ -39,6 +39,7 @@ const groupStatus = z.object({
   rollout: z.optional(rolloutTally),
   /** Why a cordon or a turn will not go on by itself. */
   stall: z.optional(z.object({ reason: z.string(), message: z.string() })),
+  blockedPods: z.optional(z.int()),
   /** By `rule/state`. */
   rules: z.optional(z.record(z.string(), z.int())),
 });

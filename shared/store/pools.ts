@@ -21,7 +21,7 @@ const shapesSchema = z.lazy(() =>
       name: text,
       labels: z.record(text, text),
       taints: z.optional(z.array(z.object({ key: text, value: z.optional(text), effect: text }))),
-      capacity: z.optional(z.record(text, z.union([text, z.number()]))),
+      allocatable: z.optional(z.record(text, z.number())),
       seen: text,
     }),
   ),

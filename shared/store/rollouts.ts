@@ -18,18 +18,30 @@ const VERSION = 1;
 const MAX_BYTES = 1_000_000;
 
 const text = z.string();
+const optionalNumber = z.optional(z.number());
 const [optionalText, flag, texts] = [z.optional(text), z.optional(z.boolean()), z.array(text)];
 
 export const haltReason = z.enum(["NodeStalled", "NodesFailed", "WorkloadStranded", "CannotCheck", "UpdateRefused"]);
 
 export const findingSchema = z.lazy(() => {
   const terms = z.array(z.array(z.object({ key: text, operator: text, values: texts, isField: flag })));
+  const spread = z.object({
+    key: text,
+    maxSkew: z.number(),
+    minDomains: optionalNumber,
+    ignoresAffinity: flag,
+    honorsTaints: flag,
+  });
   const placement = z.object({
     selector: z.array(z.tuple([text, text])),
     affinity: z.optional(terms),
-    volumes: z.array(z.object({ claim: text, terms })),
+    ties: z.array(
+      z.object({ code: z.enum(["volume", "device", "selector"]), name: text, terms, isFirstTermEnough: flag }),
+    ),
     topologyKeys: texts,
     tolerations: z.array(z.custom<Toleration>(isObject)),
+    requests: z.optional(z.array(z.tuple([text, z.number()]))),
+    apart: z.optional(z.object({ hostPort: optionalNumber, antiAffinity: texts, spreads: z.array(spread) })),
   });
   return z.object({
     group: text,
@@ -38,13 +50,17 @@ export const findingSchema = z.lazy(() => {
     name: text,
     pods: z.number(),
     why: text,
-    code: z.optional(z.enum(["selector", "affinity", "volume", "topology", "taint", "until"])),
+    // A newer release may know more of them, and must not make a hold unreadable by that.
+    code: z.optional(z.custom<Finding["code"]>((code) => typeof code === "string")),
     comparison: z.enum(["today", "tomorrow"]),
     demands: text,
     placement: z.optional(placement),
     version: optionalText,
     pod: optionalText,
     goneSince: optionalText,
+    resource: optionalText,
+    replicas: optionalNumber,
+    homes: optionalNumber,
   });
 });
 
@@ -55,9 +71,9 @@ const stateSchema = z.lazy(() => {
     at: optionalText,
     basis: optionalText,
     stranded: z.array(findingSchema),
-    total: z.optional(z.number()),
+    total: optionalNumber,
     why: optionalText,
-    sawHome: flag,
+    sawHomes: optionalNumber,
   });
   const terms = z.object({
     mode: z.optional(z.literal("Observe")),

@@ -26,7 +26,12 @@ export const METRICS = {
   drover_group_invalid: { type: "gauge", help: "1 while the group fails validation.", labels: ["group"] },
   drover_group_stalled: {
     type: "gauge",
-    help: "1 while the group's edit is held, stopped or undone, a drain is stuck, or a member cannot be updated.",
+    help: "1 while the group's edit is held, stopped or undone, it blocks pods, a drain is stuck, or a member cannot be updated.",
+    labels: ["group"],
+  },
+  drover_blocked_pods: {
+    type: "gauge",
+    help: "Pods that have fitted no Node for too long, and would fit one but for the group.",
     labels: ["group"],
   },
   drover_rule_nodes: {

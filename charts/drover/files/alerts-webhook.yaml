@@ -50,6 +50,15 @@ groups:
           remedy: >-
             "kubectl get nodegroups.drover.dev {{ $labels.group }} -o wide" names the workload or the Nodes. Mend those, revert
             the edit, or run "drover rollout continue {{ $labels.group }}".
+      - alert: DroverPodsBlocked
+        expr: max by (group) (drover_blocked_pods) > 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: Pods fit no Node, and would but for the group {{ $labels.group }}.
+          remedy: >-
+            "kubectl get nodegroups.drover.dev {{ $labels.group }} -o wide" names a pod, and "drover why NAMESPACE/POD" says
+            what keeps it off.
       - alert: DroverNodeStaysDrained
         expr: max(drover_longest_drained_seconds) > 7200
         for: 5m

@@ -103,3 +103,10 @@ securityContext:
 - {{ merge (dict "verbs" (list "get")) (omit . "verbs") | toJson }}
 {{- end }}
 {{- end }}
+
+{{- define "drover.dependents" -}}
+{{- range .Values.dependents }}
+{{- $parts := splitList "." . }}
+- {{ dict "apiGroups" (list (join "." (rest $parts))) "resources" (list (first $parts)) "verbs" (list "list") | toJson }}
+{{- end }}
+{{- end }}

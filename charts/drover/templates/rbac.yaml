@@ -110,18 +110,6 @@ rules:
     verbs:
       - list
   - apiGroups:
-      - node.k8s.io
-    resources:
-      - runtimeclasses
-    verbs:
-      - list
-  - apiGroups:
-      - ''
-    resources:
-      - persistentvolumes
-    verbs:
-      - list
-  - apiGroups:
       - drover.dev
     resources:
       - nodemaintenances
@@ -138,6 +126,162 @@ roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
   name: drover-nodes
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: drover:reconcile
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: drover:interruption
+  - kind: ServiceAccount
+    name: drover
+    namespace: {{ .Release.Namespace | quote }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: drover-dependents
+  labels:
+    app.kubernetes.io/name: drover
+rules:
+  - apiGroups:
+      - node.k8s.io
+    resources:
+      - runtimeclasses
+    verbs:
+      - list
+  - apiGroups:
+      - ''
+    resources:
+      - persistentvolumes
+      - persistentvolumeclaims
+      - services
+    verbs:
+      - list
+  - apiGroups:
+      - storage.k8s.io
+    resources:
+      - storageclasses
+    verbs:
+      - list
+  - apiGroups:
+      - resource.k8s.io
+    resources:
+      - resourceclaims
+      - resourceclaimtemplates
+      - deviceclasses
+      - resourceslices
+    verbs:
+      - list
+  - apiGroups:
+      - metallb.io
+    resources:
+      - bgppeers
+      - bgpadvertisements
+      - l2advertisements
+    verbs:
+      - list
+  - apiGroups:
+      - frrk8s.metallb.io
+    resources:
+      - frrconfigurations
+    verbs:
+      - list
+  - apiGroups:
+      - crd.projectcalico.org
+    resources:
+      - bgppeers
+      - ippools
+      - felixconfigurations
+    verbs:
+      - list
+  - apiGroups:
+      - projectcalico.org
+    resources:
+      - bgppeers
+      - ippools
+      - felixconfigurations
+    verbs:
+      - list
+  - apiGroups:
+      - cilium.io
+    resources:
+      - ciliumbgpclusterconfigs
+      - ciliumbgppeeringpolicies
+      - ciliuml2announcementpolicies
+      - ciliumnodeconfigs
+      - ciliumegressgatewaypolicies
+      - ciliumclusterwidenetworkpolicies
+    verbs:
+      - list
+  - apiGroups:
+      - kueue.x-k8s.io
+    resources:
+      - resourceflavors
+    verbs:
+      - list
+  - apiGroups:
+      - machineconfiguration.openshift.io
+    resources:
+      - machineconfigpools
+    verbs:
+      - list
+  - apiGroups:
+      - karpenter.sh
+    resources:
+      - nodepools
+    verbs:
+      - list
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: drover-dependents
+  labels:
+    app.kubernetes.io/name: drover
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: drover-dependents
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: drover:reconcile
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: drover:interruption
+  - kind: ServiceAccount
+    name: drover
+    namespace: {{ .Release.Namespace | quote }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: drover-autoscaler
+  namespace: kube-system
+  labels:
+    app.kubernetes.io/name: drover
+rules:
+  - apiGroups:
+      - ''
+    resources:
+      - configmaps
+    verbs:
+      - get
+    resourceNames:
+      - cluster-autoscaler-status
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: drover-autoscaler
+  namespace: kube-system
+  labels:
+    app.kubernetes.io/name: drover
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: drover-autoscaler
 subjects:
   - apiGroup: rbac.authorization.k8s.io
     kind: Group
@@ -442,6 +586,7 @@ metadata:
   name: drover-policy
   annotations:
     drover.dev/namespace: {{ .Release.Namespace | quote }}
+    drover.dev/dependents: {{ join "," .Values.dependents | quote }}
     drover.dev/mode: {{ .Values.mode }}
   labels:
     app.kubernetes.io/name: drover
@@ -474,6 +619,7 @@ metadata:
   name: drover-policy
   annotations:
     drover.dev/namespace: {{ .Release.Namespace | quote }}
+    drover.dev/dependents: {{ join "," .Values.dependents | quote }}
     drover.dev/mode: {{ .Values.mode }}
   labels:
     app.kubernetes.io/name: drover
@@ -627,6 +773,37 @@ roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
   name: drover-read-objects
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: drover:reconcile
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: drover:interruption
+  - kind: ServiceAccount
+    name: drover
+    namespace: {{ .Release.Namespace | quote }}
+{{- end }}
+{{- if .Values.dependents }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: drover-more-dependents
+  labels:
+    app.kubernetes.io/name: drover
+rules: {{- include "drover.dependents" . | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: drover-more-dependents
+  labels:
+    app.kubernetes.io/name: drover
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: drover-more-dependents
 subjects:
   - apiGroup: rbac.authorization.k8s.io
     kind: Group

@@ -9,7 +9,7 @@ import { nameOf } from "../../api/node.ts";
 import { canonicalJson } from "../../base/json.ts";
 import { compareText } from "../../base/text.ts";
 import { cordonPlaces, holdsRoom } from "../budget/places.ts";
-import { removes } from "../fit/fit.ts";
+import { removes } from "../fit/rules/taints.ts";
 import { admit } from "../gates/admit.ts";
 import { paceOf, releases } from "../inspect/owners.ts";
 import { describeOwner, NOT_THEIRS, stagedTaintId } from "../inspect/record/record.ts";

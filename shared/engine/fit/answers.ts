@@ -1,7 +1,7 @@
 /** Answers what a `startWhen` asks about the cluster, from the objects that the caller has read. */
 
 import type { Node } from "../../api/node.ts";
-import { isReady, keyOf, nameOf } from "../../api/node.ts";
+import { isReady, keyOf } from "../../api/node.ts";
 import type { Pod } from "../../api/pod.ts";
 import { isFinished } from "../../api/pod.ts";
 import { stepsOf } from "../../api/syntax.ts";
@@ -15,9 +15,8 @@ import { memberNames } from "../inspect/membership/select.ts";
 import { groupsIn } from "../inspect/record/record.ts";
 import { no, unknown, YES } from "../inspect/verdict.ts";
 import type { PendingPod, Verdict } from "../model/index.ts";
-import { siteOf, whyUnfit } from "./fit.ts";
+import { findUnfit, siteOfNode } from "./fit.ts";
 import { matchesPod } from "./pods.ts";
-import { isLargeEnough } from "./requests.ts";
 
 export function describeObject({ kind, namespace, name }: ObjectClause): string {
   return `${kind} ${namespace ? `${namespace}/` : ""}${name}`;
@@ -76,8 +75,8 @@ export function judgePending(
   for (const node of pending.length > 0 ? nodes : []) {
     const inspection = inspectNode({ node, policy });
     if (!memberNames(inspection).includes(group) && !groupsIn(inspection.record).has(group)) continue;
-    const site = siteOf(nameOf(node), inspection.live);
-    const pod = pending.find(({ placement, requests }) => !whyUnfit(placement, site) && isLargeEnough(node, requests));
+    const site = siteOfNode(node, inspection.live);
+    const pod = pending.find(({ placement }) => !findUnfit(placement, site));
     if (pod) return no(`noPendingPods: the pod ${keyOf(pod)} finds no Node, and would fit the member ${site.name}`);
   }
   return YES;

@@ -1,92 +1,68 @@
 /** Reads where a pod may run. A pod from a file may hold anything, so nothing here trusts a type. */
 
-import { keyOf } from "../../api/node.ts";
-import {
-  type DaemonSet,
-  isOwnedBy,
-  type PersistentVolume,
-  type PersistentVolumeClaim,
-  type Pod,
-} from "../../api/pod.ts";
+import { isOwnedBy, type Pod } from "../../api/pod.ts";
 import { dig, digList, digText, isObject } from "../../base/json.ts";
-import type { NodeRequirement, NodeTerms, Placement } from "../model/index.ts";
+import type { NodeRequirement, Placement } from "../model/index.ts";
+import { apartOf, REQUIRED, requiredSpreadsOf, selectsItself } from "./apart.ts";
+import type { Catalog } from "./catalog.ts";
+import { deviceTiesOf } from "./devices.ts";
+import { requestsOf } from "./requests.ts";
+import { asText, termsOf } from "./terms.ts";
+import { volumeTiesOf } from "./volumes.ts";
 
-/** The node affinity of each bound volume that has one, by its claim's `namespace/name`. */
-export type VolumeTerms = ReadonlyMap<string, NodeTerms>;
+const PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
 
-const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
-
-/** `daemonSet` is the pod's own, if it has one and that is known. */
-export function placementOf(pod: Pod, volumes: VolumeTerms, daemonSet?: DaemonSet): Placement {
-  // A DaemonSet's pod is pinned to its Node, in the place of the affinity that its template has.
-  const template = daemonSet?.spec?.template?.spec;
-  const spec = template ?? pod.spec;
-  const affinity = termsOf(dig(spec, "affinity", "nodeAffinity", REQUIRED));
-  const isPinned = !template && isOwnedBy(pod, "apps", "DaemonSet");
-  const spreads = digList(spec, "topologySpreadConstraints").filter(
-    (spread) => dig(spread, "whenUnsatisfiable") === "DoNotSchedule",
-  );
+export function placementOf(pod: Pod, catalog: Catalog): Placement {
+  const { spec } = pod;
   const selector = dig(spec, "nodeSelector");
+  const devices = deviceTiesOf(pod, catalog);
+  const requests = [...requestsOf(pod)];
+  const prefers = preferencesOf(spec);
   return {
     selector: isObject(selector) ? Object.entries(selector).map(([key, value]) => [key, asText(value)]) : [],
-    affinity: isPinned ? undefined : affinity,
-    volumes: claimsOf(pod).flatMap((claim) => {
-      const terms = volumes.get(claim);
-      return terms ? { claim, terms } : [];
-    }),
-    topologyKeys: [...spreads, ...digList(spec, "affinity", "podAffinity", REQUIRED)].flatMap(
-      (constraint) => digText(constraint, "topologyKey") || [],
-    ),
+    // A DaemonSet's pod is pinned to its Node, in the place of the affinity that its template has.
+    affinity: isOwnedBy(pod, "apps", "DaemonSet")
+      ? undefined
+      : termsOf(dig(spec, "affinity", "nodeAffinity", REQUIRED)),
+    ties: [...volumeTiesOf(pod, catalog), ...devices.ties],
+    topologyKeys: topologyKeysIn([...requiredSpreadsOf(spec), ...digList(spec, "affinity", "podAffinity", REQUIRED)]),
     tolerations: digList(spec, "tolerations").filter(isObject),
+    requests: requests.length > 0 ? requests : undefined,
+    apart: apartOf(pod),
+    prefers: prefers.length > 0 ? prefers : undefined,
+    unseen: unseenOf(pod) ?? devices.unseen,
   };
 }
 
-/** The claims that outlive the pod, as `namespace/name`. An ephemeral volume is made anew for the next pod. */
-export function claimsOf(pod: Pod): string[] {
-  return digList(pod.spec, "volumes").flatMap((volume) => {
-    const name = digText(volume, "persistentVolumeClaim", "claimName");
-    return name ? `${pod.metadata.namespace}/${name}` : [];
-  });
+function topologyKeysIn(terms: readonly unknown[]): string[] {
+  return terms.flatMap((term) => digText(term, "topologyKey") || []);
 }
 
-/** A volume names its claim. A snapshot that was written by hand may have only the claim name its volume. */
-export function addVolumeTerms(
-  known: Map<string, NodeTerms>,
-  volumes: readonly PersistentVolume[],
-  claims: readonly PersistentVolumeClaim[] = [],
-): Map<string, NodeTerms> {
-  const claimOf = new Map(claims.map((claim) => [claim.spec?.volumeName, keyOf(claim)]));
-  for (const volume of volumes) {
-    const terms = termsOf(dig(volume, "spec", "nodeAffinity", "required"));
-    const [namespace, name] = ["namespace", "name"].map((part) => digText(volume, "spec", "claimRef", part));
-    const isReleased = dig(volume, "status", "phase") === "Released";
-    const claim = claimOf.get(volume.metadata.name) ?? (!isReleased && keyOf({ metadata: { namespace, name } }));
-    if (terms && claim) known.set(claim, terms);
-  }
-  return known;
-}
-
-function termsOf(selector: unknown): NodeTerms | undefined {
-  if (!isObject(selector)) return undefined;
-  const read = (requirement: unknown): NodeRequirement => ({
-    key: digText(requirement, "key") ?? "",
-    operator: digText(requirement, "operator") ?? "",
-    values: digList(requirement, "values").map(asText),
-  });
-  return digList(selector, "nodeSelectorTerms").map((term) => [
-    ...digList(term, "matchExpressions").map(read),
-    ...digList(term, "matchFields").map((requirement) => ({ ...read(requirement), isField: true })),
+function preferencesOf(spec: unknown): NodeRequirement[] {
+  const preferred = (kind: string, field: string): unknown[] =>
+    digList(spec, "affinity", kind, PREFERRED).map((entry) => dig(entry, field));
+  const keys = topologyKeysIn([
+    ...digList(spec, "topologySpreadConstraints").filter((one) => dig(one, "whenUnsatisfiable") !== "DoNotSchedule"),
+    ...digList(spec, "affinity", "podAntiAffinity", REQUIRED),
+    ...["podAffinity", "podAntiAffinity"].flatMap((kind) => preferred(kind, "podAffinityTerm")),
   ]);
+  return [
+    ...(termsOf({ nodeSelectorTerms: preferred("nodeAffinity", "preference") }) ?? []).flat(),
+    ...keys.map((key) => ({ key, operator: "Exists", values: [] })),
+  ];
 }
 
-/** YAML reads a bare `true` or `5` as no text. `String` would throw on an object with a key named `toString`. */
-function asText(value: unknown): string {
-  return isObject(value) || Array.isArray(value) ? JSON.stringify(value) : String(value ?? "");
+function unseenOf(pod: Pod): string | undefined {
+  const required = (kind: string): unknown[] => digList(pod.spec, "affinity", kind, REQUIRED);
+  if (required("podAffinity").length > 0) return "its affinity to other pods";
+  return required("podAntiAffinity").every((term) => selectsItself(term, pod))
+    ? undefined
+    : "its anti-affinity to other workloads";
 }
 
 /** Every label on which the pod's place depends. */
-export function labelsNeededBy({ selector, affinity = [], volumes, topologyKeys }: Placement): Set<string> {
-  const requirements = [...affinity, ...volumes.flatMap(({ terms }) => terms)].flat();
+export function labelsNeededBy({ selector, affinity = [], ties, topologyKeys, apart }: Placement): Set<string> {
+  const requirements = [...affinity, ...ties.flatMap(({ terms }) => terms)].flat();
   const byTerms = requirements.filter(({ isField }) => !isField).map(({ key }) => key);
-  return new Set([...selector.map(([key]) => key), ...byTerms, ...topologyKeys]);
+  return new Set([...selector.map(([key]) => key), ...byTerms, ...topologyKeys, ...(apart?.antiAffinity ?? [])]);
 }

@@ -14,8 +14,8 @@ import { dig, digList, digText, isObject } from "../../base/json.ts";
 import type { PodSelector } from "../../policy/schema/pods.ts";
 import { matchSelector } from "../inspect/predicate/selector.ts";
 import type { PendingPod, Workload } from "../model/index.ts";
-import { placementOf, type VolumeTerms } from "./placement.ts";
-import { requestsOf } from "./requests.ts";
+import type { Catalog } from "./catalog.ts";
+import { placementOf } from "./placement.ts";
 
 const CRITICAL_CLASSES = ["system-cluster-critical", "system-node-critical"];
 
@@ -71,14 +71,24 @@ export function tolerationsAmong(pods: readonly Pod[]): Toleration[][] {
   return [...new Map(lists.map((list) => [JSON.stringify(list), list])).values()];
 }
 
-export function isUnschedulable(pod: Pod): boolean {
-  const isRefused = (condition: unknown): boolean =>
-    dig(condition, "type") === "PodScheduled" && dig(condition, "reason") === "Unschedulable";
-  return !pod.spec?.nodeName && needsHome(pod) && digList(pod.status, "conditions").some(isRefused);
+function refusalOf({ status }: Pod): unknown {
+  return digList(status, "conditions").find(
+    (condition) => dig(condition, "type") === "PodScheduled" && dig(condition, "reason") === "Unschedulable",
+  );
 }
 
-export function asPendingPod(pod: Pod, volumes: VolumeTerms): PendingPod {
+export function isUnschedulable(pod: Pod): boolean {
+  return !pod.spec?.nodeName && needsHome(pod) && !!refusalOf(pod);
+}
+
+export function asPendingPod(pod: Pod, catalog: Catalog): PendingPod {
   const { name, namespace, labels, creationTimestamp } = pod.metadata;
-  const metadata = { name, namespace, labels, creationTimestamp };
-  return { metadata, workload: workloadOf(pod), placement: placementOf(pod, volumes), requests: requestsOf(pod) };
+  // The pin of a DaemonSet's pod says which Node it waits for.
+  const unowned = { ...pod, metadata: { ...pod.metadata, ownerReferences: undefined } };
+  return {
+    metadata: { name, namespace, labels, creationTimestamp },
+    workload: workloadOf(pod),
+    placement: placementOf(unowned, catalog),
+    since: digText(refusalOf(pod), "lastTransitionTime") ?? creationTimestamp,
+  };
 }

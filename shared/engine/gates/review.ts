@@ -13,6 +13,7 @@ export function review({ kind, group = "", places, review: turn }: Action, view:
   const stop = rolloutOf(view, group)?.stop;
   if (stop) return no(describeStranding(group, stop.stranded, stop.total), "WorkloadStranded");
   if (turn?.found.length) return no(describeStranding(group, turn.found), "WorkloadStranded");
+  if (turn?.unreadable) return cannotCheck(`it cannot be checked against what selects the Node: ${turn.unreadable}`);
   // The budget's own gate asks for the count. Until then, the Node may be thousands of turns away from its own.
   if (!turn?.needs.length || (places.length > 0 && !view.facts.usage)) return YES;
   const unreadable = view.facts.pods?.unreadable;

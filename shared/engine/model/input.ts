@@ -9,7 +9,7 @@ import type { RefusedChange } from "./draft.ts";
 import type { DrainProgress } from "./evacuation.ts";
 import type { PendingPod, Workloads } from "./pods.ts";
 import type { DrainAllowance } from "./reason.ts";
-import type { Dependents, Homes, KeptNode, Pools } from "./review.ts";
+import type { CanGrow, Dependents, Homes, KeptNode, Pools, Selectors } from "./review.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** Who makes the write. The API server blames a webhook's patch on the requester. */
@@ -93,6 +93,8 @@ export interface PodFacts {
   /** Every Node of the cluster, and the shapes that the groups have had. */
   fleet?: readonly KeptNode[];
   pools?: Pools;
+  selectors?: Selectors;
+  canGrow?: CanGrow;
   /** The fleet once every edit of the policy has landed, if the caller has worked that out. */
   homesUnder(policy: AcceptedPolicy): Homes | undefined;
   /** Why something that a review needs could not be read. Every edit that depends on it is held. */

@@ -15,14 +15,50 @@ export interface NodeRequirement {
 /** A Node must meet every requirement of at least one term. */
 export type NodeTerms = NodeRequirement[][];
 
-/** All that ties a pod to some Nodes and keeps it off others, apart from room and other pods. */
+/** Something other than its own spec that keeps a pod to some Nodes, or a field by which an object selects them. */
+export interface Tie {
+  code: "volume" | "device" | "selector";
+  /** Such as `its volume shop/data`. */
+  name: string;
+  terms: NodeTerms;
+  /** The first term says what is asked for, and the others only allow for older labels. */
+  isFirstTermEnough?: boolean;
+}
+
+/** A `DoNotSchedule` spread constraint that counts the workload's own pods. */
+export interface Spread {
+  key: string;
+  maxSkew: number;
+  minDomains?: number;
+  /** By default, a Node is a domain if the pod's affinity allows it, whatever its taints. */
+  ignoresAffinity?: boolean;
+  honorsTaints?: boolean;
+}
+
+/** What keeps the pods of one workload from sharing Nodes. */
+export interface Apart {
+  hostPort?: number;
+  /** The topology keys of its required anti-affinity to itself. */
+  antiAffinity: string[];
+  spreads: Spread[];
+}
+
+/** By resource. */
+export type Amounts = ReadonlyMap<string, number>;
+
+/** All that ties a pod to some Nodes and keeps it off others. */
 export interface Placement {
   selector: [key: string, value: string][];
   affinity?: NodeTerms;
-  /** The node affinity of each bound volume that has one. */
-  volumes: { claim: string; terms: NodeTerms }[];
+  ties: Tie[];
   topologyKeys: string[];
   tolerations: Toleration[];
+  requests?: [resource: string, amount: number][];
+  apart?: Apart;
+  /** The labels that it reads, and can do without. */
+  prefers?: NodeRequirement[];
+  /** What also decides where it runs, and Drover does not look at. */
+  unseen?: string;
 }
 
 /** A Node, as far as the scheduler's filters care. */
@@ -30,6 +66,8 @@ export interface Site {
   name: string;
   labels: Pick<ReadonlyMap<string, string>, "get">;
   taints: readonly Taint[];
+  /** A Node whose size is not known is taken to be large enough. */
+  allocatable?: Amounts;
 }
 
 export interface Workload {
@@ -38,9 +76,12 @@ export interface Workload {
   name: string;
 }
 
+/** Why only some of a workload's pods have a Node. */
+export type ShortageCode = "hostPort" | "antiAffinity" | "spread" | "room";
+
 /** Why a pod does not fit a Node. `why` is only for people. */
 export interface Misfit {
-  code: "selector" | "affinity" | "volume" | "topology" | "taint";
+  code: Tie["code"] | "affinity" | "topology" | "taint" | "size" | ShortageCode;
   /** The taint that is not tolerated, as `key:effect`. */
   taint?: string;
   why: string;
@@ -51,7 +92,8 @@ export interface PendingPod {
   metadata: Pick<ObjectMeta, "name" | "namespace" | "labels" | "creationTimestamp">;
   workload: Workload;
   placement: Placement;
-  requests: ReadonlyMap<string, number>;
+  /** When the scheduler first refused it. */
+  since?: string;
 }
 
 /** The objects from which all facts about pods can be worked out. */
@@ -61,6 +103,8 @@ export interface Workloads {
   daemonSets?: readonly DaemonSet[];
   persistentVolumes?: readonly PersistentVolume[];
   persistentVolumeClaims?: readonly PersistentVolumeClaim[];
-  /** Any objects: controllers and RuntimeClasses for the review, and what `objects` in a `startWhen` reads. */
+  /** Any objects: all else that a review reads, and what `objects` in a `startWhen` reads. */
   objects?: readonly JsonObject[];
+  /** More kinds among them that select Nodes, each as `RESOURCE.GROUP`. */
+  dependents?: readonly string[];
 }

@@ -11,9 +11,12 @@ export interface Demand {
   dependent: Dependent;
   placement: Placement;
   labels?: Record<string, string>;
-  /** How many pods there are, and the name of one. A template has none. */
+  /** How many pods there are, how many of those have a Node, and the name of one. A template has none. */
   pods: number;
+  placed: number;
   pod?: string;
+  /** The pods have a negative priority, and give their room to any other. */
+  isPlaceholder?: boolean;
   /** No scheduler will place the pod again, so only a NoExecute taint on this Node matters to it. */
   fixedTo?: string;
 }
@@ -25,6 +28,8 @@ export interface Dependent extends Workload {
   template?: PodTemplate;
   /** It is a DaemonSet of a system priority, which every Node that has it must keep. */
   isCritical?: boolean;
+  /** It is an object that selects Nodes, of this resource. It has a demand for each of its selectors, and no pod. */
+  resource?: string;
 }
 
 export interface PodTemplate extends Pick<Demand, "placement" | "labels" | "fixedTo"> {
@@ -32,19 +37,37 @@ export interface PodTemplate extends Pick<Demand, "placement" | "labels" | "fixe
   marks?: Record<string, string>;
   /** For a Job, the CronJob that has made it. */
   cronJob?: string;
+  /** A digest of the template as it is written. */
+  version: string;
+  createdAt?: string;
+  /** How many pods the controller wants, and how many are Ready. */
+  replicas?: number;
+  ready?: number;
 }
 
 /** The dependents that the caller has read. */
 export interface Dependents {
   all(): Iterable<Dependent>;
   get(id: string): Dependent | undefined;
-  /** What the pods on the Node ask, or `undefined` if those have not been read. */
+  /** What each pod on the Node asks, or `undefined` if those have not been read. */
   on(node: string): readonly Demand[] | undefined;
   /** Whether the controller of this dependent, or without an id every controller, has been looked for. */
   hasController(id?: string): boolean;
   /** Every pod and every controller has been read. */
   isWhole: boolean;
 }
+
+/** The load balancers, and the objects that select Nodes. */
+export interface Selectors {
+  dependents: Dependent[];
+  /** The selectors of a form that Drover does not know, each as JSON. */
+  unknown: { id: string; field: string; text: string }[];
+  /** Why a kind that is installed could not be read. */
+  unreadable?: string;
+}
+
+/** Whether an autoscaler could add Nodes like this one. */
+export type CanGrow = (site: Site) => boolean;
 
 /** A Node as the scheduler sees it before a change, and afterwards. */
 export interface Move {
@@ -65,7 +88,7 @@ export interface PoolShape {
   name: string;
   labels: Record<string, string>;
   taints?: Taint[];
-  capacity?: Record<string, string | number>;
+  allocatable?: Record<string, number>;
   seen: string;
 }
 
@@ -91,6 +114,11 @@ export interface Finding extends Stranded {
   /** The pod that stands for a dependent with no template, and since when all of its pods have been gone. */
   pod?: string;
   goneSince?: string;
+  /** Of an object that selects Nodes. */
+  resource?: string;
+  /** For a workload that would be short: how many pods it wanted, and how many Nodes it would have had. */
+  replicas?: number;
+  homes?: number;
 }
 
 /** What the review before a Node's turn says of one group's edit. */
@@ -101,6 +129,8 @@ export interface TurnReview {
   needs: Need[];
   /** The edit comes from the Node's own labels, so what it strands says nothing of the group's rollout. */
   isRelabel?: boolean;
+  /** What a relabel has to wait for. */
+  unreadable?: string;
 }
 
 /** One group before an edit and after it. One that shapes no Node is absent, or is as if in Observe. */
@@ -130,18 +160,25 @@ export interface Leave {
  */
 export type Steps<T> = Generator<readonly Need[] | undefined, T, void>;
 
-/** Returns an item whose site the pod fits, and which passes the test. */
-export type Search<T> = (placement: Placement, test?: (item: T) => boolean) => T | undefined;
+/** Among the items whose site a pod fits. */
+export interface Search<T> {
+  find(placement: Placement, test?: (item: T) => boolean): T | undefined;
+  /** Pods that fit the same items mostly get the very same list. */
+  all(placement: Placement): readonly T[];
+}
 
 /** A fleet before a change and after it. */
 export interface Homes<M extends Move = Move> {
   /** These two search the Nodes that could lose a pod by the change; the second only those that are working. */
   changedBefore: Search<M>;
   changedAfter: Search<M>;
-  /** These search all Nodes afterwards, or only the working ones. */
+  changed: readonly M[];
+  /** These search all Nodes beforehand, all afterwards, and only the working ones. */
+  before: Search<M>;
   after: Search<M>;
   workingAfter: Search<M>;
   named(name: string): M | undefined;
+  all(): readonly M[];
 }
 
 /** A Node that is read only while it is planned, so that its keeper can hold it in a smaller form. */

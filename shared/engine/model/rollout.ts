@@ -75,8 +75,8 @@ export interface EditHold {
   total?: number;
   /** For `CannotCheck`, what could not be read. */
   why?: string;
-  /** A Node seemed to be a home for the first dependent, and a review has found that it does not end the hold. */
-  sawHome?: boolean;
+  /** So many Nodes seemed to be homes for the first dependent, and a review has found that they do not end the hold. */
+  sawHomes?: number;
 }
 
 /** What a whole sweep has found of one group's rollout. It is plain data, since a sweep may store it half-way. */

@@ -23,6 +23,10 @@ export type Need =
   | { kind: "controllers"; of?: Workload }
   /** Every pod and controller, likewise. */
   | { kind: "dependents" }
+  /** The load balancers and the objects that select Nodes, for `facts.pods.selectors`. */
+  | { kind: "selectors" }
+  /** Which pools an autoscaler can grow, for `facts.pods.canGrow`. */
+  | { kind: "autoscalers" }
   /** Every Node, for `facts.pods.fleet`. */
   | { kind: "fleet" }
   /** The fleet under the policy with this digest, for `facts.pods.homesUnder`. */

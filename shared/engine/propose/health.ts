@@ -1,15 +1,15 @@
 /** Whether a Node that has a group's new revision is well. */
 
 import { editFields } from "../../api/fields.ts";
-import { conditionOf, keyOf, nameOf } from "../../api/node.ts";
+import { conditionOf, keyOf } from "../../api/node.ts";
 import { durationMs } from "../../api/syntax.ts";
 import { DEFAULT_HEALTHY, DEFAULT_SOAK } from "../../policy/defaults.ts";
 import type { Predicate } from "../../policy/schema/predicate.ts";
 import type { Rollout } from "../../policy/schema/rollout.ts";
 import { isRememberedAsFailed } from "../budget/places.ts";
-import { siteOf, whyUnfit } from "../fit/fit.ts";
+import { findUnfit, siteOfNode } from "../fit/fit.ts";
 import { leaveOf, mayStrand } from "../fit/leave.ts";
-import { isLargeEnough } from "../fit/requests.ts";
+
 import { isLeavingService, leavingSince } from "../inspect/out-of-service.ts";
 import { rolloutOf, targetsFinishedRevision, turnPaceOf } from "../inspect/owners.ts";
 import { evaluate } from "../inspect/predicate/evaluate.ts";
@@ -72,10 +72,10 @@ function leavesNoPodPending(start: TurnStart, group: string, { fields }: Draft, 
   const earlier = (["labels", "taints"] as const).flatMap((field) =>
     Object.entries(start[field]).map(([key, value]) => ({ field, key, value: value ?? undefined })),
   );
-  const [before, after] = [siteOf(nameOf(node), editFields(fields, earlier)), siteOf(nameOf(node), fields)];
+  const [before, after] = [siteOfNode(node, editFields(fields, earlier)), siteOfNode(node, fields)];
   for (const pod of pending) {
     if (!(Date.parse(pod.metadata.creationTimestamp ?? "") >= Date.parse(start.at))) continue;
-    const why = !whyUnfit(pod.placement, before) && isLargeEnough(node, pod.requests) && whyUnfit(pod.placement, after);
+    const why = !findUnfit(pod.placement, before) && findUnfit(pod.placement, after)?.why;
     if (why && !mayStrand(pod.workload, pod.metadata.labels, leaveOf(view, group)))
       return no(`the pod ${keyOf(pod)} finds no Node, and would have fitted this one before the edit: ${why}`);
   }

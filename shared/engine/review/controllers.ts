@@ -2,6 +2,7 @@
 
 import type { Pod } from "../../api/pod.ts";
 import { dig, digList, digText, isObject } from "../../base/json.ts";
+import type { Catalog } from "../fit/catalog.ts";
 import type { PodTemplate } from "../model/index.ts";
 
 interface ControllerKind {
@@ -75,21 +76,22 @@ export function nextPodOf(kind: string, controller: object): Pod | undefined {
   const ordinal = Number(dig(controller, "spec", "ordinals", "start")) || 0;
   const claims = digList(controller, "spec", "volumeClaimTemplates").map((claim) => ({
     persistentVolumeClaim: { claimName: `${digText(claim, "metadata", "name")}-${name}-${ordinal}` },
+    // Until that claim exists, its template says where its volume could be made.
+    ephemeral: { volumeClaimTemplate: claim },
   }));
   const metadata = { name, namespace, labels: isObject(labels) ? labels : undefined };
   return name ? ({ metadata, spec: { ...spec, volumes: [...digList(spec, "volumes"), ...claims] } } as Pod) : undefined;
 }
 
-export function runtimeClassOf({ spec }: Pod): string | undefined {
-  return digText(spec, "runtimeClassName");
-}
-
 /** The pod with what admission adds for its RuntimeClass. */
-export function withRuntimeClass(pod: Pod, runtimeClasses: readonly object[]): Pod {
-  const name = runtimeClassOf(pod);
-  const found = name && runtimeClasses.find((one) => dig(one, "metadata", "name") === name);
+export function withRuntimeClass(pod: Pod, { runtimeClasses }: Catalog): Pod {
+  const found = runtimeClasses.get(digText(pod.spec, "runtimeClassName") ?? "");
   if (!found) return pod;
   const selectors = [dig(pod.spec, "nodeSelector"), dig(found, "scheduling", "nodeSelector")].filter(isObject);
-  const tolerations = [...digList(pod.spec, "tolerations"), ...digList(found, "scheduling", "tolerations")];
-  return { ...pod, spec: { ...pod.spec, nodeSelector: Object.assign({}, ...selectors), tolerations } as Pod["spec"] };
+  const added = {
+    nodeSelector: Object.assign({}, ...selectors),
+    tolerations: [...digList(pod.spec, "tolerations"), ...digList(found, "scheduling", "tolerations")],
+    overhead: dig(found, "overhead", "podFixed"),
+  };
+  return { ...pod, spec: { ...pod.spec, ...added } as Pod["spec"] };
 }

@@ -3,14 +3,14 @@
 import { digest } from "../../base/digest.ts";
 import { canonicalJson } from "../../base/json.ts";
 import { findDisplacement, findRemoval } from "../fit/fit.ts";
-import type { Demand, Dependent, Dependents, Move, Placement, PodTemplate } from "../model/index.ts";
+import type { Demand, Dependent, Dependents, Misfit, Move, Placement, PodTemplate } from "../model/index.ts";
 
 /** What the dependent's next pods ask. A workload with no pod counts as one. */
 export function nextDemandsOf(dependent: Dependent, dependents: Dependents): Demand[] {
   const { demands, template } = dependent;
   if (demands.length > 0 || !template) return demands.map((demand) => successorOf(demand, dependents));
   const { placement, labels, fixedTo } = template;
-  return [{ dependent: answerableFor(dependent, dependents), placement, labels, fixedTo, pods: 0 }];
+  return [{ dependent: answerableFor(dependent, dependents), placement, labels, fixedTo, pods: 0, placed: 0 }];
 }
 
 /** What the pods that replace these will ask. */
@@ -23,19 +23,25 @@ export function successorOf(demand: Demand, dependents: Dependents): Demand {
   let { placement } = model;
   // A DaemonSet's pod is pinned to its Node, in the place of the affinity that its template has.
   if (kind === "DaemonSet") placement = { ...placement, affinity: template.placement.affinity };
-  if (kind === "StatefulSet" && model !== demand) placement = { ...placement, volumes: demand.placement.volumes };
+  if (kind === "StatefulSet" && model !== demand) placement = { ...placement, ties: demand.placement.ties };
   return { ...demand, dependent: answerableFor(dependent, dependents), placement, fixedTo: template.fixedTo };
 }
 
 /**
- * A NoSchedule taint costs a running pod nothing once its workload has been mended. A label still does, since a kubelet
- * that restarts checks the pod's selector again.
+ * Why the pod has to leave its Node, now or when it is next made. A NoSchedule taint costs a running pod nothing once its
+ * workload has been mended. A label still does, since a kubelet that restarts checks the pod's selector again.
  */
-export function isDisplaced(demand: Demand, move: Move, dependents: Dependents): boolean {
-  if (!findDisplacement(demand, move)) return false;
+export function whyDisplaced(
+  demand: Demand,
+  move: Pick<Move, "before" | "after">,
+  dependents: Dependents,
+): Misfit | undefined {
+  const next = successorOf(demand, dependents);
+  // Its controller takes a DaemonSet's pod off a Node that the template no longer fits.
+  const running = demand.dependent.kind === "DaemonSet" ? next : demand;
+  if (!findDisplacement(running, move)) return undefined;
   const byLabels = { ...move, after: { ...move.after, taints: move.before.taints } };
-  const isAtRisk = findRemoval(demand.placement, move) ?? findDisplacement(demand, byLabels);
-  return !!(isAtRisk ?? findDisplacement(successorOf(demand, dependents), move));
+  return findRemoval(demand.placement, move) ?? findDisplacement(running, byLabels) ?? findDisplacement(next, move);
 }
 
 function isMadeFrom({ marks, placement: wanted }: PodTemplate, { labels, placement }: Demand): boolean {
@@ -53,14 +59,18 @@ function answerableFor(dependent: Dependent, dependents: Dependents): Dependent 
   return cronJob && cronJob.template?.placement === dependent.template?.placement ? cronJob : dependent;
 }
 
+/** Volumes and devices come and go while a workload stays the same, and so may the Nodes that list a device. */
 export function digestOf(placement: Placement): string {
-  return digest(JSON.stringify(placement));
+  const { selector, affinity, ties, topologyKeys, tolerations } = placement;
+  const tied = ties.map(({ code, name, terms }) => (code === "selector" ? terms : name));
+  return digest(canonicalJson([selector, affinity, tied, topologyKeys, tolerations]));
 }
 
-/** It changes when someone mends the dependent, and not when that scales. It needs no volume to be read. */
-export function versionOf({
-  dependent: { template, isCritical },
-  placement,
-}: Pick<Demand, "dependent" | "placement">): string {
-  return digest(JSON.stringify([{ ...(template?.placement ?? placement), volumes: [] }, !!isCritical]));
+/** It changes when someone mends the dependent, and not when that scales. It needs no other object to be read. */
+export function versionOf({ dependent, placement }: Pick<Demand, "dependent" | "placement">): string {
+  const { template, isCritical, resource } = dependent;
+  const { selector, affinity, ties, tolerations } = placement;
+  return digest(
+    JSON.stringify([template?.version ?? [selector, affinity, tolerations, resource && ties], !!isCritical]),
+  );
 }

@@ -3,10 +3,12 @@
 import type { Pod } from "../../api/pod.ts";
 import { controllerOf, isOwnedBy } from "../../api/pod.ts";
 import { digest } from "../../base/digest.ts";
-import { digText } from "../../base/json.ts";
-import type { VolumeTerms } from "../fit/placement.ts";
-import { claimsOf, placementOf } from "../fit/placement.ts";
+import { dig, digList, digText } from "../../base/json.ts";
+import { append } from "../../base/lists.ts";
+import type { Catalog } from "../fit/catalog.ts";
+import { placementOf } from "../fit/placement.ts";
 import { daemonSetOf, describeWorkload, isCritical, needsHome, workloadOf } from "../fit/pods.ts";
+import { volumesOf } from "../fit/volumes.ts";
 import type { Demand, Dependent, Dependents, Placement, Workload } from "../model/index.ts";
 import { controllerKind, nextPodOf, withRuntimeClass } from "./controllers.ts";
 
@@ -18,12 +20,10 @@ const POD_IDENTITY = [
 ];
 
 export interface DependentsReader extends Dependents {
-  addController(
-    kind: string,
-    controller: object,
-    known: { volumes: VolumeTerms; runtimeClasses: readonly object[] },
-  ): void;
-  addPod(pod: Pod, volumes: VolumeTerms): void;
+  addController(kind: string, controller: object, catalog: Catalog): void;
+  addPod(pod: Pod, catalog: Catalog): void;
+  /** What the pod asks, unless it needs no home. That adds no pod, and so changes no verdict. */
+  demandOf(pod: Pod, catalog: Catalog): Demand | undefined;
   /** Notes that the pods of this Node have been added. */
   coverNode(name: string): void;
   /** Notes that the controller with this id, or without one every controller, has been added if it exists. */
@@ -36,6 +36,8 @@ export function createDependents(): DependentsReader {
   const alike = new Map<string, Demand>();
   const placements = new Map<string, Placement>();
   const [nodes, controllers] = [new Set<string>(), new Set<string | undefined>()];
+  /** A list has the pods of one workload side by side. */
+  let last: { text: string; demand: Demand } | undefined;
 
   function dependentOf(workload: Workload): Dependent {
     const id = describeWorkload(workload);
@@ -46,9 +48,35 @@ export function createDependents(): DependentsReader {
 
   /** Most workloads ask for the same as many others, and a search remembers its answer for each such object. */
   function shared(placement: Placement): Placement {
-    const text = JSON.stringify(placement);
-    if (!placements.has(text)) placements.set(text, placement);
-    return placements.get(text) as Placement;
+    const id = digest(JSON.stringify(placement));
+    if (!placements.has(id)) placements.set(id, placement);
+    return placements.get(id) as Placement;
+  }
+
+  function demandOf(pod: Pod, catalog: Catalog): Demand {
+    const workload = workloadOf(pod);
+    const isDaemon = !!daemonSetOf(pod);
+    const labels = withoutIdentity(pod.metadata.labels);
+    const text = JSON.stringify([workload, labels, asksOf(pod, isDaemon)]);
+    if (text === last?.text) return last.demand;
+    const id = digest(text);
+    let demand = alike.get(id);
+    if (!demand) {
+      const dependent = dependentOf(workload);
+      demand = {
+        dependent,
+        placement: shared(placementOf(pod, catalog)),
+        labels,
+        pods: 0,
+        placed: 0,
+        pod: pod.metadata.name,
+        fixedTo: controllerOf(pod) ? undefined : pod.spec?.nodeName,
+        isPlaceholder: (countIn(pod.spec, "priority") ?? 0) < 0,
+      };
+      alike.set(id, demand);
+    }
+    last = { text, demand };
+    return demand;
   }
 
   const reader: DependentsReader = {
@@ -60,7 +88,7 @@ export function createDependents(): DependentsReader {
     coverNode: (name) => void nodes.add(name),
     coverControllers: (id) => void controllers.add(id),
 
-    addController(kind, controller, { volumes, runtimeClasses }) {
+    addController(kind, controller, catalog) {
       const pod = nextPodOf(kind, controller);
       if (!pod) return;
       const { name = "", namespace = "", labels } = pod.metadata;
@@ -68,47 +96,62 @@ export function createDependents(): DependentsReader {
       const dependent = dependentOf({ namespace, kind, name });
       dependent.isCritical = kind === "DaemonSet" && isCritical(pod);
       dependent.template = {
-        placement: shared(placementOf(withRuntimeClass(pod, runtimeClasses), volumes)),
+        placement: shared(placementOf(withRuntimeClass(pod, catalog), catalog)),
         labels,
         fixedTo: digText(pod.spec, "nodeName"),
         marks: controllerKind(kind)?.marksOf(controller),
         cronJob: owner && describeWorkload({ namespace, kind: "CronJob", name: owner.name }),
+        version: digest(JSON.stringify([labels, asksOf(pod, false), dig(pod.spec, "runtimeClassName")])),
+        createdAt: digText(controller, "metadata", "creationTimestamp"),
+        replicas: countIn(controller, "spec", "replicas"),
+        ready: countIn(controller, "status", "readyReplicas"),
       };
     },
 
-    addPod(pod, volumes) {
+    demandOf: (pod, catalog) => (needsHome(pod) ? demandOf(pod, catalog) : undefined),
+
+    addPod(pod, catalog) {
       if (!needsHome(pod)) return;
-      const { spec, metadata } = pod;
-      const workload = workloadOf(pod);
-      const isDaemon = !!daemonSetOf(pod);
-      const labels = withoutIdentity(metadata.labels);
-      const { nodeName, nodeSelector, affinity, tolerations, topologySpreadConstraints } = spec ?? {};
-      const asks = [nodeSelector, !isDaemon && affinity, tolerations, topologySpreadConstraints, claimsOf(pod)];
-      const key = digest(JSON.stringify([workload, labels, asks]));
-      let demand = alike.get(key);
-      if (!demand) {
-        const dependent = dependentOf(workload);
-        const fixedTo = controllerOf(pod) ? undefined : nodeName;
-        demand = {
-          dependent,
-          placement: shared(placementOf(pod, volumes)),
-          labels,
-          pods: 0,
-          pod: metadata.name,
-          fixedTo,
-        };
-        alike.set(key, demand);
+      const [demand, node] = [demandOf(pod, catalog), pod.spec?.nodeName];
+      const { dependent } = demand;
+      if (demand.pods++ === 0) {
         dependent.demands.push(demand);
-        if (!dependent.template) dependent.isCritical = isDaemon && isCritical(pod);
+        if (!dependent.template) dependent.isCritical = !!daemonSetOf(pod) && isCritical(pod);
       }
-      demand.pods++;
-      if (!nodeName) return;
-      const residents = byNode.get(nodeName) ?? [];
-      byNode.set(nodeName, residents);
-      if (!residents.includes(demand)) residents.push(demand);
+      if (node) demand.placed++;
+      if (node) append(byNode, node, demand);
     },
   };
   return reader;
+}
+
+const ASKS = [
+  "nodeSelector",
+  "tolerations",
+  "topologySpreadConstraints",
+  "resources",
+  "overhead",
+  "priority",
+  "hostNetwork",
+];
+
+/** All of a pod that its placement is read from. This runs for every pod, and so only picks. */
+function asksOf(pod: Pod, isDaemon: boolean): unknown[] {
+  const { spec, status } = pod;
+  const containers = [...digList(spec, "initContainers"), ...digList(spec, "containers")];
+  return [
+    ASKS.map((field) => dig(spec, field)),
+    !isDaemon && spec?.affinity,
+    containers.map((container) => [dig(container, "resources"), dig(container, "ports")]),
+    volumesOf(pod),
+    dig(spec, "resourceClaims"),
+    dig(status, "resourceClaimStatuses"),
+  ];
+}
+
+function countIn(object: unknown, ...path: string[]): number | undefined {
+  const found = dig(object, ...path);
+  return typeof found === "number" ? found : undefined;
 }
 
 function withoutIdentity(labels: Demand["labels"]): Demand["labels"] {

@@ -7,7 +7,8 @@ import { nameOf } from "../../api/node.ts";
 import { oncePer } from "../../base/once.ts";
 import { timestamp } from "../../base/text.ts";
 import type { Selector } from "../../policy/schema/selector.ts";
-import { siteOf } from "../fit/fit.ts";
+import { siteOfNode } from "../fit/fit.ts";
+import { isExtended } from "../fit/requests.ts";
 import { undo } from "../inspect/record/record.ts";
 import { ageOf } from "../inspect/time.ts";
 import type { NodePlan, PoolShape, Pools, RolloutStates } from "../model/index.ts";
@@ -29,17 +30,21 @@ function shapeOf({ node, record }: NodePlan, now: Date): PoolShape {
   const labels = [...base.labels].filter(
     ([key, value]) => key !== HOSTNAME_LABEL && value !== name && value !== instance,
   );
-  const { taints } = siteOf(name, base);
+  const { taints, allocatable } = siteOfNode(node, base);
   return {
     name,
     labels: Object.fromEntries(labels),
     taints: taints.length > 0 ? [...taints] : undefined,
-    capacity: node.status?.capacity,
+    allocatable: allocatable && Object.fromEntries(allocatable),
     seen: timestamp(now),
   };
 }
 
-const traitsOf = oncePer(({ labels, taints = [] }: PoolShape) => [
+/** The memory of Nodes of one type differs by a few pages, so it tells no shapes apart. */
+const traitsOf = oncePer(({ labels, taints = [], allocatable = {} }: PoolShape) => [
+  ...Object.entries(allocatable).flatMap(([name, amount]) =>
+    name === "cpu" || isExtended(name) ? `${amount} ${name}` : [],
+  ),
   ...Object.entries(labels).map(([key, value]) => `${key}=${value}`),
   ...taints.map((taint) => formatTaint(taintId(taint), taint.value ?? "")),
 ]);
@@ -84,14 +89,13 @@ export function rememberShapes(known: Pools, found: Pools, states: RolloutStates
 }
 
 /** A Ready Node of the shape, which has been there for long. */
-export function asNode({ name, labels, taints, capacity }: Omit<PoolShape, "seen">): Node {
+export function asNode({ name, labels, taints, allocatable }: Omit<PoolShape, "seen">): Node {
   const since = timestamp(0);
   return {
     metadata: { name, labels, creationTimestamp: since },
     spec: { taints },
     status: {
-      capacity,
-      allocatable: capacity,
+      allocatable,
       conditions: [{ type: "Ready", status: "True", lastTransitionTime: since }],
     },
   };

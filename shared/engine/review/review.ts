@@ -1,39 +1,41 @@
-/** Says what some edits would do to everything that depends on the Nodes. */
+/** The one function that says what some edits would do to everything that depends on the Nodes. */
 
 import { oncePer } from "../../base/once.ts";
-import { timestamp } from "../../base/text.ts";
 import { addedTaints, findDisplacement } from "../fit/fit.ts";
 import { mayStrand } from "../fit/leave.ts";
 import { labelsNeededBy } from "../fit/placement.ts";
 import { describeWorkload } from "../fit/pods.ts";
-import { STARTUP_TAINT } from "../fit/stranded.ts";
-import { ageOf } from "../inspect/time.ts";
+import { describeStranded, isShortage, STARTUP_TAINT } from "../fit/stranded.ts";
 import type {
   Comparison,
   Demand,
   Dependents,
-  FieldKey,
   Finding,
   GroupEdit,
+  Homes,
   Move,
-  Need,
   Placement,
   Steps,
 } from "../model/index.ts";
+import { createBlame } from "./blame.ts";
 import type { Loss } from "./compare.ts";
-import { findLoss, hasHome, homesOf, mergeFindings, toFinding } from "./compare.ts";
-import { controllerKind } from "./controllers.ts";
+import { findLoss, findLostHome, hasHome, homesOf, mergeFindings, toFinding, withListedDevices } from "./compare.ts";
 import { digestOf, nextDemandsOf, successorOf } from "./demands.ts";
+import { doubtsAbout } from "./doubts.ts";
+import type { Known } from "./known.ts";
+import { knownFindings } from "./known.ts";
 import { PLATFORM_LABELS } from "./pools.ts";
-import { daemonSetsOf, judgeTrial } from "./startup.ts";
+import type { Shortage } from "./replicas/shortage.ts";
+import { findShortage, shortFinding } from "./replicas/shortage.ts";
+import { findShortages } from "./replicas/workloads.ts";
+import { judgeStartupTaints } from "./startup.ts";
 import type { Survey, SurveyedMove, SurveyInput, Trial } from "./survey.ts";
 import { COMPARISONS, surveyFleet } from "./survey.ts";
 
-/** A controller that Drover does not read may be between pods, or gone. After this long it counts as gone. */
-export const GONE_MS = 24 * 3_600_000;
-
 export interface Judgement {
   found: Finding[];
+  /** What holds nothing, and is still worth knowing. */
+  warnings?: string[];
   /** What could not be read, if that leaves the answer open. */
   unreadable?: string;
 }
@@ -49,12 +51,16 @@ export interface JudgeOptions extends Pick<SurveyInput, "facts" | "now"> {
 export function* judge(trial: Trial, survey: Survey, options: JudgeOptions): Steps<Judgement> {
   const { facts, comparisons = COMPARISONS, onlyKnown, isThorough } = options;
   const atStart = onlyKnown || !comparisons.includes("tomorrow") ? [] : yield* judgeStartupTaints(trial, facts);
-  const isKnown = trial.edits.some(({ known }) => known?.findings.some(({ kind }) => kind !== STARTUP_TAINT));
+  const earlier = trial.edits.flatMap(
+    ({ known }) => known?.findings.filter(({ kind }) => kind !== STARTUP_TAINT) ?? [],
+  );
   const mayLose = comparisons.some((comparison) => trial.changed[comparison].length > 0);
-  if (!(mayLose || isKnown) || (atStart.length > 0 && !isThorough)) return { found: atStart };
+  if (!(mayLose || earlier.length > 0) || (atStart.length > 0 && !isThorough)) return { found: atStart };
 
+  const isKnownObject = earlier.some(({ resource }) => resource);
   if (!facts.pods.dependents.isWhole) yield [{ kind: "dependents" }];
-  const { dependents, unreadable = "the pods have not been read" } = facts.pods;
+  if (!facts.pods.selectors && (trial.changesLabels || isKnownObject)) yield [{ kind: "selectors" }];
+  const { dependents, selectors, unreadable = "the pods have not been read" } = facts.pods;
   if (!dependents.isWhole) return { found: atStart, unreadable };
   yield* survey.complete();
 
@@ -66,60 +72,121 @@ export function* judge(trial: Trial, survey: Survey, options: JudgeOptions): Ste
   );
   const known = knownFindings(trial.edits, dependents, options.now);
   const blame = createBlame(trial, survey);
-  const today = homes.get("today");
-  const evictions = evictionsIn(trial, dependents);
-  // A group that is new has no pool yet, and its Nodes count only for pods that ask for them, as after a restore.
-  const isNew = trial.edits.every(({ before }) => before?.spec.mode !== "Enforce");
+  const findStranding = strandingIn(trial, homes, dependents, blame);
+  const [found, warnings] = [[], []] as [Finding[], string[]];
+  const settled = new Set<string>();
 
-  function findFor(demand: Demand, id: string): Finding | undefined {
-    const counts = ({ standing }: Move): boolean => !isNew || standing !== "unused" || asksForPool(demand.placement);
-    for (const [comparison, fleet] of homes) {
-      // A pod that stays where it is ends with its Node.
-      const loss = demand.fixedTo && comparison === "tomorrow" ? undefined : findLoss(demand, fleet, counts);
-      if (!loss) continue;
-      const { code, why } = loss.misfit;
-      const group = blame(demand.placement, loss, comparison);
-      return toFinding(
-        demand,
-        { code, why: comparison === "today" ? why : `${why}, once its Nodes are replaced` },
-        { group, comparison },
-      );
-    }
-    const evicted = evictions.get(demand.pod && `${id} ${demand.pod}`);
-    if (evicted && today && !hasHome(demand, today))
-      return toFinding(demand, evicted.misfit, {
-        group: blame(demand.placement, evicted, "today"),
-        comparison: "today",
-      });
-    const earlier = known.get(id)?.find(({ finding }) => finding.demands === digestOf(demand.placement));
-    const fleet = earlier && homes.get(earlier.finding.comparison);
-    if (!earlier || !fleet || demand.fixedTo || demand.dependent.isCritical) return undefined;
-    const isHoused = earlier.isSameEdit ? hasHome(demand, fleet) : fleet.after(demand.placement);
-    return isHoused ? undefined : toFinding(demand, earlier.finding, earlier.finding);
+  /** A shortage that an autoscaler would mend is only a warning. */
+  function* note(demand: Demand, finding: Finding, shortage?: Shortage<SurveyedMove>): Steps<void> {
+    settled.add(describeWorkload(finding));
+    const { leave = {} } = trial.edits.find(({ name }) => name === finding.group) ?? {};
+    if (mayStrand(demand.dependent, demand.labels, leave)) return;
+    if (shortage && !facts.pods.canGrow) yield [{ kind: "autoscalers" }];
+    if (!shortage?.endsWith(facts.pods.canGrow ?? (() => false))) found.push(finding);
+    else warnings.push(`group ${finding.group}: ${describeStranded(finding)}, until the autoscaler has added Nodes`);
   }
 
-  const found: Finding[] = [];
-  const gone = [...known.values()].flat().flatMap(({ ghost }) => ghost ?? []);
-  for (const [index, demand] of [...allDemandsOf(dependents), ...gone].entries()) {
+  const ghosts = [...known.values()].flat().flatMap(({ ghost }) => ghost ?? []);
+  const objects = selectors?.dependents.flatMap(({ demands }) => demands) ?? [];
+  for (const [index, next] of [...allDemandsOf(dependents), ...objects, ...ghosts].entries()) {
     if (index % 64 === 0) yield;
-    const id = describeWorkload(demand.dependent);
-    const finding = onlyKnown && !known.has(id) ? undefined : findFor(demand, id);
-    const { leave = {} } = trial.edits.find(({ name }) => name === finding?.group) ?? {};
-    const goneSince = known.get(id)?.find(({ ghost }) => ghost === demand)?.finding.goneSince;
-    if (finding && !mayStrand(demand.dependent, demand.labels, leave)) found.push({ ...finding, goneSince });
+    const own = known.size > 0 ? known.get(describeWorkload(next.dependent)) : undefined;
+    if (onlyKnown && !own) continue;
+    const demand = withListedDevices(next, homes.values().next().value as Homes);
+    const finding = findStranding(demand);
+    const still = finding ? undefined : findStill(demand, own, homes);
+    const goneSince = own?.find(({ ghost }) => ghost === next)?.finding.goneSince;
+    if (finding) yield* note(demand, { ...finding, goneSince });
+    else if (still && !(still.shortage && settled.has(describeWorkload(demand.dependent))))
+      yield* note(demand, { ...still.finding, goneSince }, still.shortage);
   }
-  return { found: [...atStart, ...mergeFindings(found)] };
+  for (const [comparison, fleet] of onlyKnown ? [] : homes) {
+    for (const shortage of findShortages(
+      fleet,
+      dependents,
+      ({ dependent }) => !settled.has(describeWorkload(dependent)),
+    )) {
+      if (!shortage) {
+        yield;
+        continue;
+      }
+      const group = blame(shortage.demand.placement, shortage, comparison);
+      yield* note(shortage.demand, shortFinding(shortage.demand, shortage, { group, comparison }), shortage);
+    }
+  }
+  if (!onlyKnown) warnings.push(...doubtsAbout(trial, facts.pods, (id) => settled.has(id)));
+  // An optional kind that cannot be read keeps only the edits waiting that could take a label from what selects it.
+  const waits = trial.takenLabels.size > 0 || isKnownObject;
+  return {
+    found: [...atStart, ...mergeFindings(found)],
+    warnings,
+    unreadable: waits ? selectors?.unreadable : undefined,
+  };
 }
 
 const allDemandsOf = oncePer((dependents: Dependents) =>
   [...dependents.all()].flatMap((dependent) => nextDemandsOf(dependent, dependents)),
 );
 
+type Comparisons = ReadonlyMap<Comparison, Homes<SurveyedMove>>;
+
+/** Returns the function that finds whether some pods would have no home at all. */
+function strandingIn(
+  trial: Trial,
+  homes: Comparisons,
+  dependents: Dependents,
+  blame: ReturnType<typeof createBlame>,
+): (demand: Demand) => Finding | undefined {
+  const today = homes.get("today");
+  const evictions = evictionsIn(trial, dependents);
+  // A group that is new has no pool yet, and its Nodes count only for pods that ask for them, as after a restore.
+  const isNew = trial.edits.every(({ before }) => before?.spec.mode !== "Enforce");
+  const findingOf = (demand: Demand, loss: Loss<SurveyedMove>, comparison: Comparison): Finding =>
+    toFinding(demand, loss.misfit, { group: blame(demand.placement, loss, comparison), comparison });
+
+  return (demand) => {
+    const counts = ({ standing }: Move): boolean => !isNew || standing !== "unused" || asksForPool(demand.placement);
+    for (const [comparison, fleet] of homes) {
+      // A pod that stays where it is ends with its Node.
+      const loss = demand.fixedTo && comparison === "tomorrow" ? undefined : findLoss(demand, fleet, counts);
+      if (loss) return findingOf(demand, loss, comparison);
+    }
+    const evicted = evictions.size > 0 && evictions.get(`${describeWorkload(demand.dependent)} ${demand.pod}`);
+    return evicted && today && !hasHome(demand, today) ? findingOf(demand, evicted, "today") : undefined;
+  };
+}
+
+/** Whether what an earlier review found of these pods holds still, though the Nodes may no longer show it. */
+function findStill(
+  demand: Demand,
+  known: readonly Known[] | undefined,
+  homes: Comparisons,
+): { finding: Finding; shortage?: Shortage<SurveyedMove> } | undefined {
+  const { placement, dependent, fixedTo } = demand;
+  const isAbout = (finding: Finding): boolean =>
+    isShortage(finding) ? !!placement.apart : finding.demands === digestOf(placement);
+  const earlier = known?.find(({ finding }) => isAbout(finding));
+  const fleet = earlier && homes.get(earlier.finding.comparison);
+  if (!earlier || !fleet || fixedTo || dependent.isCritical) return undefined;
+  const { finding, isSameEdit } = earlier;
+  if (!isShortage(finding)) {
+    const isHoused = isSameEdit ? hasHome(demand, fleet) : fleet.after.find(placement);
+    return isHoused ? undefined : { finding: { ...toFinding(demand, finding, finding), why: finding.why } };
+  }
+  if (!isSameEdit && !findLostHome(demand, fleet)) return undefined;
+  // To want fewer pods mends a workload, and to sleep does not.
+  const wanted = Math.min(finding.pods, dependent.template?.replicas || Infinity);
+  const ofAll =
+    dependent.demands.length > 1 && dependent.kind === "StatefulSet" ? { ...placement, ties: [] } : placement;
+  const shortage = findShortage({ placement: ofAll, wanted, isKnown: true }, fleet);
+  return shortage && { finding: shortFinding(demand, shortage, finding), shortage };
+}
+
 /** A pod that fits no Node runs on all the same, until a NoExecute taint removes it. They are by dependent and pod. */
-function evictionsIn({ changed }: Trial, dependents: Dependents): Map<string | undefined, Loss<SurveyedMove>> {
-  const evictions = new Map<string | undefined, Loss<SurveyedMove>>();
+function evictionsIn({ changed }: Trial, dependents: Dependents): Map<string, Loss<SurveyedMove>> {
+  const evictions = new Map<string, Loss<SurveyedMove>>();
   for (const move of changed.today.filter((one) => addedTaints(one).some(({ effect }) => effect === "NoExecute"))) {
-    for (const demand of dependents.on(move.before.name) ?? []) {
+    for (const demand of new Set(dependents.on(move.before.name))) {
       const next = successorOf(demand, dependents);
       const misfit = findDisplacement({ placement: next.placement, fixedTo: move.before.name }, move);
       if (misfit) evictions.set(`${describeWorkload(next.dependent)} ${demand.pod}`, { move, misfit });
@@ -130,62 +197,6 @@ function evictionsIn({ changed }: Trial, dependents: Dependents): Map<string | u
 
 function asksForPool(placement: Placement): boolean {
   return [...labelsNeededBy(placement)].some((key) => !PLATFORM_LABELS.includes(key) && !key.startsWith("beta."));
-}
-
-function* judgeStartupTaints({ startup, edits }: Trial, facts: SurveyInput["facts"]): Steps<Finding[]> {
-  const needs = startup.flatMap(daemonSetsOf).flatMap((of): Need[] => [
-    { kind: "controllers", of },
-    { kind: "readyPods", daemonSet: `${of.namespace}/${of.name}` },
-  ]);
-  if (needs.length > 0) yield needs;
-  const isWaived = (finding: Finding): boolean =>
-    mayStrand(finding, undefined, { waived: edits.find(({ name }) => name === finding.group)?.leave.waived });
-  return startup.flatMap((one) => judgeTrial(one, facts) ?? []).filter((finding) => !isWaived(finding));
-}
-
-interface Known {
-  finding: Finding;
-  isSameEdit: boolean;
-  /** It stands for the pods of a controller that has none at present. */
-  ghost?: Demand;
-}
-
-/** By the dependent's id. */
-function knownFindings(edits: readonly GroupEdit[], dependents: Dependents, now: Date): Map<string, Known[]> {
-  const known = new Map<string, Known[]>();
-  for (const { name: group, known: { findings = [], isSameEdit = false } = {} } of edits) {
-    for (const stored of findings.filter((finding) => finding.group === group)) {
-      const { namespace, kind, name, placement, pod, goneSince = timestamp(now) } = stored;
-      const id = describeWorkload(stored);
-      const isBetweenPods =
-        !dependents.get(id) && kind !== "Pod" && !controllerKind(kind) && ageOf(goneSince, now) < GONE_MS;
-      const dependent = { namespace, kind, name, demands: [] };
-      const ghost = isBetweenPods && placement ? { dependent, placement, pods: 0, pod } : undefined;
-      known.set(id, [...(known.get(id) ?? []), { finding: { ...stored, goneSince }, isSameEdit, ghost }]);
-    }
-  }
-  return known;
-}
-
-/** Returns the function that names the group whose key has cost a pod its home. */
-function createBlame(
-  trial: Trial,
-  survey: Survey,
-): (placement: Placement, loss: Loss<SurveyedMove>, comparison: Comparison) => string {
-  const names = trial.edits.map(({ name }) => name);
-  const answers = new Map<string, string>();
-  return (placement, { move, misfit }, comparison) => {
-    if (names.length === 1) return names[0] as string;
-    const keys: FieldKey[] = misfit.taint
-      ? [{ field: "taints", key: misfit.taint }]
-      : [...labelsNeededBy(placement)].map((key) => ({ field: "labels", key }));
-    const question = JSON.stringify([move.index, comparison, keys]);
-    if (!answers.has(question)) {
-      const owners = survey.ownersOf(trial, move.index, comparison, keys);
-      answers.set(question, owners.find((owner) => names.includes(owner)) ?? names[0] ?? "");
-    }
-    return answers.get(question) as string;
-  };
 }
 
 /** What a release would strand among the Nodes as they stand. */

@@ -4,6 +4,7 @@ import { NAMESPACE } from "../../api/keys.ts";
 import type { Node } from "../../api/node.ts";
 import { keyOf, nameOf } from "../../api/node.ts";
 import type { Pod } from "../../api/pod.ts";
+import { AUTOSCALER_STATUS, NODE_POOLS, resourceOf, SERVICES, selectingKinds } from "../../api/resources.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { dig, digText } from "../../base/json.ts";
 import { once, oncePer } from "../../base/once.ts";
@@ -12,8 +13,8 @@ import { clauseSets, daemonSetsIn, predicatesOf } from "../../policy/reads.ts";
 import type { ObjectClause } from "../../policy/schema/cluster-clauses.ts";
 import { isWorkload } from "../disrupt/evacuation/pods.ts";
 import { addReadiness, judgeObject, judgePending, judgeReadiness } from "../fit/answers.ts";
-import type { VolumeTerms } from "../fit/placement.ts";
-import { addVolumeTerms } from "../fit/placement.ts";
+import type { Catalog } from "../fit/catalog.ts";
+import { catalogOf } from "../fit/catalog.ts";
 import { asPendingPod, daemonSetOf, isUnschedulable, matchesPod, tolerationsAmong } from "../fit/pods.ts";
 import { questionId, questionsIn } from "../inspect/predicate/cluster.ts";
 import { addReadyPod } from "../inspect/predicate/daemon-pods.ts";
@@ -27,11 +28,14 @@ import type {
   Pools,
   Question,
   ReadyPod,
+  Selectors,
   Verdict,
   Workloads,
 } from "../model/index.ts";
+import { growthOf } from "./autoscalers.ts";
 import { CONTROLLERS } from "./controllers.ts";
 import { createDependents } from "./dependents.ts";
+import { addSelectors } from "./selectors/selectors.ts";
 import { finishSteps } from "./steps.ts";
 import { surveyHomes } from "./turn.ts";
 
@@ -41,8 +45,8 @@ export function factsFrom(
   pools?: Pools,
 ): Facts | undefined {
   if (!workloads) return given;
-  const { pods, daemonSets, persistentVolumes = [], persistentVolumeClaims, objects = [] } = workloads;
-  const volumes = addVolumeTerms(new Map(), persistentVolumes, persistentVolumeClaims);
+  const { pods, daemonSets, objects = [] } = workloads;
+  const catalog = once(() => catalogOf(workloads));
   const byId = new Map(daemonSets?.map((daemonSet) => [keyOf(daemonSet), daemonSet]));
   const named = [
     ...[...policy.groups, ...(policy.rollouts?.written.groups ?? [])]
@@ -58,7 +62,7 @@ export function factsFrom(
     const ready = readyPods.get(daemonSetOf(pod) ?? "");
     if (ready) addReadyPod(ready, pod);
   }
-  const pending = pods.filter(isUnschedulable).map((pod) => asPendingPod(pod, volumes));
+  const pending = pods.filter(isUnschedulable).map((pod) => asPendingPod(pod, catalog()));
   function answer(question: Question): Verdict {
     if (question.kind === "object") return judgeObject(question.object, findObject(objects, question.object));
     const { pods: selector } = question;
@@ -75,7 +79,14 @@ export function factsFrom(
     ...given,
   };
 
-  const dependents = once(() => dependentsAmong(workloads, volumes));
+  const dependents = once(() => dependentsAmong(workloads, catalog()));
+  const selectors = once(() => selectorsAmong(workloads));
+  const canGrow = once(() =>
+    growthOf(
+      objects.filter((object) => resourceOf(object) === NODE_POOLS),
+      findObject(objects, { apiVersion: "v1", kind: "ConfigMap", ...AUTOSCALER_STATUS }),
+    ),
+  );
   const homes = oncePer((under: AcceptedPolicy) =>
     finishSteps(surveyHomes({ policy: under, now, facts: { ...facts, pods: known } })),
   );
@@ -83,6 +94,12 @@ export function factsFrom(
     // Most sweeps have no edit that asks for them.
     get dependents() {
       return dependents();
+    },
+    get selectors() {
+      return selectors();
+    },
+    get canGrow() {
+      return canGrow();
     },
     fleet: [...fleet.values()].map(keep),
     pools,
@@ -102,7 +119,10 @@ export function questionsOf({ groups }: Policy): Question[] {
   );
 }
 
-function findObject(objects: readonly JsonObject[], { apiVersion, kind, namespace, name }: ObjectClause): unknown {
+function findObject(
+  objects: readonly JsonObject[],
+  { apiVersion, kind, namespace, name }: ObjectClause,
+): JsonObject | undefined {
   return objects.find(
     (object) =>
       object.apiVersion === apiVersion &&
@@ -112,14 +132,25 @@ function findObject(objects: readonly JsonObject[], { apiVersion, kind, namespac
   );
 }
 
-function dependentsAmong({ pods, daemonSets = [], objects = [] }: Workloads, volumes: VolumeTerms): Dependents {
+function selectorsAmong({ objects = [], dependents }: Workloads): Selectors {
+  const [selectors, kinds] = [{ dependents: [], unknown: [] }, selectingKinds(dependents)];
+  for (const object of objects) {
+    const resource = (object.kind !== "Pod" && resourceOf(object)) || "";
+    const fields = kinds.get(resource);
+    const metadata = { namespace: resource === SERVICES ? "default" : undefined, ...(object.metadata as object) };
+    if (fields) addSelectors(selectors, { resource, kind: object.kind as string, fields }, { ...object, metadata });
+  }
+  return selectors;
+}
+
+function dependentsAmong({ pods, daemonSets = [], objects = [] }: Workloads, catalog: Catalog): Dependents {
   const dependents = createDependents();
-  const runtimeClasses = objects.filter((object) => isOfKind(object, "node.k8s.io", "RuntimeClass"));
+
   for (const [kind, { apiGroup }] of Object.entries(CONTROLLERS)) {
     const controllers = kind === "DaemonSet" ? daemonSets : objects.filter((one) => isOfKind(one, apiGroup, kind));
-    for (const controller of controllers) dependents.addController(kind, controller, { volumes, runtimeClasses });
+    for (const controller of controllers) dependents.addController(kind, controller, catalog);
   }
-  for (const pod of pods) dependents.addPod(pod, volumes);
+  for (const pod of pods) dependents.addPod(pod, catalog);
   dependents.isWhole = true;
   return dependents;
 }

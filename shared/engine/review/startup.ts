@@ -4,11 +4,12 @@ import { taintId } from "../../api/keys.ts";
 import { canonicalJson } from "../../base/json.ts";
 import { clauseSets, daemonSetsIn } from "../../policy/reads.ts";
 import type { StartupTaint } from "../../policy/schema/node-group.ts";
-import { findMisfit } from "../fit/fit.ts";
+import { findShapeMisfit } from "../fit/fit.ts";
+import { mayStrand } from "../fit/leave.ts";
 import { describeWorkload } from "../fit/pods.ts";
 import { STARTUP_TAINT } from "../fit/stranded.ts";
 import { evaluate } from "../inspect/predicate/evaluate.ts";
-import type { Dependent, Facts, Finding, GroupEdit, Need, Site, Workload } from "../model/index.ts";
+import type { Dependent, Facts, Finding, GroupEdit, Need, Site, Steps, Workload } from "../model/index.ts";
 import type { Outlook } from "./outlook.ts";
 import { standingOf } from "./outlook.ts";
 
@@ -50,8 +51,22 @@ export function tryOn(trial: StartupTrial, outlook: Outlook, addsLabel: boolean)
   return [];
 }
 
+export function* judgeStartupTaints(
+  { startup, edits }: { startup: readonly StartupTrial[]; edits: readonly GroupEdit[] },
+  facts: Facts,
+): Steps<Finding[]> {
+  const needs = startup.flatMap(daemonSetsOf).flatMap((of): Need[] => [
+    { kind: "controllers", of },
+    { kind: "readyPods", daemonSet: `${of.namespace}/${of.name}` },
+  ]);
+  if (needs.length > 0) yield needs;
+  const isWaived = (finding: Finding): boolean =>
+    mayStrand(finding, undefined, { waived: edits.find(({ name }) => name === finding.group)?.leave.waived });
+  return startup.flatMap((one) => judgeTrial(one, facts) ?? []).filter((finding) => !isWaived(finding));
+}
+
 /** The DaemonSets that the `until` names. */
-export function daemonSetsOf({ taint: { until = {} } }: StartupTrial): Workload[] {
+function daemonSetsOf({ taint: { until = {} } }: StartupTrial): Workload[] {
   return daemonSetsIn(until).map(asDaemonSet);
 }
 
@@ -60,14 +75,14 @@ function asDaemonSet(id: string): Workload {
   return { namespace, kind: "DaemonSet", name };
 }
 
-export function judgeTrial(trial: StartupTrial, facts: Facts): Finding | undefined {
+function judgeTrial(trial: StartupTrial, facts: Facts): Finding | undefined {
   const { group, taint, sites, isMet, unmet } = trial;
   const find = (workload: Workload): Dependent | undefined => facts.pods?.dependents.get(describeWorkload(workload));
   const ofDaemonSets = (taint.until?.daemonSets ?? []).map((id) => {
     if (facts.missingDaemonSets?.has(id)) return `it waits for the DaemonSet ${id}, which does not exist`;
     const placement = find(asDaemonSet(id))?.template?.placement;
     const misfits = sites.map(
-      (site) => placement && findMisfit(placement, { ...site, taints: [...site.taints, taint] }),
+      (site) => placement && findShapeMisfit(placement, { ...site, taints: [...site.taints, taint] }),
     );
     return misfits.every(Boolean) && misfits[0] && `it waits for the DaemonSet ${id}, and ${misfits[0].why}`;
   });

@@ -2,10 +2,11 @@
 
 import type { Field, NodeFields } from "../../api/fields.ts";
 import { FIELDS } from "../../api/fields.ts";
+import { NO_LOAD_BALANCER_LABEL } from "../../api/keys.ts";
 import type { Group } from "../../policy/policy.ts";
 import { createPolicy } from "../../policy/policy.ts";
 import { conditionalRevisionOf } from "../../policy/revision.ts";
-import { siteOf } from "../fit/fit.ts";
+
 import { inspectNode } from "../inspect/inspect.ts";
 import { wouldSelect } from "../inspect/predicate/selector.ts";
 import { isJoinTaint } from "../inspect/taint-claims.ts";
@@ -24,7 +25,7 @@ import type {
   Steps,
 } from "../model/index.ts";
 import { differingKeys } from "../shape/change.ts";
-import { createFleetLabels } from "./fleet-labels.ts";
+import { createFleetSites } from "./fleet-sites.ts";
 import type { Outlook, OutlookInput } from "./outlook.ts";
 import { outlookOf, replacementOf, standingOf } from "./outlook.ts";
 import { asNode, nodeSelectedBy, PLATFORM_LABELS } from "./pools.ts";
@@ -63,6 +64,9 @@ export interface Trial {
   homes: Map<number, SurveyedHome>;
   /** The Nodes that could lose a pod. */
   changed: Record<Comparison, SurveyedMove[]>;
+  /** Whether a label changes on any Node, and the labels that a running one loses, or has with another value. */
+  changesLabels: boolean;
+  takenLabels: Set<string>;
   /** The running Nodes that would be written to. */
   written: Set<number>;
   startup: StartupTrial[];
@@ -88,6 +92,8 @@ interface Outcome {
   home: SurveyedHome;
   /** The comparisons in which it could lose a pod. */
   losing: readonly Comparison[];
+  changesLabels: boolean;
+  takenLabels: readonly string[];
   isWritten: boolean;
 }
 
@@ -175,12 +181,11 @@ export function* surveyFleet(input: SurveyInput): Steps<Survey> {
     return { today, tomorrow, needs: needsOf([today, tomorrow]) };
   }
 
-  const labels = createFleetLabels();
+  const sites = createFleetSites();
   const homes: (SurveyedHome | undefined)[] = [];
   function asHome(index: number, { today, tomorrow }: Record<Comparison, Outlook>): SurveyedHome {
-    const { name, standing } = members[index] as Member;
-    const site = ({ fields }: Outlook): Site =>
-      siteOf(name, { labels: labels.add(index, fields.labels), taints: fields.taints });
+    const { standing } = members[index] as Member;
+    const site = ({ fields, view }: Outlook): Site => sites.add(index, view.node, fields);
     return {
       standing: standing ?? standingOf(today),
       today: standing ? undefined : site(today),
@@ -209,9 +214,16 @@ export function* surveyFleet(input: SurveyInput): Steps<Survey> {
       if (needs.length > 0 && tryOn(one, after.today, addsLabel).length > 0) one.isMet = true;
     }
     const differs = (field: Field): boolean => differingKeys(view.live[field], fields[field]).length > 0;
+    const [today, tomorrow] = COMPARISONS.map((one) =>
+      differingKeys(before[one].fields.labels, after[one].fields.labels),
+    ) as [string[], string[]];
+    const labels = { today, tomorrow };
+    const isTaken = (key: string): boolean => before.today.fields.labels.has(key) !== (key === NO_LOAD_BALANCER_LABEL);
     return {
       home,
-      losing: COMPARISONS.filter((comparison) => mayLosePods(before[comparison].fields, after[comparison].fields)),
+      losing: COMPARISONS.filter((one) => labels[one].length > 0 || gainsTaint(before[one].fields, after[one].fields)),
+      changesLabels: today.length + tomorrow.length > 0,
+      takenLabels: isNode ? today.filter(isTaken) : [],
       isWritten: isNode && !view.isJoining && FIELDS.some(differs),
     };
   }
@@ -231,6 +243,8 @@ export function* surveyFleet(input: SurveyInput): Steps<Survey> {
         edits: own,
         homes: new Map(),
         changed: { today: [], tomorrow: [] },
+        changesLabels: false,
+        takenLabels: new Set(),
         written: new Set(),
         startup,
       };
@@ -245,6 +259,8 @@ export function* surveyFleet(input: SurveyInput): Steps<Survey> {
         trial.homes.set(index, outcome.home);
         for (const comparison of outcome.losing)
           trial.changed[comparison].push(...[moveOf(index, outcome.home, comparison)].flat());
+        trial.changesLabels ||= outcome.changesLabels;
+        for (const key of outcome.takenLabels) trial.takenLabels.add(key);
         if (outcome.isWritten) trial.written.add(index);
       }
       return trial;
@@ -276,8 +292,8 @@ export function* surveyFleet(input: SurveyInput): Steps<Survey> {
 
 export const COMPARISONS: readonly Comparison[] = ["today", "tomorrow"];
 
-function mayLosePods(before: NodeFields, after: NodeFields): boolean {
+function gainsTaint(before: NodeFields, after: NodeFields): boolean {
   const isNew = ([id, value]: [string, string]): boolean =>
     before.taints.get(id) !== value && !id.endsWith(":PreferNoSchedule");
-  return differingKeys(before.labels, after.labels).length > 0 || [...after.taints].some(isNew);
+  return [...after.taints].some(isNew);
 }

@@ -19,7 +19,7 @@ import type {
   Steps,
   StoredRollouts,
 } from "../model/index.ts";
-import { isDisplaced } from "../review/demands.ts";
+import { whyDisplaced } from "../review/demands.ts";
 import type { Judgement } from "../review/review.ts";
 import { judge } from "../review/review.ts";
 import type { EditSet } from "../review/sets.ts";
@@ -41,14 +41,16 @@ export interface ReviewInput extends StoredRollouts, Pick<SurveyInput, "facts" |
   only?: string;
   /** That edit is accepted whatever it strands. */
   isWaived?: boolean;
-  /** The groups whose first dependent a sweep has seen a home for. */
-  sawHome?: ReadonlySet<string>;
+  /** By group, how many homes a sweep has seen for its first dependent, if that is more than before. */
+  sawHomes?: ReadonlyMap<string, number>;
 }
 
 export interface Reviewed {
   states: Map<string, RolloutState>;
   /** All that holds an edit, or has just been waived. */
   found: Finding[];
+  /** About the edits that are accepted. */
+  warnings?: string[];
 }
 
 /** `input.states` are from `withWritten`. */
@@ -61,7 +63,7 @@ export function* reviewEdits(input: ReviewInput): Steps<Reviewed> {
   const edits = [...pending].map(([name, edit]) => editOf(name, edit, input));
   const survey = yield* surveyOf(edits, input);
   const basis = basisOf(written, states);
-  const found: Finding[] = [];
+  const [found, warnings]: [Finding[], string[]] = [[], []];
 
   function accept(set: EditSet, trial: Trial, waived: readonly Finding[] = []): void {
     const needsTurn = needsTurns(set, trial, facts.pods.dependents);
@@ -81,7 +83,7 @@ export function* reviewEdits(input: ReviewInput): Steps<Reviewed> {
       const own = judgement.found.toSorted((a, b) => Number(b.group === name) - Number(a.group === name));
       const next =
         reason === "WorkloadStranded"
-          ? { ...holdFor(edit, own), sawHome: input.sawHome?.has(name) || undefined }
+          ? { ...holdFor(edit, own), sawHomes: input.sawHomes?.get(name) }
           : { edit, reason, stranded: [...(known?.findings ?? [])], why: judgement.unreadable };
       // A pause keeps a hold from ending, and is no news about it.
       const kept = reason === "Paused" && earlier?.reason === "WorkloadStranded" ? earlier : next;
@@ -104,7 +106,7 @@ export function* reviewEdits(input: ReviewInput): Steps<Reviewed> {
     const judgement = yield* judge(all, survey, input);
     if (judgement.found.length === 0 && !judgement.unreadable) {
       for (const set of open) accept(set, all);
-      return { states, found };
+      return { states, found, warnings: judgement.warnings };
     }
   }
 
@@ -116,12 +118,13 @@ export function* reviewEdits(input: ReviewInput): Steps<Reviewed> {
     for (const set of open) {
       const trial = yield* survey.attempt(set);
       const isPaused = !isAllowed(set, trial);
-      const judgement = isPaused && !isThorough ? { found: [] } : yield* judge(trial, survey, input);
+      const judgement: Judgement = isPaused && !isThorough ? { found: [] } : yield* judge(trial, survey, input);
 
       if (!judgement.unreadable && !isPaused && (isWaived || judgement.found.length === 0)) {
         accept(set, trial, judgement.found);
         survey.land(trial);
         found.push(...judgement.found);
+        warnings.push(...(judgement.warnings ?? []));
         continue;
       }
       hold(
@@ -133,7 +136,7 @@ export function* reviewEdits(input: ReviewInput): Steps<Reviewed> {
       left.push(set);
     }
     open = left;
-    if (open.length === tried || open.length === 0) return { states, found: found.concat(held) };
+    if (open.length === tried || open.length === 0) return { states, found: found.concat(held), warnings };
   }
   return { states, found };
 }
@@ -144,7 +147,7 @@ function needsTurns({ edits, members }: EditSet, { written, changed }: Trial, de
     return members.some((index) => written.has(index));
   const own = new Set(members);
   const displaces = (move: Move): boolean =>
-    !!dependents.on(move.before.name)?.some((demand) => isDisplaced(demand, move, dependents));
+    !!dependents.on(move.before.name)?.some((demand) => whyDisplaced(demand, move, dependents));
   return changed.today.some((move) => own.has(move.index) && displaces(move));
 }
 

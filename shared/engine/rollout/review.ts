@@ -4,15 +4,7 @@ import type { Policy } from "../../policy/policy.ts";
 import { shapeIdOf } from "../../policy/revision.ts";
 import { inspectNode } from "../inspect/inspect.ts";
 import { ownersIn } from "../inspect/record/record.ts";
-import type {
-  AcceptedPolicy,
-  Finding,
-  FleetInput,
-  RolloutState,
-  RolloutStates,
-  Steps,
-  StoredRollouts,
-} from "../model/index.ts";
+import type { AcceptedPolicy, FleetInput, RolloutState, RolloutStates, Steps, StoredRollouts } from "../model/index.ts";
 import { finishSteps } from "../review/steps.ts";
 import type { Reviewed, ReviewInput } from "./accept.ts";
 import { acceptSet, reviewEdits } from "./accept.ts";
@@ -31,10 +23,10 @@ export function* reviewPolicy(step: ReviewStep): Steps<Reviewed> {
   const noted = { ...step, states: withWritten(written, step.states) };
   const stops = again ? yield* reviewStops(noted) : { states: noted.states, found: [] };
   const isDue = again || hasUnseenEdit(written, stops.states);
-  const edits = isDue ? yield* reviewEdits({ ...noted, states: stops.states }) : { ...stops, found: [] };
+  const edits: Reviewed = isDue ? yield* reviewEdits({ ...noted, states: stops.states }) : { ...stops, found: [] };
   const shapes = withWrittenShapes(written, step.shapes);
   const states = yield* reviewRetreats({ ...noted, states: edits.states, shapes });
-  return { states, found: [...stops.found, ...edits.found] };
+  return { ...edits, states, found: [...stops.found, ...edits.found] };
 }
 
 /** The shapes with those that are written now, any of which a review may accept. */
@@ -42,11 +34,13 @@ export function withWrittenShapes({ groups }: Policy, shapes: StoredRollouts["sh
   return new Map([...shapes, ...groups.map(({ spec }) => [shapeIdOf(spec), spec] as const)]);
 }
 
-/** For a caller with no cluster. Nothing is known to be accepted, so the review starts from the Nodes as they stand. */
-export function reviewInMemory({ policy, now, facts }: Pick<FleetInput, "policy" | "now" | "facts">): {
+/** A review whose verdicts are not stored. */
+export interface Previewed extends Omit<Reviewed, "states"> {
   policy: AcceptedPolicy;
-  found: Finding[];
-} {
+}
+
+/** For a caller with no cluster. Nothing is known to be accepted, so the review starts from the Nodes as they stand. */
+export function reviewInMemory({ policy, now, facts }: Pick<FleetInput, "policy" | "now" | "facts">): Previewed {
   const pods = facts?.pods;
   if (!pods?.fleet || policy.rollouts) return { policy, found: [] };
   const known = new Map<string, RolloutState>();
@@ -61,15 +55,15 @@ export function reviewInMemory({ policy, now, facts }: Pick<FleetInput, "policy"
   }
   const written = { ...policy, pause: undefined };
   const input = { written, states: known, shapes: new Map(), facts: { ...facts, pods }, now, isThorough: true };
-  const { states, found } = finishSteps(reviewPolicy(input));
-  if (found.length === 0) return { policy, found };
+  const { states, found, warnings } = finishSteps(reviewPolicy(input));
+  if (found.length === 0) return { policy, found, warnings };
   // No sweep has begun these rollouts, so no Node has come after one.
   const accepted = [...states].flatMap(([name, state]) =>
     policy.invalid.some((group) => group.name === name)
       ? []
       : [[name, { ...state, since: undefined, joins: targetOf(state) }] as const],
   );
-  return { policy: acceptedPolicy(policy, { states: new Map(accepted), shapes: new Map() }), found };
+  return { policy: acceptedPolicy(policy, { states: new Map(accepted), shapes: new Map() }), found, warnings };
 }
 
 /** The states for a webhook that no sweep serves: an edit that no review has seen counts as accepted. */

@@ -43,7 +43,7 @@ export function* reviewStops(input: ReviewInput): Steps<Reviewed> {
     const dates = {
       at: timestamp(now),
       basis: basisOf(written, states),
-      sawHome: input.sawHome?.has(name) || undefined,
+      sawHomes: input.sawHomes?.get(name),
     };
     const stop = judgement.found.length > 0 ? { ...holdFor(hold.edit, judgement.found), ...dates } : undefined;
     states.set(name, { ...state, stop, halted: stop && state.halted });

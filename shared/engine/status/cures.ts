@@ -5,8 +5,9 @@ import type { Taint } from "../../api/node.ts";
 import { type DaemonSet, tolerates } from "../../api/pod.ts";
 import type { Group } from "../../policy/policy.ts";
 import type { Predicate } from "../../policy/schema/predicate.ts";
-import { removes } from "../fit/fit.ts";
+import { createCatalog } from "../fit/catalog.ts";
 import { placementOf } from "../fit/placement.ts";
+import { removes } from "../fit/rules/taints.ts";
 import { formatTaint } from "../shape/change.ts";
 
 export interface BlockedCure {
@@ -81,6 +82,6 @@ function neededBy({ daemonSets = [], anyOf = [], not }: Predicate, wanted: boole
 function keepsOff(taint: Taint, daemonSet: DaemonSet | undefined): boolean {
   if (!daemonSet?.spec?.template?.spec || taint.effect === "PreferNoSchedule" || isManagedTaint(taint.key))
     return false;
-  const { tolerations } = placementOf({ metadata: {} }, new Map(), daemonSet);
+  const { tolerations } = placementOf({ metadata: {}, spec: daemonSet.spec.template.spec }, createCatalog());
   return !tolerations.some((toleration) => tolerates(toleration, taint)) || removes(taint, tolerations);
 }

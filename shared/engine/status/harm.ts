@@ -2,12 +2,13 @@
 
 import { editFields, fieldsOf } from "../../api/fields.ts";
 import { splitTaintId, taintId } from "../../api/keys.ts";
-import { keyOf, type Node, nameOf, type Taint } from "../../api/node.ts";
-import { controllerOf, type DaemonSet, type Pod, toleratesForGood } from "../../api/pod.ts";
-import { findDisplacement, mayDisplace, siteOf, whyUnfit } from "../fit/fit.ts";
-import { placementOf, type VolumeTerms } from "../fit/placement.ts";
-import { daemonSetOf, needsHome } from "../fit/pods.ts";
-import type { NodePlan, Site } from "../model/index.ts";
+import { keyOf, type Node, type Taint } from "../../api/node.ts";
+import { type Pod, toleratesForGood } from "../../api/pod.ts";
+import { findShapeMisfit, mayDisplace, siteOfNode } from "../fit/fit.ts";
+import { daemonSetOf, describeWorkload } from "../fit/pods.ts";
+import { bySelector } from "../fit/rules/selector.ts";
+import type { Demand, Dependents, NodePlan, Site } from "../model/index.ts";
+import { nextDemandsOf, successorOf } from "../review/demands.ts";
 import { fieldOf } from "../shape/change.ts";
 
 /** A pod that fits its Node now, and would not afterwards. */
@@ -34,15 +35,16 @@ export interface Prospect {
   taints: (Taint & { isEvicted: boolean })[];
   before: Site;
   after: Site;
+  mayDisplace: boolean;
 }
 
-/** `undefined` if nothing in the plan can displace a pod. */
+/** `undefined` if no label or taint changes. */
 export function prospectOf(node: Node, { changes, waiting, record }: NodePlan): Prospect | undefined {
   const staged = (record.eviction?.taints ?? []).map(
     ({ key, value }) => ({ kind: "taint", key: taintId({ key, effect: "NoExecute" }), to: value, reason: "" }) as const,
   );
   const all = [...changes, ...waiting.flatMap((entry) => entry.changes ?? []), ...staged];
-  if (!all.some(mayDisplace)) return undefined;
+  if (!all.some(({ kind }) => kind === "label" || kind === "taint")) return undefined;
   // Drover evicts ahead of every such taint but one that lands with this very patch.
   const taints = all.flatMap(({ kind, key, to: value }) =>
     kind === "taint" && value !== undefined && key.endsWith(":NoExecute")
@@ -55,30 +57,35 @@ export function prospectOf(node: Node, { changes, waiting, record }: NodePlan): 
     const field = fieldOf(change);
     return field && !isStandIn(change.key) ? { field, key: change.key, value: change.to } : [];
   });
-  const [name, fields] = [nameOf(node), fieldsOf(node)];
-  return { taints, before: siteOf(name, fields), after: siteOf(name, editFields(fields, edits)) };
+  const [before, after] = [siteOfNode(node), siteOfNode(node, editFields(fieldsOf(node), edits))];
+  return { taints, before, after, mayDisplace: all.some(mayDisplace) };
 }
 
-/** `daemonSet` is the pod's own, if it has one. */
-export function whyDisplaced(
-  pod: Pod,
-  prospect: Prospect,
-  volumes: VolumeTerms,
-  daemonSet: DaemonSet | undefined,
-): string | undefined {
-  if (!needsHome(pod)) return undefined;
-  const fixedTo = controllerOf(pod) ? undefined : pod.spec?.nodeName;
-  return findDisplacement({ placement: placementOf(pod, volumes, daemonSet), fixedTo }, prospect)?.why;
+/** By DaemonSet, the Nodes on which it has no pod now, and would have one. */
+export function findStarts(prospects: readonly Prospect[], dependents: Dependents): Map<string, string[]> {
+  const starts = new Map<string, string[]>();
+  for (const dependent of dependents.all()) {
+    const [{ placement } = {}] = dependent.kind === "DaemonSet" ? nextDemandsOf(dependent, dependents) : [];
+    const gained = prospects.filter(
+      ({ before, after }) => placement && findShapeMisfit(placement, before) && !findShapeMisfit(placement, after),
+    );
+    if (gained.length > 0)
+      starts.set(
+        describeWorkload(dependent),
+        gained.map(({ after }) => after.name),
+      );
+  }
+  return starts;
 }
 
 export function harmTo(
   pod: Pod,
+  demand: Demand,
   { taints, before, after }: Prospect,
-  daemonSet: DaemonSet | undefined,
+  dependents: Dependents,
 ): Omit<Harm, "budgets"> | undefined {
-  if (!needsHome(pod)) return undefined;
   const owner = daemonSetOf(pod);
-  const fits = (site: Site): boolean => !whyUnfit(placementOf(pod, new Map(), daemonSet), { ...site, taints: [] });
+  const fits = (site: Site): boolean => !bySelector(successorOf(demand, dependents).placement, site);
   if (owner && fits(before) && !fits(after)) return { pod: keyOf(pod), by: "label", cause: owner };
   const harmful = taints.filter((taint) => !toleratesForGood(pod, taint));
   const taint = harmful.find(({ isEvicted }) => !isEvicted) ?? harmful[0];

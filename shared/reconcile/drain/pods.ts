@@ -11,9 +11,9 @@ import {
   describeHomeless,
   type Evacuation,
   forecastDrain,
-  type Home,
   holdsDrain,
   needsHome,
+  type Site,
   type SortedPod,
   sortPods,
 } from "../../engine/index.ts";
@@ -22,7 +22,6 @@ import { listAll } from "../../kube/list.ts";
 import { inNamespace } from "../../kube/paths.ts";
 import { listPodsOn } from "../../kube/pods.ts";
 import { currentTime, type ReconcileContext } from "../context.ts";
-import { volumesFor } from "../facts/fetcher.ts";
 
 export interface PodsOnNode {
   pods: SortedPod[];
@@ -53,7 +52,7 @@ export async function previewDrain(
   context: ReconcileContext,
   node: Node,
   order: Evacuation,
-  homes?: readonly Home[],
+  homes?: readonly Site[],
 ): Promise<DrainPreview> {
   const { pods, doubts } = await readPodsOn(context, node, order).catch((error) => ({
     pods: [],
@@ -66,17 +65,17 @@ export async function previewDrain(
 }
 
 /** A pod with no controller is not made again, and so needs no Node. */
-async function findHomeless(
+export async function findHomeless(
   { lookup }: ReconcileContext,
   sorted: readonly SortedPod[],
-  homes: readonly Home[],
+  homes: readonly Site[],
 ): Promise<string[]> {
   const pods = sorted
     .filter(holdsDrain)
     .map(({ pod }) => pod)
     .filter((pod) => needsHome(pod) && controllerOf(pod) && !daemonSetOf(pod));
-  return volumesFor(pods, lookup).then(
-    (volumes) => pods.flatMap((pod) => describeHomeless(pod, volumes, homes) ?? []),
+  return lookup.catalogFor(pods).then(
+    (catalog) => pods.flatMap((pod) => describeHomeless(pod, catalog, homes) ?? []),
     (error) => [`it is not known whether the pods have another Node: ${messageOf(error)}`],
   );
 }

@@ -2,14 +2,13 @@
 
 import type { Pod } from "../../api/pod.ts";
 import { messageOf } from "../../base/errors.ts";
-import { once, oncePer } from "../../base/once.ts";
+import { oncePer } from "../../base/once.ts";
 import type { DependentsReader, Workload } from "../../engine/index.ts";
-import { CONTROLLERS, createDependents, describeWorkload, nextPodOf, runtimeClassOf } from "../../engine/index.ts";
-import { listAll, listPages } from "../../kube/list.ts";
+import { CONTROLLERS, createDependents, describeWorkload, nextPodOf } from "../../engine/index.ts";
+import { listPages } from "../../kube/list.ts";
 import { PATHS } from "../../kube/paths.ts";
 import { listPodsOn } from "../../kube/pods.ts";
 import type { FactSources, KnownFacts } from "./fetcher.ts";
-import { volumesFor } from "./fetcher.ts";
 
 /** Past this many Nodes, and a fifth of the fleet, one list of all pods is cheaper than one for each. */
 const MIN_LISTS = 50;
@@ -43,8 +42,8 @@ export function fetchDependents(_: unknown, sources: FactSources): Promise<void>
       const dependents = createDependents();
       await readControllers({ ...sources, kube }, dependents);
       for await (const { items } of listPages<Pod>(kube, PATHS.pods, { query: { fieldSelector: UNFINISHED } })) {
-        const volumes = await volumesFor(items, sources);
-        for (const pod of items) dependents.addPod(pod, volumes);
+        const catalog = await sources.catalogFor(items);
+        for (const pod of items) dependents.addPod(pod, catalog);
       }
       return Object.assign(dependents, { isWhole: true });
     });
@@ -58,8 +57,8 @@ export function fetchResidents({ node }: { node: string }, sources: FactSources)
   const { dependents } = pods;
   return readOnce(pods, nodes, node, async () => {
     const residents = await listPodsOn(sources.kube, node);
-    const volumes = await volumesFor(residents, sources);
-    for (const pod of residents) dependents.addPod(pod, volumes);
+    const catalog = await sources.catalogFor(residents);
+    for (const pod of residents) dependents.addPod(pod, catalog);
     dependents.coverNode(node);
   });
 }
@@ -77,21 +76,20 @@ export async function fetchControllers({ of }: { of?: Workload }, sources: FactS
 
 /** One controller is read by a list too, so that Drover needs no other right. */
 export async function readControllers(
-  sources: Pick<FactSources, "kube" | "volumes">,
+  sources: Pick<FactSources, "kube" | "catalogFor">,
   dependents: DependentsReader,
   only?: Workload,
 ): Promise<void> {
   const { kube } = sources;
-  const listRuntimeClasses = once(() => listAll(kube, PATHS.runtimeClasses));
+
   for (const [kind, { apiGroup, resource }] of Object.entries(CONTROLLERS)) {
     if (only && only.kind !== kind) continue;
     const path = `/apis/${apiGroup}/v1/${only ? `namespaces/${encodeURIComponent(only.namespace)}/` : ""}${resource}`;
     const query = only && { fieldSelector: `metadata.name=${only.name}` };
     for await (const { items } of listPages(kube, path, { query })) {
       const pods = items.flatMap((controller) => nextPodOf(kind, controller) ?? []);
-      const runtimeClasses = pods.some(runtimeClassOf) ? await listRuntimeClasses() : [];
-      const volumes = await volumesFor(pods, sources);
-      for (const controller of items) dependents.addController(kind, controller, { volumes, runtimeClasses });
+      const catalog = await sources.catalogFor(pods);
+      for (const controller of items) dependents.addController(kind, controller, catalog);
     }
   }
 }

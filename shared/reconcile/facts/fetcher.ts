@@ -1,19 +1,22 @@
 /** What every fetcher has in common. */
 
-import type { DaemonSet, Pod, Toleration } from "../../api/pod.ts";
+import type { DaemonSet, Toleration } from "../../api/pod.ts";
 import type { Clock } from "../../base/clock.ts";
-import type { DependentsReader, Homes, RefusedChange, Verdict } from "../../engine/index.ts";
-import {
-  claimsOf,
-  type Facts,
-  type Need,
-  type NodePlan,
-  type PodFacts,
-  type ReadyNodes,
-  type VolumeTerms,
+import type {
+  DependentsReader,
+  Facts,
+  Homes,
+  Need,
+  NodePlan,
+  PodFacts,
+  ReadyNodes,
+  RefusedChange,
+  Verdict,
 } from "../../engine/index.ts";
 import type { KubeClient } from "../../kube/client.ts";
+import type { Discovery } from "../../kube/discovery.ts";
 import type { Policy } from "../../policy/policy.ts";
+import type { CatalogReader } from "./catalog.ts";
 
 export interface KnownFacts extends Facts {
   readyPods: Map<string, ReadyNodes>;
@@ -35,8 +38,9 @@ export interface FactSources {
 
   facts: KnownFacts;
   daemonSet(id: string): Promise<DaemonSet | undefined>;
-  /** The node affinity of the cluster's volumes. */
-  volumes(): Promise<VolumeTerms>;
+  discover: Discovery;
+  /** With all that these pods name. */
+  catalogFor: CatalogReader;
   /** The lookup whose answers hold for every Node. That is this one, unless it is for a single Node. */
   fleet(): FactLookup;
   /** The answers need hold only for this Node. */
@@ -45,16 +49,6 @@ export interface FactSources {
 
 /** Adds the answer to `sources.facts`, or throws. `policy` is the one that the plan was made with. */
 export type Fetcher<N extends Need> = (need: N, sources: FactSources, policy: Policy) => Promise<void>;
-
-const NO_VOLUMES: VolumeTerms = new Map();
-
-/** The volumes are listed only once a pod has one. */
-export async function volumesFor(
-  pods: readonly Pod[],
-  { volumes }: Pick<FactSources, "volumes">,
-): Promise<VolumeTerms> {
-  return pods.some((pod) => claimsOf(pod).length > 0) ? volumes() : NO_VOLUMES;
-}
 
 export interface FactLookup extends FactSources {
   /** A lookup that lists only this Node's pods. */

@@ -1,30 +1,23 @@
 /** Fetches the facts that plans need, and only those. Each question is put once in a call, however many Nodes have it. */
 
-import type { PersistentVolume } from "../../api/pod.ts";
 import { mapLimited } from "../../base/async.ts";
 import { messageOf } from "../../base/errors.ts";
-import { once } from "../../base/once.ts";
+import { oncePerKey } from "../../base/once.ts";
 import type { Homes } from "../../engine/index.ts";
-import {
-  addVolumeTerms,
-  createDependents,
-  digestOfShapes,
-  type Need,
-  type NodeTerms,
-  type VolumeTerms,
-} from "../../engine/index.ts";
-import type { KubeClient } from "../../kube/client.ts";
-import { listPages } from "../../kube/list.ts";
-import { PATHS } from "../../kube/paths.ts";
+import { createDependents, digestOfShapes, type Need } from "../../engine/index.ts";
+import { createDiscovery } from "../../kube/discovery.ts";
 import { getDaemonSet } from "../../kube/pods.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { fetchAnswer } from "./answers.ts";
+import { fetchAutoscalers } from "./autoscalers.ts";
+import { createCatalogReader } from "./catalog.ts";
 import { fetchControllers, fetchDependents, fetchResidents } from "./dependents.ts";
 import type { FactLookup, FactSources, Fetcher, KnownFacts } from "./fetcher.ts";
 import { fetchFleet, fetchHomes, fetchPools } from "./fleet.ts";
 import { fetchOccupancy } from "./occupancy.ts";
 import { fetchPendingPods } from "./pending-pods.ts";
 import { fetchReadyPods } from "./ready-pods.ts";
+import { fetchSelectors } from "./selectors.ts";
 import { fetchTolerations } from "./tolerations.ts";
 
 /** Usage is counted under the ledger, and the pause is read along with the policy, so neither is looked up here. */
@@ -36,6 +29,8 @@ const FETCHERS: { [Kind in LookedUp["kind"]]: Fetcher<Extract<Need, { kind: Kind
   residents: fetchResidents,
   controllers: fetchControllers,
   dependents: fetchDependents,
+  selectors: fetchSelectors,
+  autoscalers: fetchAutoscalers,
   fleet: fetchFleet,
   pools: fetchPools,
   homes: fetchHomes,
@@ -64,6 +59,7 @@ export function createFactLookup(
   { kube, clock }: Pick<FactSources, "kube" | "clock">,
   pods = noPodsKnown(),
 ): FactLookup {
+  const discover = createDiscovery(kube);
   const fleet: FactLookup = lookupOver({
     kube,
     clock,
@@ -76,7 +72,8 @@ export function createFactLookup(
       pods,
     },
     daemonSet: oncePerKey((id) => getDaemonSet(kube, id)),
-    volumes: once(() => listVolumeTerms(kube)),
+    discover,
+    catalogFor: createCatalogReader(kube, discover),
     fleet: () => fleet,
   });
   return fleet;
@@ -132,20 +129,5 @@ function lookupOver(sources: FactSources, forStart: Fetches = new Map()): FactLo
           return { plans, failures: [...new Set(outcomes)].filter((why) => why !== undefined) };
       }
     },
-  };
-}
-
-async function listVolumeTerms(kube: KubeClient): Promise<VolumeTerms> {
-  const terms = new Map<string, NodeTerms>();
-  for await (const { items } of listPages<PersistentVolume>(kube, PATHS.persistentVolumes))
-    addVolumeTerms(terms, items);
-  return terms;
-}
-
-function oncePerKey<T>(ask: (key: string) => Promise<T>): (key: string) => Promise<T> {
-  const answers = new Map<string, Promise<T>>();
-  return (key) => {
-    if (!answers.has(key)) answers.set(key, ask(key));
-    return answers.get(key) as Promise<T>;
   };
 }

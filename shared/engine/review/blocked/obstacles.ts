@@ -1,0 +1,193 @@
+/** What keeps a pod that has no Node off one Node, and which part of that is Drover's doing. */
+
+import type { NodeFields } from "../../../api/fields.ts";
+import { fieldsOf, setOrDelete } from "../../../api/fields.ts";
+import { JOIN_TAINT, splitTaintId, taintId } from "../../../api/keys.ts";
+import type { Node, Taint } from "../../../api/node.ts";
+import { conditionOf, isCordoned, isReady, nameOf } from "../../../api/node.ts";
+import { once } from "../../../base/once.ts";
+import type { Policy } from "../../../policy/policy.ts";
+import { clauseSets } from "../../../policy/reads.ts";
+import type { Predicate } from "../../../policy/schema/predicate.ts";
+import { findUnfit } from "../../fit/fit.ts";
+import { labelsNeededBy } from "../../fit/placement.ts";
+import { allocatableOf } from "../../fit/requests.ts";
+import { describeTaint, keepsOff } from "../../fit/rules/taints.ts";
+import { inspectNode } from "../../inspect/inspect.ts";
+import { memberNames } from "../../inspect/membership/select.ts";
+import { isActive } from "../../inspect/record/reasons.ts";
+import { undo } from "../../inspect/record/record.ts";
+import type { NodeRecord, Placement, Site } from "../../model/index.ts";
+import type { PastEdit } from "./edits.ts";
+import { labelsBefore } from "./edits.ts";
+
+export interface Obstacle {
+  group: string;
+  /** A `template` has had the key for longer than the `edit` in question. A `window` ends by itself. */
+  cause: "template" | "edit" | "conditional" | "window" | "cordon" | "join";
+  /** Such as `the taint dedicated=db:NoSchedule`. */
+  what: string;
+  /** As far as the Node tells. */
+  since?: string;
+}
+
+/** A Node with what Drover knows of it. */
+export interface Member {
+  node: Node;
+  record: NodeRecord;
+  /** Highest rank first. */
+  groups: readonly string[];
+}
+
+const CORDON: Taint = { key: "node.kubernetes.io/unschedulable", effect: "NoSchedule" };
+const NOT_READY: Taint = { key: "node.kubernetes.io/not-ready", effect: "NoSchedule" };
+
+/** With every taint. Those that controllers add for a cordon and for readiness may lag, and so are made up here. */
+export function siteAsItStands(node: Node): Site {
+  const own = (node.spec?.taints ?? []).filter(({ key }) => key !== CORDON.key && key !== NOT_READY.key);
+  const taints = [...own, ...(isCordoned(node) ? [CORDON] : []), ...(isReady(node) ? [] : [NOT_READY])];
+  return {
+    name: nameOf(node),
+    labels: new Map(Object.entries(node.metadata.labels ?? {})),
+    taints,
+    allocatable: allocatableOf(node),
+  };
+}
+
+/**
+ * Returns the function that gives all that keeps a pod off the Node, if that is all Drover's. `edits` has at most one for
+ * each group.
+ */
+export function obstaclesOn(
+  member: Member,
+  site: Site,
+  { policy, edits }: { policy: Policy; edits: readonly PastEdit[] },
+): (placement: Placement) => Obstacle[] | undefined {
+  const live = once(() => fieldsOf(member.node));
+  const base = once(() => undo(live(), member.record.keys));
+  return (placement) => {
+    const taints = site.taints.filter((taint) => keepsOff(taint, placement.tolerations));
+    const byTaints = taints.map((taint) => taintObstacle(taint, member, policy, edits));
+    if (byTaints.includes(undefined)) return undefined;
+    const fitsWith = (labels: Site["labels"]): boolean => !findUnfit(placement, { ...site, labels, taints: [] });
+    const byLabels = fitsWith(site.labels)
+      ? []
+      : labelObstacles(placement, member, { live: live(), base: base(), edits, fitsWith });
+    return byLabels && [...(byTaints as Obstacle[]), ...byLabels];
+  };
+}
+
+function taintObstacle(taint: Taint, member: Member, policy: Policy, edits: readonly PastEdit[]): Obstacle | undefined {
+  const { node, record, groups } = member;
+  const id = taintId(taint);
+  const owned = record.keys.taints.get(id);
+  if (taint === CORDON || owned?.mark === "cordoned" || owned?.mark === "drained")
+    return cordonObstacle(member, policy);
+  const own = groups.flatMap((name) => policy.group(name) ?? []);
+  const hasIn = (list: readonly Taint[] = []): boolean => list.some((one) => taintId(one) === id);
+
+  const isJoinTaint =
+    taint.key === JOIN_TAINT || own.some(({ joinTaints }) => joinTaints.includes(splitTaintId(id).key));
+  const waiting = own.find(({ spec }) => hasIn(spec.startupTaints))?.name ?? (isJoinTaint ? groups[0] : undefined);
+  if (waiting && !owned)
+    return {
+      group: waiting,
+      cause: "join",
+      what: `the ${isJoinTaint ? "join" : "startup"} taint ${describeTaint(taint)}`,
+    };
+
+  const what = `the taint ${describeTaint(taint)}`;
+  if (owned?.mark === "conditional") {
+    const { when } =
+      policy.group(owned.group)?.spec.conditionalTemplates?.find(({ name }) => name === owned.part) ?? {};
+    const cause = hasWindow(when) ? "window" : "conditional";
+    return {
+      group: owned.group,
+      cause,
+      what: `${what} of its conditional template ${owned.part}`,
+      since: lastChangeIn(when, node),
+    };
+  }
+  const group = owned?.group ?? own.find(({ spec }) => hasIn(spec.template?.taints))?.name;
+  const edit = owned && owned.was !== owned.value ? edits.find(({ name }) => name === group) : undefined;
+  const isNew = edit && edit.before?.writes.taints.get(id) !== owned?.value;
+  return group ? { group, what, ...(isNew ? { cause: "edit", since: edit.since } : { cause: "template" }) } : undefined;
+}
+
+/** A cordon is a group's doing only if its rules are all that keep it. */
+function cordonObstacle({ record: { cordon } }: Member, policy: Policy): Obstacle | undefined {
+  const reasons = cordon?.owned ? cordon.reasons.filter(isActive) : [];
+  const whenOf = ({ group = "", name }: (typeof reasons)[number]): Predicate | undefined =>
+    policy.group(group)?.spec.cordon?.rules?.find((rule) => rule.name === name)?.when;
+  const reason = reasons.find((one) => !hasWindow(whenOf(one))) ?? reasons[0];
+  if (!reason?.group || reasons.some(({ source }) => source !== "rule")) return undefined;
+  const { group, name, since } = reason;
+  return {
+    group,
+    cause: hasWindow(whenOf(reason)) ? "window" : "cordon",
+    what: `the cordon of its rule ${name}`,
+    since,
+  };
+}
+
+interface LabelTrial {
+  live: NodeFields;
+  /** Without Drover's keys. */
+  base: NodeFields;
+  edits: readonly PastEdit[];
+  fitsWith(labels: Site["labels"]): boolean;
+}
+
+/** Tries the labels as they were before the edits, and then also without what templates have long overwritten. */
+function labelObstacles(
+  placement: Placement,
+  member: Member,
+  { live, base, edits, fitsWith }: LabelTrial,
+): Obstacle[] | undefined {
+  const [labels, causes] = [new Map(live.labels), new Map<string, Obstacle>()];
+  function restore(key: string, value: string | undefined, cause: Omit<Obstacle, "what">): void {
+    const now = live.labels.get(key);
+    if (value === now || causes.has(key)) return;
+    setOrDelete(labels, key, value);
+    const what = now === undefined ? `the loss of the label ${key}=${value}` : `the label ${key}=${now}`;
+    causes.set(key, {
+      ...cause,
+      what: now !== undefined && value !== undefined ? `${what}, which was ${value}` : what,
+    });
+  }
+  /** Only those that the pod cannot do without. */
+  function needed(): Obstacle[] {
+    const without = (key: string): Site["labels"] => ({ get: (one) => (one === key ? live.labels : labels).get(one) });
+    const decisive = [...causes].filter(([key]) => !fitsWith(without(key)));
+    return (decisive.length > 0 ? decisive : [...causes]).map(([, obstacle]) => obstacle);
+  }
+  const keys = [...labelsNeededBy(placement)];
+  for (const edit of edits)
+    for (const [key, value] of labelsBefore(edit, keys, { member, base, placement }))
+      restore(key, value, { group: edit.name, cause: "edit", since: edit.since });
+  if (causes.size > 0 && fitsWith(labels)) return needed();
+  for (const key of keys) {
+    const owned = member.record.keys.labels.get(key);
+    if (owned) restore(key, owned.was, { group: owned.group, cause: "template" });
+  }
+  return causes.size > 0 && fitsWith(labels) ? needed() : undefined;
+}
+
+function hasWindow(when: Predicate | undefined): boolean {
+  return !!when && clauseSets(when).some(({ window }) => window);
+}
+
+/** When a condition that the predicate reads last changed. */
+function lastChangeIn(when: Predicate | undefined, node: Node): string | undefined {
+  const types = (when ? clauseSets(when) : []).flatMap(({ conditions = [] }) => conditions.map(({ type }) => type));
+  return types
+    .flatMap((type) => conditionOf(node, type)?.lastTransitionTime ?? [])
+    .sort()
+    .at(-1);
+}
+
+/** For a caller that has no plan of the Node. */
+export function memberOf(node: Node, policy: Policy): Member {
+  const inspection = inspectNode({ node, policy });
+  return { node, record: inspection.record, groups: memberNames(inspection) };
+}
