@@ -3,7 +3,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { CLI, isolated } from "../../sandbox/install.ts";
 import { sweep } from "../../shared/handlers/sweep.ts";
 import { CONFIG_MAPS, LEDGER } from "../support/actions.ts";
-import { group } from "../support/builders.ts";
+import { group, taint } from "../support/builders.ts";
 import { describeCluster } from "../support/cluster.ts";
 import { scratch } from "../support/scratch.ts";
 
@@ -34,6 +34,24 @@ describeCluster("reviewing a change", {}, (cluster) => {
     const { code, stdout } = await plan([WEB], "--prune", "-o", "markdown");
     expect(code).toBe(1);
     expect(stdout).toMatch(/^## Drover: the edit would be held.*`DaemonSet default\/agent`.*- label logs=on/s);
+  });
+
+  const provisioned = (taints) => inPool("web", { appliedBy: "Provisioner", template: { taints } });
+  it.each([
+    ["a change to Observe", WEB, inPool("web", { ...WEB.spec, mode: "Observe" }), { team: "shop" }],
+    ["a taint that the provisioner applies", provisioned([]), provisioned([taint("x")]), { pool: "web" }],
+  ])("fails --strict for %s, which no hold can stop, once it would strand a workload", async (...row) => {
+    const [, before, after, nodeSelector] = row;
+    await joinPools();
+    await cluster.apply(before);
+    await run();
+    expect(await plan([after])).toMatchObject({ code: 0 });
+
+    await cluster.pod("cart-a", "web", { owner: "cart", spec: { nodeSelector } });
+    expect(await plan([before])).toMatchObject({ code: 0 });
+    const { code, stdout, stderr } = await plan([after], "-o", "json");
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/warning: group web: .*ReplicaSet default\/cart/)]);
+    expect(JSON.parse(stdout).stranded).toMatchObject([{ group: "web", kind: "ReplicaSet", name: "cart" }]);
   });
 
   it("passes one team's files, whatever is wrong with another's groups, and keeps to their rank", async () => {

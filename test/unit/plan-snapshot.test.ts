@@ -58,6 +58,24 @@ it.each([
   expect((await offline(args, [tainted("dedicated=web")], [...FLEET, ...CART])).stdout).toMatch(text);
 });
 
+it.each([
+  ["a change to Observe", withLabel("ssd").spec, { mode: "Observe" }, { disk: "ssd" }],
+  ["a taint that the provisioner applies", { appliedBy: "Provisioner" }, tainted("x").spec, { pool: "web" }],
+])("fails --strict for %s only if it would strand a workload", async (_, spec, edit, nodeSelector) => {
+  const [before, after] = [[web(spec)], [web({ ...spec, ...edit })]];
+  const fleet = sweepAt(0, FLEET, before);
+  const items = [...fleet, pod("cart-a", "n1", { nodeSelector })];
+  expect(await plan(before, items)).toMatchObject({ code: 0 });
+  expect(await plan(after, [...fleet, pod("cart-a", "n1", { tolerations: [{ operator: "Exists" }] })])).toMatchObject({
+    code: 0,
+  });
+  expect(await plan(after, items)).toMatchObject({
+    code: 1,
+    stranded: [{ group: "web", kind: "Deployment", name: "cart" }],
+    stderr: expect.stringMatching(/warning: group web: .*Deployment shop\/cart/),
+  });
+});
+
 it("passes --strict for a NoExecute taint whose pods are evicted and have another Node", async () => {
   const { code, nodes } = await plan([tainted("x:NoExecute")], [...FLEET, machine("n3", "other"), ...CART]);
   expect([code, nodes.flatMap(({ harm = [] }) => harm)]).toEqual([
