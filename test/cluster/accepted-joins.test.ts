@@ -173,9 +173,13 @@ describeCluster("what the webhook gives a Node while an edit is not accepted", {
   const conditional = { conditionalTemplates: [{ name: "c", when: { matchLabels: { pool: "app" } }, ...plain }] };
   it.each([
     ["Orphan", "plain", "finished", plain],
+    ["Orphan", "plain", "unfinished", plain],
+    ["Orphan", "conditional", "finished", conditional],
     ["Orphan", "conditional", "unfinished", conditional],
+    ["Withdraw", "plain", "finished", plain],
     ["Withdraw", "plain", "unfinished", plain],
     ["Withdraw", "conditional", "finished", conditional],
+    ["Withdraw", "conditional", "unfinished", conditional],
   ])("holds a deletion under %s of a %s label in a rollout that is %s, and joins get it", async (...row) => {
     const [deletionPolicy, , stage, shape] = row;
     const rollout = { maxNodes: 1, soak: "0s" };
@@ -196,6 +200,7 @@ describeCluster("what the webhook gives a Node while an edit is not accepted", {
     expect(await joined("late", inPool("app"))).toBe("1");
     await run();
     expect(await shapes()).toEqual(["1"]);
+    expect((await cluster.drover(["status"])).stdout).toMatch(/group g: .*held.*Deployment default\/web/s);
   });
 
   it("tells of a held deletion in the status, the doctor, a metric and an Event, until it is accepted", async () => {
