@@ -169,6 +169,58 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
     expect([await having("x:NoSchedule"), (await ready()).reason]).toEqual([names(3), "RolledOut"]);
   });
 
+  /** Adds `count` pods on the Node `nodeName` to each list of all pods. `served` counts those that were read. */
+  async function proxyWithPods(count, nodeName) {
+    const proxy = Object.assign(await startProxy(cluster.plane), { served: 0 });
+    onTestFinished(proxy.close);
+    const podAt = (index) => {
+      const name = `job-${index % 2000}`;
+      const ownerReferences = [{ apiVersion: "apps/v1", kind: "ReplicaSet", name, uid: name, controller: true }];
+      // A list is in the order of its keys, and this namespace comes before that of the real pods.
+      const metadata = { namespace: "batch", name: `pod-${String(index).padStart(6, "0")}`, ownerReferences };
+      return { metadata, spec: { nodeName }, status: { phase: "Running" } };
+    };
+    proxy.intercept = async ({ path, query }) => {
+      if (path !== PATHS.pods || query.fieldSelector?.includes("spec.nodeName")) return undefined;
+      const from = Number(query.continue ?? 0);
+      if (from === count) return { json: { items: await cluster.pods() } };
+      const length = Math.min(Number(query.limit), count - from);
+      proxy.served += length;
+      const items = Array.from({ length }, (_, index) => podAt(from + index));
+      return { json: { items, metadata: { continue: String(from + length) } } };
+    };
+    return proxy;
+  }
+
+  it("stops before the only Node of a workload that is deployed after a review of 40,000 pods", async () => {
+    const edit = (v) => labelled(v, { nodes: { names: ["n*"] }, rollout: { soak: "0s" } });
+    await startWith(edit("1"), 5);
+    await cluster.join("batch");
+    await cluster.label("n2", { disk: "ssd" });
+    const proxy = await proxyWithPods(40_000, "batch");
+    // One warm function makes every sweep, so whatever it remembers of the review is there to mislead it.
+    const runtime = cluster.runtime({ server: proxy.url });
+    const warm = { ...runtime, clock: { ...runtime.clock, now: () => Date.now() + lead } };
+    function step() {
+      lead += 2000;
+      return sweep(warm);
+    }
+    await cluster.apply(edit("2"));
+    await step();
+    expect([await values(), proxy.served]).toEqual(["-21111", 40_000]);
+
+    const spec = { nodeSelector: { v: "1", disk: "ssd" } };
+    await deploy("db", spec);
+    await cluster.pod("db-a-0", "n2", { owner: "db-a", labels: { "pod-template-hash": "a" }, spec });
+    for (let turn = 0; turn < 4; turn++) await step();
+    // The sweep that finds the workload on n2 may still give that turn to n3.
+    expect(await values()).toMatch(/^-221[12]1$/);
+    expect(await ready()).toMatchObject({
+      reason: "WorkloadStranded",
+      message: expect.stringContaining("Deployment default/db"),
+    });
+  });
+
   it("holds a label that a pod's volume needs", async () => {
     await startWith(labelled("1"), 2);
     const term = { matchExpressions: [{ key: "v", operator: "In", values: ["1"] }] };

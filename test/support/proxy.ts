@@ -7,6 +7,7 @@ import { buffer } from "node:stream/consumers";
 /**
  * `proxy.intercept({method, path, query, body})` runs before each request, and may return a fault:
  * a status code, "reset", "hang", or "lose", which lets the request through and drops its reply.
+ * With `{ json }`, the proxy itself gives that reply.
  */
 export async function startProxy(plane) {
   const agent = new Agent({ ca: plane.ca.cert, keepAlive: true });
@@ -30,6 +31,8 @@ export async function startProxy(plane) {
     if (typeof fault === "number") {
       return response.writeHead(fault).end(JSON.stringify({ kind: "Status", code: fault, message: "injected fault" }));
     }
+    if (fault?.json)
+      return response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(fault.json));
     const { host: _, ...headers } = request.headers;
     forward(new URL(request.url, plane.url), { method: request.method, headers, agent }, (reply) => {
       if (fault === "lose") reply.resume().on("end", () => request.socket.destroy());
