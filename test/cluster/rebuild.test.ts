@@ -40,7 +40,7 @@ describeCluster("a cluster that is restored from nothing", { webhook: true }, (c
       return [`${metadata.name}:`, ...types.sort()].join(" ");
     });
 
-  /** No controller or scheduler runs here, so each Deployment's Pending pod is made by hand. */
+  /** No controller or scheduler runs here, so each Deployment's Pending pod is made by the test. */
   beforeEach(async () => {
     await cluster.remove(DEPLOYMENTS);
     await cluster.apply(...GROUPS);
@@ -77,6 +77,7 @@ describeCluster("a cluster that is restored from nothing", { webhook: true }, (c
     for (const pools of waves) {
       await register(pools);
       await run();
+      expect((await trueConditions()).filter((line) => line.includes("Stalled"))).toEqual([]);
     }
     await run();
     const others = [
