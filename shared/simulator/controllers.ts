@@ -31,11 +31,11 @@ export class Controllers {
 
   /** They have no status, so a review judges each by its template. */
   get deployments(): JsonObject[] {
-    return [...this.#deployments].map(([key, { spec }]) => ({
+    return [...this.#deployments].map(([key, { spec, replicas }]) => ({
       apiVersion: "apps/v1",
       kind: "Deployment",
       metadata: metadataOf(key),
-      spec: { template: { spec } },
+      spec: { replicas, template: { spec } },
     }));
   }
 

@@ -225,6 +225,29 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
     expect(nodes[0].drain.warnings).toEqual(["default/db has nowhere else to go: it selects the label disk=ssd"]);
   });
 
+  it("names the local volume that leaves a drained pod with nowhere to go, also in a real drain", async () => {
+    await cluster.joinAll(["n1", "n2", "n3"]);
+    for (const name of ["n1", "n3"]) await cluster.label(name, { disk: "ssd" });
+    const onNode = { matchExpressions: [{ key: "kubernetes.io/hostname", operator: "In", values: ["n1"] }] };
+    await cluster.post("/api/v1/persistentvolumes", {
+      metadata: { name: "local" },
+      spec: {
+        accessModes: ["ReadWriteOnce"],
+        capacity: { storage: "1Gi" },
+        local: { path: "/data" },
+        claimRef: { namespace: "default", name: "data" },
+        nodeAffinity: { required: { nodeSelectorTerms: [onNode] } },
+      },
+    });
+    onTestFinished(() => cluster.remove("/api/v1/persistentvolumes/local"));
+    const volumes = [{ name: "data", persistentVolumeClaim: { claimName: "data" } }];
+    await cluster.pod("db", "n1", { owner: "db", spec: { nodeSelector: { disk: "ssd" }, volumes } });
+    const warning =
+      "default/db has nowhere else to go: its volume default/data requires kubernetes.io/hostname In (n1)";
+    expect((await json("drain", "n1", "--dry-run")).nodes[0].drain.warnings).toEqual([warning]);
+    expect((await cluster.drover(["drain", "n1", "--timeout", "1s"])).stderr).toContain(warning);
+  });
+
   it("has doctor find a missing right to store what is accepted", async () => {
     onTestFinished(() => installDrover(cluster.plane));
     const role = "/apis/rbac.authorization.k8s.io/v1/namespaces/drover-system/roles/drover-history";

@@ -5,9 +5,10 @@ import { kubeletNode } from "../../sandbox/kubelet.ts";
 import { waitFor } from "../../sandbox/processes.ts";
 import { conditionOf, nameOf } from "../../shared/api/node.ts";
 import { mapLimited } from "../../shared/base/async.ts";
-import { whyUnfit } from "../../shared/engine/fit/fit.ts";
-import { addVolumeTerms, placementOf } from "../../shared/engine/fit/placement.ts";
-import { isLargeEnough, requestsOf } from "../../shared/engine/fit/requests.ts";
+import { catalogOf } from "../../shared/engine/fit/catalog.ts";
+import { findUnfit, siteOfNode } from "../../shared/engine/fit/fit.ts";
+import { placementOf } from "../../shared/engine/fit/placement.ts";
+import { requestsOf } from "../../shared/engine/fit/requests.ts";
 import { ignoreStatus } from "../../shared/kube/api-error.ts";
 import { PATHS } from "../../shared/kube/paths.ts";
 import { seeded } from "../support/arbitraries.ts";
@@ -113,7 +114,7 @@ describeCluster("the scheduler", { scheduler: true, controllerManagerFlags: fals
     const answers = await schedule(pairs);
     const differences = answers.flatMap(({ pod, node, volumes, fits }, index) => {
       const site = { name: nameOf(node), labels: new Map(Object.entries(node.metadata.labels)), ...node.spec };
-      const why = whyUnfit(placementOf(pod, addVolumeTerms(new Map(), volumes)), site);
+      const why = findUnfit(placementOf(pod, catalogOf({ persistentVolumes: volumes })), site)?.why;
       const scheduler = conditionOf(pod, "PodScheduled").message ?? "it fits";
       return fits === !why ? [] : JSON.stringify({ ...pairs[index], scheduler, drover: why ?? "it fits" });
     });
@@ -157,7 +158,7 @@ describeCluster("the scheduler", { scheduler: true, controllerManagerFlags: fals
     const pairs = offers.flat();
     const answers = await schedule(pairs);
     const differences = answers.flatMap(({ pod, node, fits }, index) =>
-      fits === pairs[index].isEnough && fits === isLargeEnough(node, requestsOf(pod))
+      fits === pairs[index].isEnough && fits === !findUnfit(placementOf(pod, catalogOf({})), siteOfNode(node))
         ? []
         : JSON.stringify({ ...pairs[index], fits }),
     );

@@ -2,4 +2,7 @@
 import { search } from "./acceptance/search.ts";
 import { judgeStories } from "./judge-stories.ts";
 
-judgeStories(search, [243, 331, 590, 691, 853, 1206, 1272, 1429, 1675, 1874]);
+judgeStories(
+  search,
+  [243, 331, 590, 691, 853, 1206, 1272, 1429, 1675, 1874, 2566, 3086, 3202, 3864, 6428, 7523, 9054, 9484],
+);

@@ -31,7 +31,7 @@ describe("plan", () => {
       0,
       "a, b (2 Nodes)\n  + label team=ml   # template of group gpu\n  + taint gpu:NoExecute   # template of group gpu\n\n",
     ]);
-    expect(stderr).toContain("--nodes holds no pod, so this plan goes on as if there were none");
+    expect(stderr).toContain("--nodes holds no Pod, Deployment, StatefulSet");
     expect(stderr).toContain("2 Nodes would change; 1 unmanaged (c)");
   });
 
@@ -225,7 +225,7 @@ it("can name the webhook by a Service", async () => {
 it("has a version, and examples in the help of every command", async () => {
   expect((await drover(["--version"])).stdout).toBe(`${manifest.version}\n`);
   const commands = [...(await drover(["--help"])).stdout.matchAll(/^ {2}(\w+) \[options\]/gm)].map(([, name]) => name);
-  expect(commands).toHaveLength(17);
+  expect(commands).toHaveLength(19);
   for (const name of [...commands, "resume", "rollout status"])
     expect((await drover([...name.split(" "), "--help"])).stdout).toContain("Examples:");
 });

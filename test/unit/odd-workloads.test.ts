@@ -66,7 +66,10 @@ it.each([[null], [7], ["text"], [[null]], [{ toString: 1 }]])(
       const values = [...objects.filter((one) => one?.kind), pod("cart", "StatefulSet")];
       const { workloads } = workloadsAmong(values.map((value) => ({ value, source: "test" })));
       const input = { nodes, policy, now: NOW, workloads };
-      const { displaced } = await previewHarm(podsInSnapshot(workloads), await previewFleet(input));
+      const { displaced } = await previewHarm(
+        podsInSnapshot(workloads, factsFrom(input).pods),
+        await previewFleet(input),
+      );
       expect(reviewInMemory({ ...input, facts: factsFrom(input) }).found.map(({ name }) => name)).toContain("cart");
       expect(displaced.get("n1")?.map((entry) => entry.pod)).toContain("shop/cart");
     }

@@ -95,7 +95,7 @@ it("warns of the DaemonSet pods that a NoExecute taint removes with no eviction"
 it("says that a file has no pods, and passes --strict", async () => {
   const { code, stderr, nodes } = await plan([tainted("x:NoExecute")], FLEET);
   expect([code, nodes.map(({ changes }) => changes.length)]).toEqual([0, [1, 1]]);
-  expect(stderr).toMatch(/^note: --nodes holds no pod/);
+  expect(stderr).toMatch(/^note: --nodes holds no Pod, .* so none has been looked at/);
 });
 
 it("strands a DaemonSet, and a pod by its volume, when their label is renamed", async () => {
@@ -122,7 +122,11 @@ it.each([
   ["1", []],
   [
     "1500m",
-    [expect.stringContaining("2 displaced pods (Deployment shop/cart): 3 cpu requested, and 2.5 free on the 1 Node")],
+    [
+      expect.stringContaining(
+        "shop/cart (2 pods) would be short of Nodes: the room on the 1 Node that would fit lets only 1 of its 2 pods run",
+      ),
+    ],
   ],
 ])("weighs two displaced pods of %s cpu against the free room", async (cpu, warnings) => {
   const asks = (amount) => ({ containers: [{ resources: { requests: { cpu: amount } } }] });
@@ -132,7 +136,7 @@ it.each([
     machine("n4", "other", { status: { allocatable: { cpu: "64" } }, unschedulable: true }),
     pod("cart-a", "n1", asks(cpu)),
     pod("cart-b", "n2", asks(cpu)),
-    pod("resident", "n3", asks("1500m")),
+    pod("resident", "n3", asks("1500m"), ["StatefulSet", "db"]),
   ];
   expect((await plan([tainted("x")], items)).warnings).toEqual(warnings);
 });
@@ -218,4 +222,40 @@ it.each([
 ])("does not pass over a pod with %j in silence", async (slip, words) => {
   const { code, stderr } = await plan([tainted("x")], [...FLEET, { ...CART[0], ...slip }]);
   expect([code, stderr]).toEqual([1, expect.stringContaining(words)]);
+});
+
+it("names the DaemonSets that an edit starts, and passes --strict", async () => {
+  const items = [
+    ...FLEET,
+    daemonSet("reboot", { nodeSelector: { disk: "ssd" } }),
+    daemonSet("agent"),
+    daemonSet("other", { nodeSelector: { disk: "hdd" } }),
+  ];
+  const { code, notes } = await plan([withLabel("ssd")], items);
+  expect([code, notes.filter((note) => note.includes("starts"))]).toEqual([
+    0,
+    ["the DaemonSet shop/reboot starts on 2 Nodes (n1, n2)"],
+  ]);
+});
+
+it("says which kinds a snapshot lacks", async () => {
+  const service = { apiVersion: "v1", kind: "Service", metadata: { name: "web" } };
+  const { notes } = await plan([withLabel("ssd")], [...FLEET, ...CART, service, daemonSet("agent")]);
+  expect(notes).toEqual([
+    expect.stringContaining(
+      "holds no Deployment, StatefulSet, CronJob, Job, RuntimeClass, PersistentVolume, StorageClass or custom resource that selects Nodes,",
+    ),
+  ]);
+});
+
+it.each([
+  [{ kind: "deployment" }, "kind: must be Deployment"],
+  [{ apiVersion: "v1" }, "apiVersion: must be apps/v1"],
+  [{ metadata: {} }, "metadata.name: must be text"],
+])("fails --strict for a Deployment with %j, which it cannot judge", async (slip, message) => {
+  const { code, stderr } = await plan(
+    [tainted("x")],
+    [...FLEET, { ...daemonSet("cart"), kind: "Deployment", ...slip }],
+  );
+  expect([code, stderr]).toEqual([1, expect.stringContaining(message)]);
 });

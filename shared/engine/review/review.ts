@@ -169,16 +169,22 @@ function findStill(
   const fleet = earlier && homes.get(earlier.finding.comparison);
   if (!earlier || !fleet || fixedTo || dependent.isCritical) return undefined;
   const { finding, isSameEdit } = earlier;
+  // Another edit has to take a home itself, if only from a pool's shape.
+  const loss = isSameEdit ? undefined : [...homes.values()].map((one) => findLostHome(demand, one)).find(Boolean);
+  if (!isSameEdit && !loss) return undefined;
   if (!isShortage(finding)) {
     const isHoused = isSameEdit ? hasHome(demand, fleet) : fleet.after.find(placement);
-    return isHoused ? undefined : { finding: { ...toFinding(demand, finding, finding), why: finding.why } };
+    const still = toFinding(demand, loss?.misfit ?? finding, finding);
+    return isHoused ? undefined : { finding: loss ? still : { ...still, why: finding.why } };
   }
-  if (!isSameEdit && !findLostHome(demand, fleet)) return undefined;
   // To want fewer pods mends a workload, and to sleep does not.
   const wanted = Math.min(finding.pods, dependent.template?.replicas || Infinity);
   const ofAll =
     dependent.demands.length > 1 && dependent.kind === "StatefulSet" ? { ...placement, ties: [] } : placement;
-  const shortage = findShortage({ placement: ofAll, wanted, isKnown: true }, fleet);
+  // Only the Nodes to come include the pools that have none now.
+  const shortage = [...homes.values()]
+    .map((one) => findShortage({ placement: ofAll, wanted, isKnown: true }, one))
+    .find(Boolean);
   return shortage && { finding: shortFinding(demand, shortage, finding), shortage };
 }
 

@@ -27,7 +27,11 @@ export function haltIn(name: string, policy: AcceptedPolicy, tally?: RolloutTall
       message: `the edit is undone, since ${state.undone.why}. ${remedy}${back ? `; the way back is held: ${back}` : ""}`,
     };
   }
-  return haltOfHold(name, policy) ?? tally?.halt ?? (state.isIdle ? undefined : rememberedHalt(name, state, tally));
+  const [hold, found] = [haltOfHold(name, policy), tally?.halt];
+  // An edit that is held does no harm, and must not hide an earlier one that does.
+  if (hold && (found?.reason === "NodeStalled" || found?.reason === "NodesFailed"))
+    return { reason: found.reason, message: `${hold.message}. Besides, ${found.message}` };
+  return hold ?? found ?? (state.isIdle ? undefined : rememberedHalt(name, state, tally));
 }
 
 /** Why the edit that is written now is not accepted, unless only time or the pause stands in its way. */

@@ -18,7 +18,9 @@ function policiesOf(candidates) {
 /** The specs of the group that may have been accepted after this scene. */
 function acceptedAfter(scene, name, earlier, versions) {
   const written = scene.written[name];
-  if (scene.type === "undo" && scene.group === name) return [...earlier, ...versions];
+  // Groups that were accepted together go back together.
+  if ((scene.type === "undo" && scene.group === name) || scene.stalled.get(name) === "Undone")
+    return [...earlier, ...versions];
   if (written?.isInvalid) return earlier;
   if (scene.type === "sweep" && !scene.isPaused) return scene.stalled.has(name) ? [...earlier, written] : [written];
   const mayBeNew = scene.type === "sweep" && earlier.includes(undefined);
@@ -53,9 +55,14 @@ export function withCandidates(scenes) {
 }
 
 /** The group, and those with an open edit that may be accepted or held with it, since they share a Node and a key. */
-export function setOf({ known: { possible, open }, registrations }, group) {
+export function setOf({ known: { possible, versions, open }, registrations }, group) {
+  // What a group wrote before it observed is still on the Nodes.
+  const specsOf = (name) =>
+    (possible[name]?.some((spec) => spec?.mode === "Observe") ? versions : possible)[name] ?? [];
   const keysOn = (name, registration) =>
-    (possible[name] ?? []).filter((spec) => spec && selects(spec, registration)).flatMap(keysOf);
+    specsOf(name)
+      .filter((spec) => spec && selects(spec, registration))
+      .flatMap(keysOf);
   const share = (one, other) =>
     registrations.some((registration) =>
       keysOn(one, registration).some((key) => keysOn(other, registration).includes(key)),

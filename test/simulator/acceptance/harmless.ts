@@ -52,6 +52,10 @@ function harmsRunningNodes({ nodes, known, written }, workload, groups, afters) 
 function harms(scene, groups) {
   const { known, written, workloads } = scene;
   if (groups.some((name) => isMisspelt(written[name]) || written[name]?.isInvalid)) return true;
+  // Only its group lifts a startup taint, so a Node that leaves the group with one keeps it.
+  const isLeftStarting = ({ taints, own }) =>
+    taints.includes("starting") && groups.some((name) => !isEnforced(written[name]) || !selects(written[name], own));
+  if (scene.nodes.some(isLeftStarting)) return true;
   const edit = Object.fromEntries(groups.map((name) => [name, written[name]]));
   const befores = known.possiblePolicies.filter(
     (specs) => groups.length === 1 || groups.every((name) => specs[name] === known.accepted[name][0]),
@@ -96,10 +100,11 @@ export function* harmlessEditsIn(scenes) {
       if (scene.written[group]?.mode === "Observe") edits.delete(group);
       else edits.set(group, scene);
     }
-    // What waits on a Node that has been relabelled into a group is the relabel, and no edit that was accepted before.
+    // What waits on a relabelled Node is the relabel, and no edit that its groups have had accepted before.
     for (const group of scene.type === "relabel" ? edits.keys() : []) {
-      const gains = ({ slot, own }) => scene.relabelled.includes(slot) && selects(scene.written[group], own);
-      if (!scene.known.open.includes(group) && scene.written[group] && scene.nodes.some(gains)) edits.delete(group);
+      const selectsIt = ({ slot, own }) => scene.relabelled.includes(slot) && selects(scene.written[group], own);
+      const isConcerned = scene.written[group] && [...scenes[index - 1].nodes, ...scene.nodes].some(selectsIt);
+      if (isConcerned && !scene.known.open.includes(group)) edits.delete(group);
     }
     if (scene.type !== "sweep") continue;
     const before = scenes[index - 1];

@@ -7,7 +7,9 @@
 import { JOIN } from "../../support/builders.ts";
 import { setOf } from "./candidates.ts";
 import { idOf, selects, shapeUnder, writes } from "./model.ts";
-import { canRun, fits, fitsUnder, obstaclesTo } from "./scheduler.ts";
+import { canRun, fits, fitsUnder, obstaclesTo, tolerates } from "./scheduler.ts";
+
+const TAINTS = ["t", "e"];
 
 /** A Deployment needs one of all the slots. A critical DaemonSet has a need of its own for each slot. */
 function needsOf({ workloads, slots }) {
@@ -59,7 +61,14 @@ function isKeptAway(scene, need, claim, slot, keysByRelabel) {
   // The manual says that a relabel takes a role away at once, since a role may be a privilege.
   const isTheirs = (key) =>
     key === "pool" || key.startsWith("node-role.kubernetes.io/") || keysByRelabel.get(node.name).includes(key);
-  return !claim.homes.includes(slot) || claim.spared.has(node.name) || obstaclesTo(need.spec, node).some(isTheirs);
+  // A taint that an earlier relabel brought has taken the home, whatever has become of the Node's labels since.
+  const wasTainted = keysByRelabel.get(node.name).some((key) => TAINTS.includes(key) && !tolerates(need.spec, key));
+  return (
+    wasTainted ||
+    !claim.homes.includes(slot) ||
+    claim.spared.has(node.name) ||
+    obstaclesTo(need.spec, node).some(isTheirs)
+  );
 }
 
 /**

@@ -44,15 +44,18 @@ function withSpareNode(edit) {
 }
 
 /** The Node outside the group has room for one pod, and the edit displaces two. */
+/** The review finds room for all three pods, and another workload takes it once the rollout has begun. */
 function shortOfRoom(pace) {
   const small = running("spare");
-  small.status.allocatable = { pods: "1" };
+  small.status.allocatable = { pods: "3" };
   const nodes = ["n1", "n2", "n3"].map((name) => running(name, { pool: "w" }));
   for (const node of nodes) node.status.allocatable = { pods: "1" };
   const sim = new Simulation({ start: NOW, nodes: [...nodes, small] });
   sim.deploy("shop/web", 3);
   sim.setPolicy(tainting("dedicated:NoExecute", { rollout: pace }));
-  sim.wait("20m");
+  sim.wait("2m");
+  sim.deploy("lab/late", 2);
+  sim.wait("18m");
   return sim;
 }
 

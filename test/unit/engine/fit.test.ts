@@ -1,8 +1,9 @@
 /** What the comparison with the real scheduler cannot show: the words, DaemonSets, and pods that no API server stores. */
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { findMisfit, siteOf, whyUnfit } from "../../../shared/engine/fit/fit.ts";
-import { addVolumeTerms, labelsNeededBy, placementOf } from "../../../shared/engine/fit/placement.ts";
+import { catalogOf } from "../../../shared/engine/fit/catalog.ts";
+import { findMisfit, findUnfit, siteOf, siteOfNode } from "../../../shared/engine/fit/fit.ts";
+import { labelsNeededBy, placementOf } from "../../../shared/engine/fit/placement.ts";
 import {
   daemonSetOf,
   describeWorkload,
@@ -12,14 +13,15 @@ import {
   tolerationsAmong,
   workloadOf,
 } from "../../../shared/engine/fit/pods.ts";
-import { isLargeEnough, requestsOf } from "../../../shared/engine/fit/requests.ts";
+import { requestsOf } from "../../../shared/engine/fit/requests.ts";
 import { seeded } from "../../support/arbitraries.ts";
 import { JOIN, taint } from "../../support/builders.ts";
 
+const whyUnfit = (placement, at) => findUnfit(placement, at)?.why;
 const whyHomeless = (placement, at) => findMisfit(placement, at)?.why;
 
 const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
-const NO_VOLUMES = new Map();
+const NO_VOLUMES = catalogOf({});
 
 const pod = (spec, metadata) => ({ metadata: { namespace: "shop", name: "p", ...metadata }, spec });
 const ownedBy = (kind, name, apiVersion = "apps/v1") => ({
@@ -56,7 +58,7 @@ describe("whether a pod fits", () => {
     ],
     [{}, "it does not tolerate dedicated=db:NoSchedule"],
   ])("names what keeps %j off a Node", (spec, why) => {
-    const placement = placementOf(pod(spec), addVolumeTerms(new Map(), [volume("v", DATA)]));
+    const placement = placementOf(pod(spec), catalogOf({ persistentVolumes: [volume("v", DATA)] }));
     expect(whyUnfit(placement, site({ zone: "b" }, "dedicated=db"))).toBe(why);
   });
 
@@ -93,8 +95,8 @@ describe("whether a pod fits", () => {
   it("goes by a DaemonSet's template, and not by the affinity that pins its pod", () => {
     const pinned = requiring({ matchFields: [{ key: "metadata.name", operator: "In", values: ["n2"] }] });
     const daemon = pod(pinned, ownedBy("DaemonSet", "agent"));
-    const daemonSet = { spec: { template: { spec: requiring(term("gpu", "Exists")) } } };
-    expect([undefined, daemonSet].map((known) => whyUnfit(placementOf(daemon, NO_VOLUMES, known), site()))).toEqual([
+    const template = pod(requiring(term("gpu", "Exists")));
+    expect([daemon, template].map((one) => whyUnfit(placementOf(one, NO_VOLUMES), site()))).toEqual([
       undefined,
       "its node affinity requires gpu Exists",
     ]);
@@ -103,7 +105,12 @@ describe("whether a pod fits", () => {
   it("finds a volume's claim from either side, but not a claim that has released it", () => {
     const claims = [{ metadata: { namespace: "shop", name: "logs" }, spec: { volumeName: "unnamed" } }];
     const volumes = [volume("v", DATA), volume("unnamed"), volume("old", { ...DATA, name: "gone" }, "Released")];
-    expect([...addVolumeTerms(new Map(), volumes, claims).keys()]).toEqual(["shop/data", "shop/logs"]);
+    const catalog = catalogOf({ persistentVolumes: volumes, persistentVolumeClaims: claims });
+    const mounts = ["data", "logs", "gone"].map((claimName) => ({ persistentVolumeClaim: { claimName } }));
+    expect(placementOf(pod({ volumes: mounts }), catalog).ties.map(({ name }) => name)).toEqual([
+      "its volume shop/data",
+      "its volume shop/logs",
+    ]);
   });
 });
 
@@ -120,7 +127,10 @@ describe("what a pod asks for", () => {
 
   it("lets 100m and 200m fill a Node of 300m, and needs a resource that the Node does not list", () => {
     const fits = (...containers) =>
-      isLargeEnough({ status: { allocatable: { cpu: "300m" } } }, requestsOf(pod({ containers })));
+      !findUnfit(
+        placementOf(pod({ containers }), NO_VOLUMES),
+        siteOfNode({ metadata: {}, status: { allocatable: { cpu: "300m" } } }),
+      );
     expect([
       fits(asking({ cpu: "100m" }), asking({ cpu: "200m" })),
       fits(asking({ cpu: "301m" })),
@@ -175,7 +185,7 @@ describe("a malformed pod", () => {
   function answersWith(path, value) {
     const { pod: odd, volume: oddVolume } = withValue(path, value);
     // The affinity of a DaemonSet's pod is passed over, so the rules are judged for one with no owner.
-    const placement = placementOf({ ...odd, metadata: pod().metadata }, addVolumeTerms(new Map(), [oddVolume]));
+    const placement = placementOf({ ...odd, metadata: pod().metadata }, catalogOf({ persistentVolumes: [oddVolume] }));
     return {
       texts: [
         whyHomeless(placement, site({ tier: "web", size: "7", zone: "a" }, "t=x:NoExecute")) ?? "",
