@@ -9,7 +9,13 @@ export interface LabelSelector {
 export interface Pod {
   metadata: ObjectMeta;
   spec?: PodSpec;
-  status?: { phase?: string; hostIP?: string; startTime?: string; conditions?: Condition[] };
+  status?: {
+    phase?: string;
+    hostIP?: string;
+    startTime?: string;
+    conditions?: Condition[];
+    resourceClaimStatuses?: unknown;
+  };
 }
 
 export interface PodSpec {

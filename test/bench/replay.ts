@@ -21,6 +21,8 @@ export const DEPENDENTS = [
   "pods",
   "persistentvolumes",
   "runtimeclasses",
+  "storageclasses",
+  "services",
   ...Object.values(CONTROLLERS).map(({ resource }) => resource),
 ];
 const KEPT = ["nodes", "nodegroups", "nodesets", "nodeclasses", "nodemaintenances", "controllerrevisions"];
@@ -100,7 +102,7 @@ export async function startReplay(size) {
   const server = createServer(async (request, response) => {
     const url = new URL(request.url, replay.url);
     const [status, body] = answer(request.method, url, await text(request));
-    const exchange = { path: url.pathname, bytes: body.length, received: performance.now() };
+    const exchange = { path: url.pathname, query: url.searchParams, bytes: body.length, received: performance.now() };
     replay.exchanges.push(exchange);
     if (replay.delayMs) await sleep(replay.delayMs);
     exchange.answered = performance.now();

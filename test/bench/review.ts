@@ -51,8 +51,12 @@ async function withFleet(size, body) {
   }
 }
 
+/** Every sweep lists the pods that have no Node. */
 const readsOfDependents = ({ exchanges }) =>
-  exchanges.filter(({ path }) => DEPENDENTS.includes(path.split("/").at(-1))).length;
+  exchanges.filter(
+    ({ path, query }) =>
+      DEPENDENTS.includes(path.split("/").at(-1)) && !query.get("fieldSelector")?.startsWith("spec.nodeName=,"),
+  ).length;
 
 /** No workload tolerates it. */
 const stranding = (value) => [{ key: "example.com/new", value, effect: "NoSchedule" }];

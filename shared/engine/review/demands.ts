@@ -2,6 +2,7 @@
 
 import { digest } from "../../base/digest.ts";
 import { canonicalJson } from "../../base/json.ts";
+import { oncePer } from "../../base/once.ts";
 import { findDisplacement, findRemoval } from "../fit/fit.ts";
 import type { Demand, Dependent, Dependents, Misfit, Move, Placement, PodTemplate } from "../model/index.ts";
 
@@ -60,11 +61,11 @@ function answerableFor(dependent: Dependent, dependents: Dependents): Dependent 
 }
 
 /** Volumes and devices come and go while a workload stays the same, and so may the Nodes that list a device. */
-export function digestOf(placement: Placement): string {
+export const digestOf: (placement: Placement) => string = oncePer((placement) => {
   const { selector, affinity, ties, topologyKeys, tolerations } = placement;
   const tied = ties.map(({ code, name, terms }) => (code === "selector" ? terms : name));
   return digest(canonicalJson([selector, affinity, tied, topologyKeys, tolerations]));
-}
+});
 
 /** It changes when someone mends the dependent, and not when that scales. It needs no other object to be read. */
 export function versionOf({ dependent, placement }: Pick<Demand, "dependent" | "placement">): string {

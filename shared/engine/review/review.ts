@@ -1,5 +1,6 @@
 /** The one function that says what some edits would do to everything that depends on the Nodes. */
 
+import { append } from "../../base/lists.ts";
 import { oncePer } from "../../base/once.ts";
 import { addedTaints, findDisplacement } from "../fit/fit.ts";
 import { mayStrand } from "../fit/leave.ts";
@@ -28,6 +29,7 @@ import { PLATFORM_LABELS } from "./pools.ts";
 import type { Shortage } from "./replicas/shortage.ts";
 import { findShortage, shortFinding } from "./replicas/shortage.ts";
 import { findShortages } from "./replicas/workloads.ts";
+import { shapeKeyOf } from "./search.ts";
 import { judgeStartupTaints } from "./startup.ts";
 import type { Survey, SurveyedMove, SurveyInput, Trial } from "./survey.ts";
 import { COMPARISONS, surveyFleet } from "./survey.ts";
@@ -46,10 +48,12 @@ export interface JudgeOptions extends Pick<SurveyInput, "facts" | "now"> {
   onlyKnown?: boolean;
   /** Goes on to the dependents even if a startup taint holds the edits already. */
   isThorough?: boolean;
+  /** The caller asks only whether anything holds the edits. */
+  stopsAtFirst?: boolean;
 }
 
 export function* judge(trial: Trial, survey: Survey, options: JudgeOptions): Steps<Judgement> {
-  const { facts, comparisons = COMPARISONS, onlyKnown, isThorough } = options;
+  const { facts, comparisons = COMPARISONS, onlyKnown, isThorough, stopsAtFirst } = options;
   const atStart = onlyKnown || !comparisons.includes("tomorrow") ? [] : yield* judgeStartupTaints(trial, facts);
   const earlier = trial.edits.flatMap(
     ({ known }) => known?.findings.filter(({ kind }) => kind !== STARTUP_TAINT) ?? [],
@@ -88,8 +92,10 @@ export function* judge(trial: Trial, survey: Survey, options: JudgeOptions): Ste
 
   const ghosts = [...known.values()].flat().flatMap(({ ghost }) => ghost ?? []);
   const objects = selectors?.dependents.flatMap(({ demands }) => demands) ?? [];
-  for (const [index, next] of [...allDemandsOf(dependents), ...objects, ...ghosts].entries()) {
+  const concerned = concernedBy(homes, dependents, known);
+  for (const [index, next] of [...concerned, ...objects, ...ghosts].entries()) {
     if (index % 64 === 0) yield;
+    if (stopsAtFirst && found.length > 0) return { found };
     const own = known.size > 0 ? known.get(describeWorkload(next.dependent)) : undefined;
     if (onlyKnown && !own) continue;
     const demand = withListedDevices(next, homes.values().next().value as Homes);
@@ -124,11 +130,34 @@ export function* judge(trial: Trial, survey: Survey, options: JudgeOptions): Ste
   };
 }
 
-const allDemandsOf = oncePer((dependents: Dependents) =>
-  [...dependents.all()].flatMap((dependent) => nextDemandsOf(dependent, dependents)),
-);
-
 type Comparisons = ReadonlyMap<Comparison, Homes<SurveyedMove>>;
+
+const demandsIn = oncePer((dependents: Dependents) => {
+  const [byShape, byId] = [new Map<string, Demand[]>(), new Map<string, Demand[]>()];
+  for (const dependent of dependents.all()) {
+    for (const demand of nextDemandsOf(dependent, dependents)) {
+      append(byShape, shapeKeyOf(demand.placement), demand);
+      append(byId, describeWorkload(dependent), demand);
+      if (demand.dependent !== dependent) append(byId, describeWorkload(demand.dependent), demand);
+    }
+  }
+  const shapes = [...byShape.values()].map((demands) => ({
+    demands,
+    ofAnySize: { ...(demands[0] as Demand).placement, requests: undefined },
+  }));
+  return { shapes, byId };
+});
+
+/** The pods that fit a Node which changes, or run on one, or that an earlier review has found. */
+function concernedBy(homes: Comparisons, dependents: Dependents, known: ReadonlyMap<string, unknown>): Set<Demand> {
+  const { shapes, byId } = demandsIn(dependents);
+  const fitting = shapes.filter(({ ofAnySize }) =>
+    [...homes.values()].some((one) => one.changedBefore.find(ofAnySize)),
+  );
+  const residents = new Set(homes.get("today")?.changed.flatMap(({ before }) => dependents.on(before.name) ?? []));
+  const ids = new Set([...[...residents].map(({ dependent }) => describeWorkload(dependent)), ...known.keys()]);
+  return new Set([...fitting.flatMap(({ demands }) => demands), ...[...ids].flatMap((id) => byId.get(id) ?? [])]);
+}
 
 /** Returns the function that finds whether some pods would have no home at all. */
 function strandingIn(

@@ -103,7 +103,7 @@ export function* reviewEdits(input: ReviewInput): Steps<Reviewed> {
   let open = survey.sets.filter((set) => !only || set.edits.some(({ name }) => name === only));
   if (open.length > 1 && !written.pause) {
     const all = yield* survey.attempt({ edits, members: [...new Set(open.flatMap(({ members }) => members))] });
-    const judgement = yield* judge(all, survey, input);
+    const judgement = yield* judge(all, survey, { ...input, stopsAtFirst: true });
     if (judgement.found.length === 0 && !judgement.unreadable) {
       for (const set of open) accept(set, all);
       return { states, found, warnings: judgement.warnings };

@@ -41,13 +41,22 @@ export function fetchDependents(_: unknown, sources: FactSources): Promise<void>
     pods.dependents = await sources.kube.share("dependents", async (kube) => {
       const dependents = createDependents();
       await readControllers({ ...sources, kube }, dependents);
-      for await (const { items } of listPages<Pod>(kube, PATHS.pods, { query: { fieldSelector: UNFINISHED } })) {
+      for await (const { items } of listPages<Pod>(kube, PATHS.pods, {
+        query: { fieldSelector: UNFINISHED },
+        project: forReview,
+      })) {
         const catalog = await sources.catalogFor(items);
         for (const pod of items) dependents.addPod(pod, catalog);
       }
       return Object.assign(dependents, { isWhole: true });
     });
   });
+}
+
+/** Half of a pod is its status and its managed fields. */
+function forReview({ metadata, spec, status }: Pod): Pod {
+  const { phase, resourceClaimStatuses } = status ?? {};
+  return { metadata: { ...metadata, managedFields: undefined }, spec, status: { phase, resourceClaimStatuses } };
 }
 
 export function fetchResidents({ node }: { node: string }, sources: FactSources): Promise<void> {
