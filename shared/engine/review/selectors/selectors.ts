@@ -30,11 +30,18 @@ export function addSelectors(selectors: Selectors, { resource, kind, fields }: S
   if (resource === SERVICES && dig(object, "spec", "type") === "LoadBalancer") add("its load balancer", NOT_EXCLUDED);
   const { status: _, metadata: __, ...body } = object;
   for (const [field, value] of fields.length > 0 ? fieldsIn(body, fields, MAX_DEPTH) : []) {
+    // The API server stores values that are too deep for JSON.stringify, and no selector is like that.
+    if (isDeeper(value, MAX_DEPTH)) continue;
     const found = selectorsIn(value);
     if (!found) selectors.unknown.push({ id: describeWorkload(dependent), field, text: JSON.stringify(value) });
     for (const terms of found ?? []) add(`its ${field}`, terms);
   }
   if (dependent.demands.length > 0) selectors.dependents.push(dependent);
+}
+
+function isDeeper(value: unknown, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth === 0 || Object.values(value).some((inner) => isDeeper(inner, depth - 1));
 }
 
 function* fieldsIn(value: unknown, names: readonly string[], depth: number): Generator<[string, unknown]> {
