@@ -12,7 +12,7 @@ import type { PolicySnapshot } from "./policy-source.ts";
 
 export interface Backstop extends Pick<BlockWatch, "add"> {
   /** Without `sawAll`, the sweep has been made in several calls, and the Nodes are listed once more. */
-  finish(earlier: readonly Blocked[], sawAll: boolean): Promise<Blocked[]>;
+  finish(earlier: readonly Blocked[], sawAll: boolean, lookedAt?: string): Promise<Blocked[]>;
 }
 
 export async function beginBackstop(context: ReconcileContext, { policy }: PolicySnapshot): Promise<Backstop> {
@@ -21,10 +21,10 @@ export async function beginBackstop(context: ReconcileContext, { policy }: Polic
   const watch = createBlockWatch(pending, policy, currentTime(context));
   return {
     add: watch.add,
-    async finish(earlier, sawAll) {
+    async finish(earlier, sawAll, lookedAt) {
       for await (const { items } of sawAll || pending.length === 0 ? [] : listNodePages(kube, {}))
         for (const node of items) watch.add(memberOf(node, policy));
-      return runSteps(watch.finish(lookup.facts, earlier), lookup, policy);
+      return runSteps(watch.finish(lookup.facts, earlier, lookedAt), lookup, policy);
     },
   };
 }

@@ -50,8 +50,8 @@ describe.skipIf(!helm)("the chart", () => {
   it.each([
     [[], []],
     [
-      ["nodeSets=true", "deckhouse=true", "guard=deny"],
-      ["--node-sets", "--deckhouse", "--guard=deny"],
+      ["nodeSets=true", "deckhouse=true", "guard=deny", "dependents={gateways.example.com}"],
+      ["--node-sets", "--deckhouse", "--guard=deny", "--dependents=gateways.example.com"],
     ],
   ])("with %j holds what `drover manifests` prints", async (values, flags) => {
     const printed = loadAll(
@@ -124,6 +124,9 @@ describe.skipIf(!helm)("the chart", () => {
 
   it.each([
     ["readObjects[0].apiGroups={*},readObjects[0].resources={secrets}", "reads no Secret"],
+    ["dependents={secrets}", "dependents"],
+    ["dependents={*.*}", "dependents"],
+    ["dependents={secrets.}", "dependents"],
     ["mode=daemon", "mode"],
     ["webhook.replicas=0", "replicas"],
     ["webhook.port=70000", "port"],
@@ -174,6 +177,7 @@ describe.skipIf(!prometheus)("monitoring", () => {
     ["webhook", "DroverJoinHeld", "drover_held_joins", "0+0x290 2+0x10", "1+0x300"],
     ["webhook", "DroverDrainStuck", "drover_blocked_drains", "0+0x290 1+0x10", "1+0x300"],
     ["webhook", "DroverRolloutStalled", 'drover_group_stalled{group="gpu"}', "0+0x300", "1+0x300", GROUP],
+    ["webhook", "DroverPodsBlocked", 'drover_blocked_pods{group="gpu"}', "0+0x298 3+0x1", "0+0x295 3+0x4", GROUP],
     ["webhook", "DroverNodeStaysDrained", "drover_longest_drained_seconds", "0+20x300", "0+60x300"],
     ["webhook", "DroverMaintenanceStalled", "drover_stalled_maintenances", "0+0x290 1+0x10", "1+0x300"],
     ["webhook", "DroverOrphans", "drover_orphaned_nodes", "0+0x300", "4+0x300"],

@@ -45,8 +45,8 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: >-
-            The group {{ $labels.group }} is Stalled: its edit is held, stopped or undone, a drain is stuck, or a member
-            cannot be updated.
+            The group {{ $labels.group }} is Stalled: its edit is held, stopped or undone, a drain is stuck, pods are
+            blocked, or a member cannot be updated.
           remedy: >-
             "kubectl get nodegroups.drover.dev {{ $labels.group }} -o wide" names the workload or the Nodes. Mend those, revert
             the edit, or run "drover rollout continue {{ $labels.group }}".

@@ -18,7 +18,7 @@ import type {
   Selectors,
   Workload,
 } from "../model/index.ts";
-import { findLoss, findLostHome, homesOf, needsNoScheduler, withListedDevices } from "./compare.ts";
+import { findLoss, findLostHome, homesOf, withListedDevices } from "./compare.ts";
 import { nextDemandsOf } from "./demands.ts";
 import { findShortages } from "./replicas/workloads.ts";
 
@@ -106,28 +106,24 @@ function useBy(
 ): { dependent: Dependent; effect: UseEffect; why: string } | undefined {
   const why = whyRead(next.placement, input);
   const { dependent, fixedTo } = next;
-  if (!why) {
-    const toleration = dependent.resource ? undefined : next.placement.tolerations.find((one) => isAbout(one, input));
-    return (
-      toleration && {
-        dependent,
-        effect: "tolerates",
-        why: toleration.key ? "it tolerates the taint" : "it tolerates every taint",
-      }
-    );
-  }
+  const tolerations = dependent.resource ? [] : next.placement.tolerations.filter((one) => isAbout(one, input));
+  const isTolerated = tolerations.some(({ key }) => key);
+  if (!why && tolerations.length === 0) return undefined;
+  if (!why) return { dependent, effect: "tolerates", why: `it tolerates ${isTolerated ? "the" : "every"} taint` };
   const demand = withListedDevices(next, homes);
   const { placement } = demand;
-  const as = (effect: UseEffect, text = why): ReturnType<typeof useBy> => ({ dependent, effect, why: text });
+  const as = (effect: UseEffect, text = why): ReturnType<typeof useBy> => ({
+    dependent,
+    effect,
+    why: isTolerated ? `${text}; it also tolerates the taint` : text,
+  });
   if (fixedTo) return as(selects(placement, input) ? "running" : "unaffected");
   const loss = findLoss(demand, homes);
   if (loss) return as("stranded", loss.misfit.why);
   if (short.has(dependent)) return as("short", short.get(dependent));
   if (findLostHome(demand, homes)) return as("narrowed");
-  const isGained = (move: Move): boolean => !!findShapeMisfit(placement, move.before);
   if (
-    homes.changed.some((move) => !findShapeMisfit(placement, move.after) && isGained(move)) &&
-    needsNoScheduler(dependent)
+    homes.changed.some(({ before, after }) => findShapeMisfit(placement, before) && !findShapeMisfit(placement, after))
   )
     return as("widened");
   return as(selects(placement, input) && !homes.before.find(placement) ? "waiting" : "unaffected");
@@ -146,7 +142,13 @@ function selects(placement: Placement, input: UsesInput): boolean {
   );
 }
 
-function requirementsOf({ selector, affinity = [], ties, topologyKeys }: Placement): [NodeRequirement, string][] {
+/** Each with the part of the pod that it comes from. */
+export function requirementsOf({
+  selector,
+  affinity = [],
+  ties,
+  topologyKeys,
+}: Placement): [NodeRequirement, string][] {
   const by =
     (title: string) =>
     (requirement: NodeRequirement): [NodeRequirement, string] => [requirement, title];
@@ -167,7 +169,7 @@ function whyRead(placement: Placement, input: UsesInput): string | undefined {
   const [, title] = requirementsOf(placement).find(([requirement]) => names(requirement, input)) ?? [];
   if (title) return `${title} names it`;
   return placement.prefers?.some((requirement) => names(requirement, input))
-    ? "it steers by it, and can do without"
+    ? "it steers by the label, and can do without it"
     : undefined;
 }
 

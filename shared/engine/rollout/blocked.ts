@@ -6,7 +6,7 @@ import { findUnfit } from "../fit/fit.ts";
 import { mayStrand } from "../fit/leave.ts";
 import { describeWorkload } from "../fit/pods.ts";
 import { bySize } from "../fit/rules/size.ts";
-import type { AcceptedPolicy, Facts, PendingPod, Steps } from "../model/index.ts";
+import type { AcceptedPolicy, Facts, PendingPod, PodTemplate, Steps, Workload } from "../model/index.ts";
 import type { PastEdit } from "../review/blocked/edits.ts";
 import type { Member, Obstacle } from "../review/blocked/obstacles.ts";
 import { obstaclesOn, siteAsItStands } from "../review/blocked/obstacles.ts";
@@ -18,7 +18,9 @@ import { priorOf } from "./state.ts";
 const PATIENCE_MS = 5 * 60_000;
 /** A driver may take this long to install. */
 const JOIN_PATIENCE_MS = 15 * 60_000;
-/** This keeps a sweep's memory small, however many workloads wait. */
+/** A controller that Drover does not read is taken to be this much older than its pod. */
+const UNKNOWN_AGE_MS = 24 * 60 * 60_000;
+/** This keeps a sweep's memory small, however many workloads wait. Each group's first is kept besides. */
 const MAX_REMEMBERED = 100;
 
 /** Some pods of one workload that a group keeps from every Node. It is plain data, since sweeps hand it on. */
@@ -56,8 +58,8 @@ interface Waiting {
 
 export interface BlockWatch {
   add(member: Member): void;
-  /** `earlier` is what the last sweep has found. */
-  finish(facts: Facts, earlier?: readonly Blocked[]): Steps<Blocked[]>;
+  /** `earlier` is what the last sweep has found, at `lookedAt` or later. */
+  finish(facts: Facts, earlier?: readonly Blocked[], lookedAt?: string): Steps<Blocked[]>;
 }
 
 export function createBlockWatch(pending: readonly PendingPod[], policy: AcceptedPolicy, now: Date): BlockWatch {
@@ -69,13 +71,15 @@ export function createBlockWatch(pending: readonly PendingPod[], policy: Accepte
   }
   const edits = open.size > 0 ? lastEditsIn(policy) : [];
 
+  function isLetGo({ workload, metadata }: PendingPod, group: string): boolean {
+    const { rollout } = policy.group(group)?.spec ?? policy.rollouts?.states.get(group)?.terms ?? {};
+    return mayStrand(workload, metadata.labels, { allowStranding: rollout?.allowStranding });
+  }
+
   function note({ first, found }: Waiting, obstacles: readonly Obstacle[], { node }: Member): void {
-    const isLetGo = ({ group }: Obstacle): boolean => {
-      const { rollout } = policy.group(group)?.spec ?? policy.rollouts?.states.get(group)?.terms ?? {};
-      return mayStrand(first.workload, first.metadata.labels, { allowStranding: rollout?.allowStranding });
-    };
     // A pod that a template has always kept off is its owner's to mend, and one that waits for a window needs no one.
-    if (obstacles.some((one) => one.cause === "template" || one.cause === "window" || isLetGo(one))) return;
+    if (obstacles.some(({ cause, group }) => cause === "template" || cause === "window" || isLetGo(first, group)))
+      return;
     const editedAt = obstacles.flatMap(({ cause, since }) => (cause === "edit" && since) || []).sort()[0];
     for (const obstacle of obstacles) {
       const starts = [first.since, obstacle.since, node.metadata.creationTimestamp].map(
@@ -94,52 +98,80 @@ export function createBlockWatch(pending: readonly PendingPod[], policy: Accepte
       if (open.size === 0) return;
       const site = siteAsItStands(member.node);
       const obstaclesTo = obstaclesOn(member, site, { policy, edits });
+      // The Jobs of a queue all ask for the same. `undefined` stands for a pod that fits.
+      const byShape = new Map<string, Obstacle[] | undefined>();
       for (const [id, waiting] of open) {
         const { placement } = waiting.first;
         if (bySize(placement, site)) continue;
-        if (findUnfit(placement, site)) note(waiting, obstaclesTo(placement) ?? [], member);
-        else open.delete(id);
+        const shape = shapeKeyOf(placement);
+        if (!byShape.has(shape)) byShape.set(shape, findUnfit(placement, site) && (obstaclesTo(placement) ?? []));
+        const obstacles = byShape.get(shape);
+        if (!obstacles) open.delete(id);
+        else if (obstacles.length > 0) note(waiting, obstacles, member);
       }
     },
 
-    *finish(facts, earlier = []) {
-      const aged = [...open.values()].filter(
-        ({ first, found }) =>
-          controllerKind(first.workload.kind) && [...found.values()].some(({ editedAt }) => editedAt),
+    *finish(facts, earlier = [], lookedAt = "") {
+      const edited = [...open.values()].filter(({ found }) => [...found.values()].some(({ editedAt }) => editedAt));
+      const ages = yield* agesOf(
+        edited.map(({ first }) => first),
+        facts,
       );
-      if (aged.length > 0) yield aged.map(({ first }) => ({ kind: "controllers", of: first.workload }));
       const blocked = new Map<string, Blocked>();
-      const add = (entry: Blocked): void => {
-        const id = `${entry.group} ${entry.workload}`;
-        const known = blocked.get(id);
-        blocked.set(id, { ...(known ?? entry), dueAt: known && known.dueAt < entry.dueAt ? known.dueAt : entry.dueAt });
-      };
       for (const { first, pods, found } of open.values()) {
         const [workload, pod] = [describeWorkload(first.workload), keyOf(first)];
+        const own: Blocked[] = [];
         for (const { obstacle, node, dueAt, editedAt } of found.values()) {
-          if (editedAt && (createdAt(first, facts) ?? "") > editedAt) continue;
+          if (editedAt && (ages.get(first) ?? 0) > Date.parse(editedAt)) continue;
           const why = `${obstacle.what}${obstacle.cause === "edit" ? ", from its last edit," : ""} keeps it off ${node}`;
-          add({ group: obstacle.group, workload, pod, pods, why, dueAt: timestamp(dueAt) });
+          // A Node need not tell since when it has a conditional key, but the last sweep would have found it.
+          const due = Math.max(dueAt, (Date.parse(lookedAt) || 0) + PATIENCE_MS);
+          own.push({ group: obstacle.group, workload, pod, pods, why, dueAt: timestamp(due) });
         }
         // Nodes that are cordoned as they join may each be gone again within a minute.
-        for (const entry of earlier.filter((one) => one.pod === pod)) {
+        for (const entry of earlier.filter((one) => one.pod === pod && !isLetGo(first, one.group))) {
           const { absentSince = timestamp(now) } = entry;
-          if (now.getTime() - Date.parse(absentSince) < PATIENCE_MS) add({ ...entry, absentSince });
+          if (now.getTime() - Date.parse(absentSince) < PATIENCE_MS) own.push({ ...entry, pods, absentSince });
+        }
+        for (const group of new Set(own.map((entry) => entry.group))) {
+          const entries = own.filter((entry) => entry.group === group);
+          const [entry, dueAt = ""] = [entries[0] as Blocked, entries.map((one) => one.dueAt).sort()[0]];
+          // Pods do not become due while no Node shows that they are blocked.
+          const isDue = entry.absentSince ? !!entry.isDue : Date.parse(dueAt) <= now.getTime();
+          // The pods of a StatefulSet or a DaemonSet each ask for something else.
+          const known = blocked.get(`${group} ${workload}`);
+          const oldest = known && known.dueAt <= dueAt ? known : { ...entry, dueAt, isDue };
+          blocked.set(`${group} ${workload}`, { ...oldest, pods: pods + (known?.pods ?? 0) });
         }
       }
       return [...blocked.values()]
         .sort((a, b) => Date.parse(a.dueAt) - Date.parse(b.dueAt))
-        .slice(0, MAX_REMEMBERED)
-        .map((entry) => ({ ...entry, isDue: Date.parse(entry.dueAt) <= now.getTime() }));
+        .filter(
+          (entry, index, all) => index < MAX_REMEMBERED || all.find(({ group }) => group === entry.group) === entry,
+        );
     },
   };
 }
 
-/** Nothing tells the age of a controller that Drover does not read, and a review cannot see one between its pods either. */
-function createdAt({ workload, metadata }: PendingPod, { pods }: Facts): string | undefined {
-  if (workload.kind === "Pod") return metadata.creationTimestamp;
-  const { template } = pods?.dependents.get(describeWorkload(workload)) ?? {};
-  return template?.cronJob ? undefined : template?.createdAt;
+/** When each pod's workload was made. A Job is as old as its CronJob. */
+function* agesOf(pods: readonly PendingPod[], facts: Facts): Steps<Map<PendingPod, number>> {
+  const templateOf = (workload: Workload): PodTemplate | undefined =>
+    facts.pods?.dependents.get(describeWorkload(workload))?.template;
+  const ownerOf = ({ workload }: PendingPod): Workload => {
+    const name = templateOf(workload)?.cronJob?.split("/")[1];
+    return name ? { namespace: workload.namespace, kind: "CronJob", name } : workload;
+  };
+  // The first round reads the Jobs, which name the CronJobs for the second.
+  for (let round = 0; round < 2; round++) {
+    const unread = pods.map(ownerOf).filter((owner) => controllerKind(owner.kind) && !templateOf(owner));
+    if (unread.length > 0) yield unread.map((of) => ({ kind: "controllers", of }));
+  }
+  return new Map(
+    pods.map((pod) => {
+      const own = Date.parse(pod.metadata.creationTimestamp ?? "") - (pod.workload.kind === "Pod" ? 0 : UNKNOWN_AGE_MS);
+      return [pod, Date.parse(templateOf(ownerOf(pod))?.createdAt ?? "") || own];
+    }),
+  );
 }
 
 /** By group, the pods that have been blocked for too long. */

@@ -4,10 +4,14 @@ import type { NodeFields } from "../../../api/fields.ts";
 import type { Node } from "../../../api/node.ts";
 import { nameOf } from "../../../api/node.ts";
 import { matchesGlob } from "../../../api/syntax.ts";
-import { dig } from "../../../base/json.ts";
+import { digText } from "../../../base/json.ts";
+import { oncePer } from "../../../base/once.ts";
 import type { Group } from "../../../policy/policy.ts";
+import { labelsNeededBy } from "../../fit/placement.ts";
+import { meetsTerms } from "../../fit/terms.ts";
 import { wouldSelect } from "../../inspect/predicate/selector.ts";
 import type { NodeRecord, Placement } from "../../model/index.ts";
+import { requirementsOf } from "../uses.ts";
 
 export interface PastEdit {
   name: string;
@@ -16,12 +20,14 @@ export interface PastEdit {
   after?: Group;
   /** When it was accepted. */
   since?: string;
+  /** The revision that it made. */
+  revision?: string;
 }
 
 interface Subject {
   member: { node: Node; record: NodeRecord; groups: readonly string[] };
   /** Without Drover's keys. */
-  base: NodeFields;
+  base(): NodeFields;
   placement: Placement;
 }
 
@@ -31,22 +37,54 @@ export function labelsBefore(
   keys: readonly string[],
   { member: { node, record, groups }, base, placement }: Subject,
 ): [key: string, value: string | undefined][] {
-  const givenBy = (group: Group | undefined, key: string): string | undefined =>
-    group?.writes.labels.get(key) ??
-    (group?.spec.conditionalTemplates?.flatMap(({ template }) => dig(template.labels, key) ?? [])[0] as
-      | string
-      | undefined);
-  const removedBy = (group: Group | undefined, key: string): boolean =>
-    !!group?.spec.removeLabels?.some((removal) => matchesGlob(removal.key, key));
+  const wasMember = (): boolean => !!before && wouldSelect(before.spec, { name: nameOf(node), labels: base().labels });
   return keys.flatMap((key): [string, string | undefined][] => {
     const [earlier, owned] = [givenBy(before, key), record.keys.labels.get(key)];
     const isMember = groups.includes(name);
-    if (before && earlier !== undefined && wouldSelect(before.spec, { name: nameOf(node), labels: base.labels }))
+    // A group that selects by another group's role has members which its selector alone does not show.
+    if (earlier !== undefined && (wasMember() || (isMember && before?.spec.nodes.roles)))
       return isMember && earlier === givenBy(after, key) ? [] : [[key, earlier]];
-    if (owned?.group === name) return [[key, owned.was]];
-    // Nothing records a label that a cleanup has removed, so it is taken to have been what the pod asks for.
-    const isRemoved = isMember && removedBy(after, key) && !removedBy(before, key) && !base.labels.has(key);
-    return isRemoved ? [[key, askedFor(placement, key)]] : [];
+    if (owned?.group === name) return computes(before, key) && computes(after, key) ? [] : [[key, owned.was]];
+    // Nothing records a label that was computed, or that a cleanup has removed, so it is taken to be what the pod asks for.
+    const isGone = (removes(after, key) && !removes(before, key)) || (computes(before, key) && !computes(after, key));
+    return isMember && isGone && !base().labels.has(key) ? [[key, askedFor(placement, key)]] : [];
+  });
+}
+
+/** Returns the function that picks the edits which may have changed a label of a pod's. It is asked for every Node. */
+export const editsFor = oncePer((edits: readonly PastEdit[]) =>
+  oncePer((placement: Placement) => {
+    const keys = [...labelsNeededBy(placement)];
+    const touches = (group: Group | undefined): boolean =>
+      keys.some((key) => givenBy(group, key) !== undefined || computes(group, key) || removes(group, key));
+    return { keys, edits: edits.filter(({ before, after }) => touches(before) || touches(after)) };
+  }),
+);
+
+function computes(group: Group | undefined, key: string): boolean {
+  return !!group?.spec.template?.labelsFrom?.some((source) => source.key === key);
+}
+
+function removes(group: Group | undefined, key: string): boolean {
+  return !!group?.spec.removeLabels?.some((removal) => matchesGlob(removal.key, key));
+}
+
+function givenBy(group: Group | undefined, key: string): string | undefined {
+  const conditional = group?.spec.conditionalTemplates?.flatMap(({ template }) => digText(template.labels, key) ?? []);
+  return group?.writes.labels.get(key) ?? conditional?.[0];
+}
+
+/** Whether the label's other value meets one of the pod's requirements that its present value fails. */
+export function wouldHelp(
+  placement: Placement,
+  key: string,
+  now: string | undefined,
+  other: string | undefined,
+): boolean {
+  return requirementsOf(placement).some(([requirement]) => {
+    const meets = (value: string | undefined): boolean =>
+      meetsTerms([[requirement]], { name: "", labels: { get: () => value }, taints: [] });
+    return requirement.key === key && meets(other) && !meets(now);
   });
 }
 

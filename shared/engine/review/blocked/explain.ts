@@ -29,8 +29,8 @@ export function explainPending(
     const misfit = findUnfit(placement, site);
     if (!misfit) fits.push(site.name);
     else append(misfits, JSON.stringify({ code: misfit.code, why: misfit.why }), site.name);
-    for (const { group, cause, what } of (misfit && obstaclesOn(member, site, known)(placement)) ?? [])
-      append(obstacles, JSON.stringify({ group, cause, what }), site.name);
+    for (const { group, cause, what, revision } of (misfit && obstaclesOn(member, site, known)(placement)) ?? [])
+      append(obstacles, JSON.stringify({ group, cause, what, revision }), site.name);
   }
   const listed = <T>(byText: Map<string, string[]>): (T & { nodes: string[] })[] =>
     [...byText]

@@ -1,25 +1,24 @@
 /** What keeps a pod that has no Node off one Node, and which part of that is Drover's doing. */
 
 import type { NodeFields } from "../../../api/fields.ts";
-import { fieldsOf, setOrDelete } from "../../../api/fields.ts";
+import { fieldsOf } from "../../../api/fields.ts";
 import { JOIN_TAINT, splitTaintId, taintId } from "../../../api/keys.ts";
 import type { Node, Taint } from "../../../api/node.ts";
 import { conditionOf, isCordoned, isReady, nameOf } from "../../../api/node.ts";
 import { once } from "../../../base/once.ts";
-import type { Policy } from "../../../policy/policy.ts";
+import type { Group, Policy } from "../../../policy/policy.ts";
 import { clauseSets } from "../../../policy/reads.ts";
 import type { Predicate } from "../../../policy/schema/predicate.ts";
 import { findUnfit } from "../../fit/fit.ts";
-import { labelsNeededBy } from "../../fit/placement.ts";
 import { allocatableOf } from "../../fit/requests.ts";
 import { describeTaint, keepsOff } from "../../fit/rules/taints.ts";
 import { inspectNode } from "../../inspect/inspect.ts";
 import { memberNames } from "../../inspect/membership/select.ts";
 import { isActive } from "../../inspect/record/reasons.ts";
 import { undo } from "../../inspect/record/record.ts";
-import type { NodeRecord, Placement, Site } from "../../model/index.ts";
+import type { NodeRecord, Owned, Placement, Site } from "../../model/index.ts";
 import type { PastEdit } from "./edits.ts";
-import { labelsBefore } from "./edits.ts";
+import { editsFor, labelsBefore, wouldHelp } from "./edits.ts";
 
 export interface Obstacle {
   group: string;
@@ -29,6 +28,8 @@ export interface Obstacle {
   what: string;
   /** As far as the Node tells. */
   since?: string;
+  /** Of the edit. */
+  revision?: string;
 }
 
 /** A Node with what Drover knows of it. */
@@ -55,16 +56,15 @@ export function siteAsItStands(node: Node): Site {
 }
 
 /**
- * Returns the function that gives all that keeps a pod off the Node, if that is all Drover's. `edits` has at most one for
- * each group.
+ * Returns the function that gives all that keeps a pod off the Node, if that is all Drover's. A group's latest edit comes
+ * first among `edits`.
  */
 export function obstaclesOn(
   member: Member,
   site: Site,
   { policy, edits }: { policy: Policy; edits: readonly PastEdit[] },
 ): (placement: Placement) => Obstacle[] | undefined {
-  const live = once(() => fieldsOf(member.node));
-  const base = once(() => undo(live(), member.record.keys));
+  const base = once(() => undo(fieldsOf(member.node), member.record.keys));
   return (placement) => {
     const taints = site.taints.filter((taint) => keepsOff(taint, placement.tolerations));
     const byTaints = taints.map((taint) => taintObstacle(taint, member, policy, edits));
@@ -72,7 +72,7 @@ export function obstaclesOn(
     const fitsWith = (labels: Site["labels"]): boolean => !findUnfit(placement, { ...site, labels, taints: [] });
     const byLabels = fitsWith(site.labels)
       ? []
-      : labelObstacles(placement, member, { live: live(), base: base(), edits, fitsWith });
+      : labelObstacles(placement, member, { live: site.labels, base, policy, edits, fitsWith });
     return byLabels && [...(byTaints as Obstacle[]), ...byLabels];
   };
 }
@@ -97,21 +97,19 @@ function taintObstacle(taint: Taint, member: Member, policy: Policy, edits: read
     };
 
   const what = `the taint ${describeTaint(taint)}`;
-  if (owned?.mark === "conditional") {
-    const { when } =
-      policy.group(owned.group)?.spec.conditionalTemplates?.find(({ name }) => name === owned.part) ?? {};
-    const cause = hasWindow(when) ? "window" : "conditional";
-    return {
-      group: owned.group,
-      cause,
-      what: `${what} of its conditional template ${owned.part}`,
-      since: lastChangeIn(when, node),
-    };
-  }
+  if (owned?.mark === "conditional") return conditionalObstacle(what, owned, node, policy);
   const group = owned?.group ?? own.find(({ spec }) => hasIn(spec.template?.taints))?.name;
-  const edit = owned && owned.was !== owned.value ? edits.find(({ name }) => name === group) : undefined;
-  const isNew = edit && edit.before?.writes.taints.get(id) !== owned?.value;
-  return group ? { group, what, ...(isNew ? { cause: "edit", since: edit.since } : { cause: "template" }) } : undefined;
+  const gives = (one: Group | undefined): boolean => one?.writes.taints.get(id) === owned?.value;
+  const isAdded = owned && owned.was !== owned.value;
+  const edit = isAdded && edits.find(({ name, before, after }) => name === group && gives(after) && !gives(before));
+  if (edit) return { group: edit.name, cause: "edit", what, since: edit.since, revision: edit.revision };
+  return group ? { group, cause: "template", what } : undefined;
+}
+
+function conditionalObstacle(what: string, { group, part }: Owned, node: Node, policy: Policy): Obstacle {
+  const { when } = policy.group(group)?.spec.conditionalTemplates?.find(({ name }) => name === part) ?? {};
+  const cause = hasWindow(when) ? "window" : "conditional";
+  return { group, cause, what: `${what} of its conditional template ${part}`, since: lastChangeIn(when, node) };
 }
 
 /** A cordon is a group's doing only if its rules are all that keep it. */
@@ -131,46 +129,64 @@ function cordonObstacle({ record: { cordon } }: Member, policy: Policy): Obstacl
 }
 
 interface LabelTrial {
-  live: NodeFields;
+  live: Site["labels"];
   /** Without Drover's keys. */
-  base: NodeFields;
+  base(): NodeFields;
+  policy: Policy;
   edits: readonly PastEdit[];
   fitsWith(labels: Site["labels"]): boolean;
 }
 
-/** Tries the labels as they were before the edits, and then also without what templates have long overwritten. */
+/**
+ * Tries the labels without those that come and go with the Node's state, then also as they were before the edits, and at
+ * last without what templates have long overwritten.
+ */
 function labelObstacles(
   placement: Placement,
   member: Member,
-  { live, base, edits, fitsWith }: LabelTrial,
+  { live, base, policy, edits: all, fitsWith }: LabelTrial,
 ): Obstacle[] | undefined {
-  const [labels, causes] = [new Map(live.labels), new Map<string, Obstacle>()];
-  function restore(key: string, value: string | undefined, cause: Omit<Obstacle, "what">): void {
-    const now = live.labels.get(key);
-    if (value === now || causes.has(key)) return;
-    setOrDelete(labels, key, value);
-    const what = now === undefined ? `the loss of the label ${key}=${value}` : `the label ${key}=${now}`;
-    causes.set(key, {
-      ...cause,
-      what: now !== undefined && value !== undefined ? `${what}, which was ${value}` : what,
-    });
+  const { keys, edits } = editsFor(all)(placement);
+  if (edits.length === 0 && !keys.some((key) => member.record.keys.labels.has(key))) return undefined;
+  const restored = new Map<string, { value?: string; obstacle: Obstacle }>();
+  function restore(key: string, value: string | undefined, obstacleOf: (what: string) => Obstacle | undefined): void {
+    const now = live.get(key);
+    if (restored.has(key) || !wouldHelp(placement, key, now, value)) return;
+    const was = value === undefined ? "" : ` (it was ${value})`;
+    const obstacle = obstacleOf(
+      now === undefined ? `the loss of the label ${key}=${value}` : `the label ${key}=${now}${was}`,
+    );
+    if (obstacle) restored.set(key, { value, obstacle });
   }
+  const fitsBut = (kept?: string): boolean =>
+    fitsWith({ get: (key) => (key !== kept && restored.has(key) ? restored.get(key)?.value : live.get(key)) });
   /** Only those that the pod cannot do without. */
-  function needed(): Obstacle[] {
-    const without = (key: string): Site["labels"] => ({ get: (one) => (one === key ? live.labels : labels).get(one) });
-    const decisive = [...causes].filter(([key]) => !fitsWith(without(key)));
-    return (decisive.length > 0 ? decisive : [...causes]).map(([, obstacle]) => obstacle);
+  function needed(): Obstacle[] | undefined {
+    if (restored.size === 0 || !fitsBut()) return undefined;
+    const decisive = [...restored].filter(([key]) => !fitsBut(key));
+    return (decisive.length > 0 ? decisive : [...restored]).map(([, { obstacle }]) => obstacle);
   }
-  const keys = [...labelsNeededBy(placement)];
+  const owned = keys.flatMap((key): [string, Owned][] => {
+    const one = member.record.keys.labels.get(key);
+    return one ? [[key, one]] : [];
+  });
+  for (const [key, one] of owned.filter(([, { mark }]) => mark))
+    restore(key, one.under?.value ?? one.was, (what) =>
+      one.mark === "conditional" ? conditionalObstacle(what, one, member.node, policy) : cordonObstacle(member, policy),
+    );
   for (const edit of edits)
     for (const [key, value] of labelsBefore(edit, keys, { member, base, placement }))
-      restore(key, value, { group: edit.name, cause: "edit", since: edit.since });
-  if (causes.size > 0 && fitsWith(labels)) return needed();
-  for (const key of keys) {
-    const owned = member.record.keys.labels.get(key);
-    if (owned) restore(key, owned.was, { group: owned.group, cause: "template" });
-  }
-  return causes.size > 0 && fitsWith(labels) ? needed() : undefined;
+      restore(key, value, (what) => ({
+        group: edit.name,
+        cause: "edit",
+        what,
+        since: edit.since,
+        revision: edit.revision,
+      }));
+  const recent = needed();
+  if (recent) return recent;
+  for (const [key, { was, group }] of owned) restore(key, was, (what) => ({ group, cause: "template", what }));
+  return needed();
 }
 
 function hasWindow(when: Predicate | undefined): boolean {
