@@ -32,6 +32,7 @@ export function usesCommand(program: Command): void {
     const uses = findUses({ ...asked, nodes: fleet.nodes, dependents, selectors, isTaint });
     const warnings = [
       selectors.unreadable ?? [],
+      fleet.offline && !fleet.workloads ? "--nodes holds nothing but Nodes" : [],
       uses.unread.map((what) => `Drover cannot read ${what}, which names it`),
     ].flat();
     const notes = fleet.offline ? describeLacking(fleet.workloads) : [];

@@ -6,7 +6,8 @@ import { conditionOf, keyOf } from "../../shared/api/node.ts";
 import { isFinished, type Pod } from "../../shared/api/pod.ts";
 import { isObjectName } from "../../shared/api/syntax.ts";
 import { DroverError } from "../../shared/base/errors.ts";
-import { asPendingPod, catalogOf, describeWorkload } from "../../shared/engine/index.ts";
+import { digList, digText } from "../../shared/base/json.ts";
+import { asPendingPod, catalogOf, describeWorkload, isUnschedulable } from "../../shared/engine/index.ts";
 import { listAll } from "../../shared/kube/list.ts";
 import { inNamespace } from "../../shared/kube/paths.ts";
 import type { Fleet } from "../fleet.ts";
@@ -15,6 +16,8 @@ import { examples, outputOption } from "../options.ts";
 import { type DataFormat, printData, printLines } from "../terminal.ts";
 import { traceCauses } from "../why/causes.ts";
 import { type WhyReport, whyLines } from "../why/view.ts";
+
+const NO_HISTORY = "A snapshot does not show a label that an earlier revision set; ask the cluster for that.";
 
 interface PodName {
   namespace: string;
@@ -61,14 +64,19 @@ async function findPod(metadata: PodName, { offline, workloads, context }: Fleet
 
 async function reportOn(pod: Pod, fleet: Fleet): Promise<WhyReport> {
   const [id, node] = [keyOf(pod), pod.spec?.nodeName];
-  if (node || isFinished(pod)) return { pod: id, phase: pod.status?.phase ?? "Pending", node };
+  const phase = digText(pod.status, "phase") ?? "Pending";
+  if (node || isFinished(pod)) return { pod: id, phase, node };
+  if (pod.metadata.deletionTimestamp) return { pod: id, phase: "Terminating" };
   const catalog = fleet.offline ? catalogOf(fleet.workloads ?? {}) : await fleet.context.lookup.catalogFor([pod]);
   const { placement, workload } = asPendingPod(pod, catalog);
   return {
     pod: id,
-    phase: "Pending",
+    phase,
     workload: describeWorkload(workload),
+    gates: digList(pod.spec, "schedulingGates").flatMap((gate) => digText(gate, "name") ?? []),
+    isUnschedulable: isUnschedulable(pod),
     scheduler: conditionOf(pod, "PodScheduled")?.message,
+    notes: fleet.offline ? [NO_HISTORY] : [],
     ...(await traceCauses(placement, fleet)),
   };
 }

@@ -1,12 +1,12 @@
 /** Who puts a label or a taint on the Nodes, and which groups read it. */
 
 import { taintId } from "../../shared/api/keys.ts";
-import { digText } from "../../shared/base/json.ts";
+import { dig, digList, digText } from "../../shared/base/json.ts";
 import { compareText } from "../../shared/base/text.ts";
 import { inspectNode } from "../../shared/engine/index.ts";
 import { formatPath, type Path } from "../../shared/files/place.ts";
 import type { Group } from "../../shared/policy/policy.ts";
-import { clauseSets, labelsReadBy, predicatesOf, roleLabels, templatesOf } from "../../shared/policy/reads.ts";
+import { readsOf, templatesOf } from "../../shared/policy/reads.ts";
 import type { Fleet } from "../fleet.ts";
 
 export interface Key {
@@ -27,7 +27,7 @@ export interface Setters {
   nodes: number;
   allNodes: number;
   setBy: Setter[];
-  /** The groups whose selectors or predicates read the label. */
+  /** The groups whose selectors, predicates, computed labels or topology read the key. */
   readBy: { group: string; field: string }[];
 }
 
@@ -58,15 +58,24 @@ export function settersOf({ key, value }: Key, { nodes, policy }: Fleet): Setter
     for (const taint of taints.slice(0, 1))
       add("taint", record.keys.taints.get(taintId(taint))?.group ?? declaring("taint"), taint.value ?? "", 1);
   }
-  const readBy = policy.groups.flatMap(({ name: group, spec }) =>
-    predicatesOf(spec)
-      .filter(({ predicate }) =>
-        clauseSets(predicate).some((one) => [...labelsReadBy(one), ...roleLabels(one)].includes(key)),
-      )
-      .map(({ path }) => ({ group, field: `spec.${formatPath(path as Path)}` })),
-  );
+  const readBy = policy.groups.flatMap(({ name: group, spec }) => {
+    const paths = readsOf(spec)
+      .filter((read) => read.key === key && read.field !== "annotations")
+      .map(({ path }) => path as Path)
+      .filter((path) => value === undefined || !wantsOther(dig(spec, ...(path as string[])), key, value));
+    return [...new Set(paths.map(formatPath))].map((path) => ({ group, field: `spec.${path}` }));
+  });
   const setBy = [...setters.values()].map((setter) => ({ ...setter, values: setter.values.sort(compareText) }));
   return { nodes: having, allNodes: nodes.length, setBy: setBy.sort((a, b) => b.nodes - a.nodes), readBy };
+}
+
+/** Whether the predicate holds only for other values of the label, as the selector of another pool does. */
+function wantsOther(predicate: unknown, key: string, value: string): boolean {
+  const isOther = (one: unknown): boolean =>
+    dig(one, "key") === key && dig(one, "operator") === "In" && !digList(one, "values").includes(value);
+  return (
+    (digText(predicate, "matchLabels", key) ?? value) !== value || digList(predicate, "matchExpressions").some(isOther)
+  );
 }
 
 /** The value is absent for a label that is computed for each Node. */

@@ -41,12 +41,13 @@ export function usesLines(report: UsesReport): Line[] {
     ...Object.entries(HEADINGS).flatMap(([effect, [heading, style]]) => {
       const own = dependents.filter((use) => use.effect === effect);
       const items = own.map(
-        (use) => `${describeWorkload(use)}${use.pods > 0 ? ` (${plural(use.pods, "pod")})` : ""}: ${use.why}`,
+        (use) =>
+          `${describeWorkload(use)}${use.pods > 0 && use.kind !== "Pod" ? ` (${plural(use.pods, "pod")})` : ""}: ${use.why}`,
       );
       return section(heading, items, style);
     }),
     ...section(
-      "Groups that read the label",
+      "Groups that read it",
       readBy.map(({ group, field }) => `group ${group}, in ${field}`),
       "yellow",
     ),
@@ -60,14 +61,15 @@ function answerTo({ key, value, nodes, allNodes, setBy, readBy, dependents, warn
   const [needing, touched] = [count("stranded", "short", "waiting"), count("running", "narrowed", "widened")];
   const groups = new Set(readBy.map(({ group }) => group)).size;
   const have = nodes === 0 ? `No Node has ${asked}` : `${asked} is on ${nodes} of ${plural(allNodes, "Node")}`;
-  if (needing > 0) return [`${have}. Do not drop it: it is needed by ${plural(needing, "dependent")}.`, "red"];
-  if (touched + groups > 0) {
-    const who = [touched && plural(touched, "dependent"), groups && plural(groups, "group")]
-      .filter(Boolean)
-      .join(" and ");
-    return [`${have}. Dropping it strands nothing, and would change the Nodes of ${who}.`, "yellow"];
-  }
-  if (warnings.length > 0) return [`${have}. Drover cannot tell whether it can be dropped.`, "yellow"];
+  const needs = `is needed by ${plural(needing, "dependent")}`;
+  if (needing > 0)
+    return [nodes === 0 ? `${have}, though it ${needs}.` : `${have}. Do not drop it: it ${needs}.`, "red"];
+  // What a group would then take from its Nodes has dependents of its own.
+  if (groups > 0)
+    return [`${have}. It is read by ${plural(groups, "group")}, so dropping it may change other keys too.`, "yellow"];
+  if (touched > 0 && warnings.length === 0)
+    return [`${have}. Dropping it strands nothing, and affects ${plural(touched, "dependent")}.`, "yellow"];
+  if (warnings.length > 0) return [`${have}. Drover cannot tell whether anything needs it.`, "yellow"];
   if (setBy.length + dependents.length === 0)
     return [`${have}, no group sets it, and nothing reads or tolerates it.`, "green"];
   if (setBy.length > 0 && setBy.every(({ as }) => as === "taint"))
