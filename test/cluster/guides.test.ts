@@ -99,6 +99,43 @@ describeCluster("the guides", OPTIONS, (cluster) => {
     await cluster.kubectl("-n", "shop", "delete", "deployments,replicasets,pods", "--all", "--force");
   });
 
+  it("rename a label that a CronJob and a Deployment at zero read too", async () => {
+    const nodes = { matchLabels: { pool: "web" } };
+    await cluster.apply(group("web", { nodes, template: { labels: { tier: "front" } } }));
+    await joinPools(...numbered("web", 3));
+    await expect.poll(() => reasonOf("web")).toBe("RolledOut");
+    const spec = { containers: [{ name: "main", image: "example.invalid/pause" }], nodeSelector: { tier: "front" } };
+    await cluster.apply({ apiVersion: "v1", kind: "Namespace", metadata: { name: "shop" } });
+    for (const [name, replicas] of Object.entries({ cart: 2, sale: 0 })) {
+      const labels = { app: name };
+      const template = { metadata: { labels }, spec };
+      // No kubelet makes a pod Ready, so the update must not wait for one.
+      const strategy = { rollingUpdate: { maxUnavailable: "100%" } };
+      await cluster.post("/apis/apps/v1/namespaces/shop/deployments", {
+        metadata: { name },
+        spec: { replicas, strategy, selector: { matchLabels: labels }, template },
+      });
+    }
+    const jobTemplate = { spec: { template: { spec: { ...spec, restartPolicy: "Never" } } } };
+    await cluster.post("/apis/batch/v1/namespaces/shop/cronjobs", {
+      metadata: { name: "report" },
+      spec: { schedule: "@monthly", jobTemplate },
+    });
+    const selected = async () =>
+      (await listAll(cluster.plane.admin, PATHS.pods))
+        .filter((pod) => pod.spec.nodeName && !pod.metadata.deletionTimestamp)
+        .flatMap((pod) => Object.keys(pod.spec.nodeSelector));
+    let key = "tier";
+    await follow("docs/guides/renaming-a-label.md", {
+      async before(command) {
+        if (command.includes("patch cronjob")) key = "example.com/tier";
+        await expect.poll(selected).toEqual([key, key]);
+      },
+    });
+    expect([await valuesOf("tier"), await valuesOf(key)]).toEqual([Array(3).fill(undefined), Array(3).fill("front")]);
+    await cluster.kubectl("-n", "shop", "delete", "cronjobs,deployments,replicasets,pods", "--all", "--force");
+  });
+
   it("take two Nodes through maintenance, one after the other", async () => {
     await joinPools(...numbered("web", 3));
     await follow("docs/guides/maintenance.md");
