@@ -8,6 +8,8 @@ import { group, taint } from "../support/builders.ts";
 import { describeCluster } from "../support/cluster.ts";
 
 const PODS = "/api/v1/namespaces/default/pods";
+const CLASSES = "/apis/node.k8s.io/v1/runtimeclasses";
+const KATA = { metadata: { name: "kata" }, handler: "kata", scheduling: { nodeSelector: { tier: "front" } } };
 
 describeCluster("uses and why", { scheduler: true }, (cluster) => {
   const textOf = (...args) => must(cluster.drover(args));
@@ -29,14 +31,9 @@ describeCluster("uses and why", { scheduler: true }, (cluster) => {
     await edit({ labels: { tier: "front" } });
     await cluster.pod("web-a", "n1", { spec: { nodeSelector: { tier: "front" } } });
     await cluster.pod("other", "n1", { owner: null });
-    const classes = "/apis/node.k8s.io/v1/runtimeclasses";
-    await cluster.post(classes, {
-      metadata: { name: "kata" },
-      handler: "kata",
-      scheduling: { nodeSelector: { tier: "front" } },
-    });
+    await cluster.post(CLASSES, KATA);
     const report = await dataOf("uses", "tier=front");
-    await cluster.remove(classes);
+    await cluster.remove(CLASSES);
     expect(report).toMatchObject({
       nodes: 2,
       setBy: [{ group: "web", as: "label", nodes: 2 }],
@@ -57,10 +54,10 @@ describeCluster("uses and why", { scheduler: true }, (cluster) => {
   ])("finds the older revisions that took a label and added a taint, in a group %s", async (_, more) => {
     await cluster.joinAll(["n1", "n2"]);
     await edit({ labels: { tier: "front" } }, more);
-    // This pod holds the next edit, so no Node ever has tier=back.
-    await cluster.pod("reader", "n1", { spec: { nodeSelector: { tier: "front" } } });
+    // This class holds the next edit, so no Node ever has tier=back.
+    await cluster.post(CLASSES, KATA);
     await edit({ labels: { tier: "back" } }, more);
-    await cluster.remove(PODS);
+    await cluster.remove(CLASSES);
     const dropped = await edit({ labels: { v: "2", tier: "middle" } }, more);
     const tainted = await edit({ labels: { v: "3" }, taints: [taint("x")] }, more);
     const last = await edit({ labels: { v: "4" }, taints: [taint("x")] }, more);
