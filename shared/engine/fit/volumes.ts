@@ -5,17 +5,19 @@ import { dig, digList, digText, isObject } from "../../base/json.ts";
 import { append } from "../../base/lists.ts";
 import { oncePer } from "../../base/once.ts";
 import type { NodeRequirement, NodeTerms, Tie } from "../model/index.ts";
-import { mergeTerms, termsOf, topologyTermsOf } from "./terms.ts";
+import type { Lot, StockedTie } from "./stock.ts";
+import { supplyOf } from "./stock.ts";
+import { termsOf, topologyTermsOf } from "./terms.ts";
 
 /** What one volume asks of a Node. */
-type Reach = Omit<Tie, "code" | "name">[];
+type Reach = Omit<StockedTie, "code" | "name">[];
 
 export interface Volumes {
   /** By the volume's name, and by its claim's `namespace/name`. */
   volumes: Map<string, Reach>;
   bound: Map<string, Reach>;
-  /** The node affinity of each class's volumes. */
-  ofClass: Map<string, (NodeTerms | undefined)[]>;
+  /** The volumes of each class. */
+  ofClass: Map<string, Lot[]>;
   claims: Map<string, { volume?: string; className?: string }>;
   storageClasses: Map<string, { topologies: NodeTerms; isStatic: boolean }>;
   defaultClass?: string;
@@ -72,9 +74,10 @@ export const VOLUME_READERS = {
     const terms = affinityOf(volume);
     const reach = [...(terms ? [{ terms }] : []), ...zonesOf(volume)];
     volumes.set(name, reach);
-    append(ofClass, digText(volume, "spec", "storageClassName") ?? "", terms);
     const claim = ["namespace", "name"].map((part) => digText(volume, "spec", "claimRef", part));
-    if (claim[1] && dig(volume, "status", "phase") !== "Released") bound.set(claim.join("/"), reach);
+    const isBound = claim[1] && dig(volume, "status", "phase") !== "Released";
+    if (isBound) bound.set(claim.join("/"), reach);
+    append(ofClass, digText(volume, "spec", "storageClassName") ?? "", { terms, free: isBound ? 0 : 1 });
   },
   claims({ claims }: Volumes, key: string, claim: object): void {
     const [volume, className] = ["volumeName", "storageClassName"].map((field) => digText(claim, "spec", field));
@@ -119,17 +122,15 @@ export function volumeKindsFor(
   });
 }
 
-const anyOf = oncePer(
-  (affinities: (NodeTerms | undefined)[]): Reach =>
-    affinities.includes(undefined) ? [] : [{ terms: mergeTerms((affinities as NodeTerms[]).flat()) }],
-);
+const supplyIn = oncePer(supplyOf);
 
 /** A class with no provisioner has only the volumes that someone has made for it, as on local disks. */
-function reachOfClass(name: string, { storageClasses, ofClass }: Volumes): Reach {
+function reachOfClass(name: string, { storageClasses, ofClass }: Volumes, isPerPod: boolean): Reach {
   const { topologies = [], isStatic } = storageClasses.get(name) ?? {};
+  if (!isStatic) return topologies.length > 0 ? [{ terms: topologies }] : [];
   const made = ofClass.get(name);
-  if (isStatic) return made ? anyOf(made) : [];
-  return topologies.length > 0 ? [{ terms: topologies }] : [];
+  const { terms, free } = made ? supplyIn(made) : {};
+  return terms ? [{ terms, stock: free && isPerPod ? { source: name, each: 1, free } : undefined }] : [];
 }
 
 export function volumeTiesOf(pod: Pod, known: Volumes): Tie[] {
@@ -139,7 +140,7 @@ export function volumeTiesOf(pod: Pod, known: Volumes): Tie[] {
     const wanted = stored ? stored.className : digText(template, "spec", "storageClassName");
     const className = wanted ?? (template && !stored ? known.defaultClass : undefined);
     const title = existing ? `its volume ${name}` : `the StorageClass ${className} of its volume ${name}`;
-    const reach = existing ?? (className && !stored?.volume ? reachOfClass(className, known) : []);
+    const reach = existing ?? (className && !stored?.volume ? reachOfClass(className, known, !claim) : []);
     return reach.map((one): Tie => ({ code: "volume", name: title, ...one }));
   });
 }

@@ -5,6 +5,8 @@ import { oncePer } from "../../../base/once.ts";
 import { plural } from "../../../base/text.ts";
 import { findShapeMisfit } from "../../fit/fit.ts";
 import { formatAmount, isLess, TOLERANCE } from "../../fit/requests.ts";
+import type { StockedTie } from "../../fit/stock.ts";
+import { stockOn } from "../../fit/stock.ts";
 import type { Demand, Dependents, Placement, Site } from "../../model/index.ts";
 import { successorOf } from "../demands.ts";
 import type { Seats } from "./seats.ts";
@@ -54,8 +56,15 @@ export function byRoom(placement: Placement, own: ReadonlySet<Demand>, loads: Lo
     sumUpTo(wanted, homes, (site) => {
       const load = loads(site);
       const more = takenBy(placement).map(([resource, amount]) => (freeOn(load, resource) + TOLERANCE) / amount);
-      return load.staying.filter((demand) => own.has(demand)).length + Math.floor(Math.min(...more));
+      const stocks = placement.ties.map((tie) => stockOn(site, tie));
+      return load.staying.filter((demand) => own.has(demand)).length + Math.floor(Math.min(...more, ...stocks));
     });
+}
+
+export function describeRoom({ ties }: Placement, homes: readonly Site[]): string {
+  const stocked = new Set(ties.flatMap(({ code, stock }: StockedTie) => (stock ? `${code}s` : [])));
+  const counting = stocked.size > 0 ? `, counting free ${[...stocked].join(" and ")},` : "";
+  return `the room on the ${plural(homes.length, "Node")} that would fit${counting}`;
 }
 
 /** Pods of one kind that have to move. */

@@ -2,15 +2,15 @@
 
 import { HOSTNAME_LABEL } from "../../../api/keys.ts";
 import { once, oncePer } from "../../../base/once.ts";
-import { plural } from "../../../base/text.ts";
 import { findMisfit } from "../../fit/fit.ts";
 import type { CanGrow, Demand, Finding, Homes, Misfit, Move, Placement, Site } from "../../model/index.ts";
 import type { Loss } from "../compare.ts";
 import { findLostHome, toFinding } from "../compare.ts";
-import { withAntiAffinity } from "./anti-affinity.ts";
+import { withCaps } from "./caps.ts";
 import { withHostPort } from "./host-port.ts";
+import { describeRoom } from "./room.ts";
 import type { Seats } from "./seats.ts";
-import { withSpread } from "./spread.ts";
+import { withSpreads } from "./spread.ts";
 
 /** Some pods of one workload, which all ask the same. */
 export interface Replicas {
@@ -41,19 +41,19 @@ export const sitesAfter: (moves: readonly Move[]) => Site[] = oncePer((moves) =>
 /** Each rule that limits the pods, with those before it. The last has them all. */
 function limitsOf(placement: Placement, base: Seats, others: () => readonly Site[]): [Misfit, Seats][] {
   const { hostPort, antiAffinity = [], spreads = [] } = placement.apart ?? {};
-  const limits: [Misfit, Seats][] = [];
-  const seats = (): Seats => limits.at(-1)?.[1] ?? base;
-  if (hostPort) limits.push([{ code: "hostPort", why: `its host port ${hostPort}` }, withHostPort(base)]);
-  for (const key of antiAffinity)
-    limits.push([{ code: "antiAffinity", why: `its anti-affinity on ${key}` }, withAntiAffinity(seats(), key)]);
-  const unspread = seats();
-  for (const spread of spreads) {
-    const [earlier, own] = [seats(), withSpread(unspread, spread, placement, others)];
+  const seats = hostPort ? withHostPort(base) : base;
+  const limits: [Misfit, Seats][] = hostPort ? [[{ code: "hostPort", why: `its host port ${hostPort}` }, seats]] : [];
+  const caps = antiAffinity.map((key) => ({ key, pods: 1 }));
+  for (const [index, { key }] of caps.entries())
     limits.push([
-      { code: "spread", why: `its spread over ${spread.key}` },
-      (homes, wanted) => own(homes, earlier(homes, wanted)),
+      { code: "antiAffinity", why: `its anti-affinity on ${key}` },
+      withCaps(seats, caps.slice(0, index + 1)),
     ]);
-  }
+  for (const [index, { key }] of spreads.entries())
+    limits.push([
+      { code: "spread", why: `its spread over ${key}` },
+      withSpreads(seats, caps, spreads.slice(0, index + 1), placement, others),
+    ]);
   return limits;
 }
 
@@ -86,7 +86,7 @@ export function findShortage<M extends Move>(replicas: Replicas, homes: Homes<M>
   if (seats >= pods) return undefined;
 
   const [limit] = limitsOf(placement, UNLIMITED, others.after).find(([, own]) => own(left, pods) < pods) ?? [];
-  const { code, why } = limit ?? { code: "room", why: `the room on the ${plural(left.length, "Node")} that would fit` };
+  const { code, why } = limit ?? { code: "room", why: describeRoom(placement, left) };
   const lost = move && findMisfit(placement, move.after);
   return {
     move,
