@@ -16,6 +16,7 @@ import {
 import { describePause } from "../../shared/policy/pause.ts";
 import { describeFaults } from "../../shared/policy/policy.ts";
 import type { Preview } from "../../shared/reconcile/result.ts";
+import { readBookmark } from "../../shared/store/bookmark.ts";
 import type { Fleet } from "../fleet.ts";
 import { describeHalt, progressOf } from "../rollout-progress.ts";
 
@@ -95,13 +96,14 @@ export async function overviewOf(fleet: Fleet): Promise<Overview> {
   };
 }
 
-/** A caller who may not list pods still sees the rest. */
+/** A caller who may not list pods, or read what the last sweep has found, still sees the rest. */
 async function findBlockedPods(fleet: Fleet, previews: readonly Preview[]): Promise<Overview["stuck"]> {
   const facts = (await fleet.learn({ kind: "pendingPods" })) ?? {};
   const pending = facts.pods?.pending;
   const watch = createBlockWatch(Array.isArray(pending) ? pending : [], fleet.policy, fleet.now);
   for (const { node, plan } of previews) watch.add({ ...plan, node });
-  const blocked = describeBlocked(await fleet.run(watch.finish(facts)));
+  const last = fleet.offline || !pending ? undefined : await readBookmark(fleet.context.kube).catch(() => undefined);
+  const blocked = describeBlocked(await fleet.run(watch.finish(facts, last?.blocked, last?.finishedAt)));
   return [...blocked].map(([group, { message }]) => ({ problem: `group ${group}: ${message}` }));
 }
 

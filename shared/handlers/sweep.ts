@@ -133,7 +133,7 @@ export async function sweep(given: Runtime, { deadline = Infinity, onProgress }:
   const isFinished = !cursor && !runtime.stop?.aborted;
   if (!isFinished) report.incomplete = true;
   const earlier = bookmark?.blocked ?? [];
-  const finding = isFinished ? backstop?.finish(earlier, !from) : undefined;
+  const finding = isFinished ? backstop?.finish(earlier, !from, bookmark?.finishedAt) : undefined;
   const blocked = (finding && (await aside("cannot look at the unschedulable pods", finding))) ?? earlier;
   const isNews = canonicalJson(blocked) !== canonicalJson(earlier);
   if (bookmark && (!isFinished || isStampDue || bookmark.resume || changed > 0 || isNews)) {

@@ -80,14 +80,19 @@ export function* findShortages<M extends Move>(
   if (![...displaced].some((kind) => kind && !short.has(kind.next.dependent) && isJudged(kind.next))) return;
 
   // The pods that an earlier edit has displaced still run where they are, and will need room too.
-  const leaving = new Map<Kind, number>();
+  const counts = { leaving: new Map<Kind, number>(), staying: new Map<Kind, number>() };
   for (const { standing, after } of homes.all()) {
-    for (const demand of standing === "working" || standing === "resting" ? loads(after).leaving : []) {
-      const kind = kinds.of.get(demand);
-      if (kind) leaving.set(kind, Math.min(kind.placed, (leaving.get(kind) ?? 0) + 1));
+    if (standing !== "working" && standing !== "resting") continue;
+    for (const fate of ["leaving", "staying"] as const) {
+      for (const demand of loads(after)[fate]) {
+        const kind = kinds.of.get(demand);
+        if (kind) counts[fate].set(kind, (counts[fate].get(kind) ?? 0) + 1);
+      }
     }
   }
-  const movers = [...leaving].map(([kind, pods]) => {
+  const movers = [...counts.leaving].flatMap(([kind, leaving]) => {
+    const pods = Math.min(leaving, kind.placed - (counts.staying.get(kind) ?? 0));
+    if (pods <= 0) return [];
     const demand = withListedDevices(kind.next, homes);
     return {
       kind,
