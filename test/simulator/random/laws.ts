@@ -133,7 +133,10 @@ function* noEditStrandsAWorkload(run) {
         wasContinued(run, event, workload) ||
         paceOf(moment, event.node, group)?.allowStranding?.[0].namespaces.includes(pod.metadata.namespace);
       const next = successorOf(pod, run, moment);
-      const hadHome = [...moment.before.values()].some((node) => fits(next, shapeOf(node)));
+      // An undo is not reviewed as a whole, so it answers only for the next pods that this very Node would have housed.
+      const isUndo = owners.some((group) => stateOf(moment, group).undone);
+      const earlier = isUndo ? [moment.before.get(event.node)] : [...moment.before.values()];
+      const hadHome = earlier.some((node) => fits(next, shapeOf(node)));
       if (!owners.some(isAllowed) && hadHome && !homes.some((home) => fits(next, home)))
         yield breach(event, `${key} strands ${workload}`);
     }

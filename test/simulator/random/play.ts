@@ -181,7 +181,8 @@ export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups
   // A group in Observe, and an orphan, keep for good whatever they had reached.
   for (const [group, { mode }] of Object.entries(versions.at(-1)))
     if (mode === "Observe") actions.edit({ group, set: { mode: "Enforce" } });
-  everywhere((node) => releaseOrphans(sim, node, versions.at(-1)));
+  // Releasing one group may give a Node the keys of another, whose deletion is held until that is released too.
+  for (let round = 0; round < 2; round++) everywhere((node) => releaseOrphans(sim, node, versions.at(-1)));
   return { start: sim.start, history: sim.history, templates, harm, calmAt, ...settle(sim, pass) };
 }
 
