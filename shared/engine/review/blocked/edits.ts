@@ -10,7 +10,7 @@ import type { Group } from "../../../policy/policy.ts";
 import { labelsNeededBy } from "../../fit/placement.ts";
 import { meetsTerms } from "../../fit/terms.ts";
 import { wouldSelect } from "../../inspect/predicate/selector.ts";
-import type { NodeRecord, Placement } from "../../model/index.ts";
+import type { NodeRecord, NodeRequirement, Placement } from "../../model/index.ts";
 import { requirementsOf } from "../uses.ts";
 
 export interface PastEdit {
@@ -89,6 +89,12 @@ export function wouldHelp(
 }
 
 function askedFor({ selector, affinity = [] }: Placement, key: string): string {
-  const required = affinity.flat().find((one) => one.key === key && one.operator === "In");
-  return selector.find(([one]) => one === key)?.[1] ?? required?.values[0] ?? "";
+  const accepted = affinity.flat().flatMap((one) => (one.key === key ? valuesMeeting(one) : []));
+  return selector.find(([one]) => one === key)?.[1] ?? accepted[0] ?? "";
+}
+
+/** For a comparison, that is the number next to its bound. */
+function valuesMeeting({ operator, values }: NodeRequirement): string[] {
+  if (operator === "In") return values;
+  return operator === "Gt" || operator === "Lt" ? [String(Number(values[0]) + (operator === "Gt" ? 1 : -1))] : [];
 }

@@ -73,8 +73,13 @@ export function obstaclesOn(
     const byLabels = fitsWith(site.labels)
       ? []
       : labelObstacles(placement, member, { live: site.labels, base, policy, edits, fitsWith });
-    return byLabels && [...(byTaints as Obstacle[]), ...byLabels];
+    return byLabels && distinct([...(byTaints as Obstacle[]), ...byLabels]);
   };
+}
+
+/** A cordon and each key that comes with it are one obstacle. */
+function distinct(obstacles: readonly Obstacle[]): Obstacle[] {
+  return [...new Map(obstacles.map((one) => [`${one.group} ${one.what}`, one])).values()];
 }
 
 function taintObstacle(taint: Taint, member: Member, policy: Policy, edits: readonly PastEdit[]): Obstacle | undefined {
