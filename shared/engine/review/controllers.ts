@@ -19,8 +19,11 @@ export const CONTROLLERS: Record<string, ControllerKind> = {
     apiGroup: "apps",
     resource: "deployments",
     template: ["spec", "template"],
-    marksOf: (controller) =>
-      dig(controller, "status", "replicas") && isUpdated(controller, "updatedReplicas", "replicas") ? {} : undefined,
+    marksOf(controller): PodTemplate["marks"] {
+      if (dig(controller, "status", "replicas") && isUpdated(controller, "updatedReplicas", "replicas")) return {};
+      const hash = newestHashOf(controller);
+      return hash ? { "pod-template-hash": hash } : undefined;
+    },
   },
   StatefulSet: {
     apiGroup: "apps",
@@ -53,6 +56,13 @@ export const CONTROLLERS: Record<string, ControllerKind> = {
 
 export function controllerKind(kind: string): ControllerKind | undefined {
   return dig(CONTROLLERS, kind) as ControllerKind | undefined;
+}
+
+/** An update can be stuck for weeks. Only the message of a Deployment's condition names the ReplicaSet that it goes to. */
+function newestHashOf(deployment: object): string | undefined {
+  if (!isObserved(deployment) || !dig(deployment, "status", "updatedReplicas")) return undefined;
+  const progress = digList(deployment, "status", "conditions").find((one) => dig(one, "type") === "Progressing");
+  return /replica ?set "[^"]*-(\w+)"/i.exec(digText(progress, "message") ?? "")?.[1];
 }
 
 function isObserved(controller: object): boolean {

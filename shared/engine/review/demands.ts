@@ -20,7 +20,7 @@ export function successorOf(demand: Demand, dependents: Dependents): Demand {
   const { template, kind } = dependent;
   if (!template) return demand;
   // A pod has what admission adds, such as its namespace's selector, where a template has not.
-  const model = [demand, ...dependent.demands].find((one) => isMadeFrom(template, one)) ?? template;
+  const model = isMadeFrom(template, demand) ? demand : (firstMadeFrom(template, dependent.demands) ?? template);
   let { placement } = model;
   // A DaemonSet's pod is pinned to its Node, in the place of the affinity that its template has.
   if (kind === "DaemonSet") placement = { ...placement, affinity: template.placement.affinity };
@@ -43,6 +43,15 @@ export function whyDisplaced(
   if (!findDisplacement(running, move)) return undefined;
   const byLabels = { ...move, after: { ...move.after, taints: move.before.taints } };
   return findRemoval(demand.placement, move) ?? findDisplacement(running, byLabels) ?? findDisplacement(next, move);
+}
+
+const searchFor = oncePer((_: PodTemplate) => ({ at: 0 }));
+
+/** Each pod of a StatefulSet asks this, and more pods may be read in between, so the search goes on where it stopped. */
+function firstMadeFrom(template: PodTemplate, demands: readonly Demand[]): Demand | undefined {
+  const search = searchFor(template);
+  while (search.at < demands.length && !isMadeFrom(template, demands[search.at] as Demand)) search.at++;
+  return demands[search.at];
 }
 
 function isMadeFrom({ marks, placement: wanted }: PodTemplate, { labels, placement }: Demand): boolean {
