@@ -1,7 +1,7 @@
 /** Reads what keeps a workload's pods from sharing Nodes. Only what a pod asks of its own kind is counted. */
 
 import type { LabelSelector, Pod } from "../../api/pod.ts";
-import { dig, digList, digText, isObject } from "../../base/json.ts";
+import { canonicalJson, dig, digList, digText, isObject } from "../../base/json.ts";
 import { matchSelector } from "../inspect/predicate/selector.ts";
 import type { Apart, Spread } from "../model/index.ts";
 import { asText, requirementOf } from "./terms.ts";
@@ -26,6 +26,12 @@ export function selectsItself(term: unknown, { metadata: { labels, namespace } }
     matchExpressions: digList(selector, "matchExpressions").map(requirementOf),
   } as LabelSelector;
   return matchSelector(read, { name: "", labels: new Map(texts(labels)) }).is === "yes";
+}
+
+/** It is the same for the pods that count each other under their anti-affinities and spreads. */
+export function peersOf(pod: Pod): string {
+  const terms = [...digList(pod.spec, "affinity", "podAntiAffinity", REQUIRED), ...requiredSpreadsOf(pod.spec)];
+  return terms.flatMap((term) => (selectsItself(term, pod) ? canonicalJson(dig(term, "labelSelector")) : [])).join();
 }
 
 export function apartOf(pod: Pod): Apart | undefined {

@@ -5,6 +5,7 @@ import { controllerOf, isOwnedBy } from "../../api/pod.ts";
 import { digest } from "../../base/digest.ts";
 import { dig, digList, digText } from "../../base/json.ts";
 import { append } from "../../base/lists.ts";
+import { peersOf } from "../fit/apart.ts";
 import type { Catalog } from "../fit/catalog.ts";
 import { placementOf } from "../fit/placement.ts";
 import { daemonSetOf, describeWorkload, isCritical, needsHome, workloadOf } from "../fit/pods.ts";
@@ -30,10 +31,15 @@ export interface DependentsReader extends Dependents {
   coverControllers(id?: string): void;
 }
 
+/** An operator may own pods of several roles, of which each keeps apart only from its like. */
+export interface PeerDemand extends Demand {
+  peers?: string;
+}
+
 export function createDependents(): DependentsReader {
   const byId = new Map<string, Dependent>();
   const byNode = new Map<string, Demand[]>();
-  const alike = new Map<string, Demand>();
+  const alike = new Map<string, PeerDemand>();
   const placements = new Map<string, Placement>();
   const [nodes, controllers] = [new Set<string>(), new Set<string | undefined>()];
   /** A list has the pods of one workload side by side. */
@@ -63,9 +69,11 @@ export function createDependents(): DependentsReader {
     let demand = alike.get(id);
     if (!demand) {
       const dependent = dependentOf(workload);
+      const placement = shared(placementOf(pod, catalog));
       demand = {
         dependent,
-        placement: shared(placementOf(pod, catalog)),
+        placement,
+        peers: placement.apart && peersOf(pod),
         labels,
         pods: 0,
         placed: 0,

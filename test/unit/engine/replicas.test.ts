@@ -70,6 +70,26 @@ describe("pods that keep apart", () => {
     ).toEqual([`web: its anti-affinity on ${HOST} lets only 1 of its 2 pods run`]);
   });
 
+  describe("under an operator that owns pods of several roles", () => {
+    const fleet = [...ZONES, machine("y3")];
+    const role = (name, nodes, spec = apart(HOST, { labelSelector: { matchLabels: { role: name } } })) =>
+      pods("cache", nodes, spec, { kind: "RedisCluster" }).map((pod) => ({
+        ...pod,
+        metadata: { ...pod.metadata, name: `${pod.metadata.name}-${name}`, labels: { role: name } },
+      }));
+
+    it("lets the roles share Nodes", () => {
+      expect(review(TAINTING, fleet, role("leader", THREE), role("follower", THREE))).toEqual(LANDS);
+      expect(review(TAINTING, fleet, role("leader", THREE), role("proxy", THREE, {}))).toEqual(LANDS);
+    });
+
+    it("counts a role that keeps apart, after one that does not", () => {
+      expect(heldFor(ZONES, role("proxy", ["y1"], {}), role("leader", THREE))).toEqual([
+        `cache: its anti-affinity on ${HOST} lets only 2 of its 3 pods run`,
+      ]);
+    });
+  });
+
   it("only warns of an anti-affinity to another workload", () => {
     const other = apart(HOST, { labelSelector: { matchLabels: { app: "db" } } });
     expect(review(TAINTING, ZONES, pods("web", THREE, other))).toEqual({

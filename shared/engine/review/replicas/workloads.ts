@@ -5,6 +5,7 @@ import { oncePer } from "../../../base/once.ts";
 import type { Demand, Dependent, Dependents, Homes, Move, Placement } from "../../model/index.ts";
 import { findLostHome, withListedDevices } from "../compare.ts";
 import { successorOf } from "../demands.ts";
+import type { PeerDemand } from "../dependents.ts";
 import { shapeKeyOf } from "../search.ts";
 import { byRoom, findCrowds, loadsOf } from "./room.ts";
 import type { Shortage } from "./shortage.ts";
@@ -19,8 +20,15 @@ interface Kind {
   isWhole?: boolean;
 }
 
-function kindsOf(dependent: Dependent, dependents: Dependents): Kind[] {
-  const { kind, template, demands } = dependent;
+/** A template makes all pods alike. Without one, a controller's pods may have several roles, which are counted apart. */
+function rolesOf({ template, demands }: Dependent): Demand[][] {
+  if (template) return [demands];
+  const byPeers = new Map<string | undefined, Demand[]>();
+  for (const demand of demands as PeerDemand[]) append(byPeers, demand.peers, demand);
+  return [...byPeers.values()];
+}
+
+function kindsOf({ kind, template }: Dependent, demands: readonly Demand[], dependents: Dependents): Kind[] {
   const byAsks = new Map<string, Demand[]>();
   const counted =
     kind === "DaemonSet" || template?.fixedTo ? [] : demands.filter((one) => !one.fixedTo && !one.isPlaceholder);
@@ -46,7 +54,9 @@ function kindsOf(dependent: Dependent, dependents: Dependents): Kind[] {
 }
 
 const kindsIn = oncePer((dependents: Dependents) => {
-  const all = [...dependents.all()].flatMap((dependent) => kindsOf(dependent, dependents));
+  const all = [...dependents.all()].flatMap((dependent) =>
+    rolesOf(dependent).flatMap((demands) => kindsOf(dependent, demands, dependents)),
+  );
   const parts = all.filter(({ isWhole }) => !isWhole);
   return { all, of: new Map(parts.flatMap((kind) => [...kind.running].map((demand) => [demand, kind] as const))) };
 });
