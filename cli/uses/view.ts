@@ -72,11 +72,11 @@ function answerTo({ key, value, nodes, allNodes, setBy, readBy, dependents, warn
   if (warnings.length > 0) return [`${have}. Drover cannot tell whether anything needs it.`, "yellow"];
   if (setBy.length + dependents.length === 0)
     return [`${have}, no group sets it, and nothing reads or tolerates it.`, "green"];
-  if (setBy.length > 0 && setBy.every(({ as }) => as === "taint"))
-    return [
-      `${have}, as a taint. It is tolerated by ${plural(count("tolerates"), "dependent")}, and keeps all others off.`,
-      "bold",
-    ];
+  if (setBy.length > 0 && setBy.every(({ as }) => as === "taint")) {
+    const tolerated = `It is tolerated by ${plural(count("tolerates"), "dependent")}`;
+    if (nodes === 0) return [`${have}, though a group sets it as a taint. ${tolerated}.`, "bold"];
+    return [`${have}, as a taint. ${tolerated}, and keeps all others off.`, "bold"];
+  }
   return [`${have}. Nothing that Drover can see needs it.`, "green"];
 }
 

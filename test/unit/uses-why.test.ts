@@ -133,6 +133,32 @@ describe("drover uses", () => {
     );
   });
 
+  it.each([
+    ["only prefers it", { topologySpreadConstraints: [{ topologyKey: "tier", whenUnsatisfiable: "ScheduleAnyway" }] }],
+    ["accepts another label too", requiring(HAS_TIER, { key: "pool", operator: "In", values: ["web"] })],
+  ])("lists the old pods that select the label, where the template %s", async (_, spec) => {
+    const old = pod("sale-1-a", { nodeName: "web1", ...FRONT });
+    old.metadata.labels = { "pod-template-hash": "1" };
+    old.metadata.ownerReferences = [{ apiVersion: "apps/v1", kind: "ReplicaSet", name: "sale-1", controller: true }];
+    const { dependents } = await dataOf(["uses", "tier"], [deployment("sale", spec), old]);
+    expect(dependents).toMatchObject([{ name: "sale", effect: "running" }]);
+  });
+
+  it("does not say that a kubelet would end a pod for its spread", async () => {
+    const topologySpreadConstraints = [{ topologyKey: "tier", whenUnsatisfiable: "DoNotSchedule" }];
+    const { dependents } = await dataOf(
+      ["uses", "tier"],
+      [pod("bare", { nodeName: "web1", topologySpreadConstraints })],
+    );
+    expect(dependents).toMatchObject([{ name: "bare", effect: "unaffected" }]);
+  });
+
+  it("does not say that a taint which no Node has yet keeps pods off", async () => {
+    expect(await answerOf(["uses", "slow"], [DB], { nodes: fleetUnder([]) })).toBe(
+      "No Node has slow, though a group sets it as a taint. It is tolerated by 1 dependent.",
+    );
+  });
+
   it("refuses what is no key", async () => {
     expect((await ask(["uses", "a b"], [])).stderr).toContain("Write a label's or a taint's key");
   });

@@ -6,6 +6,7 @@ import type { Toleration } from "../../api/pod.ts";
 import { compareText } from "../../base/text.ts";
 import { findShapeMisfit, siteOfNode } from "../fit/fit.ts";
 import { describeWorkload } from "../fit/pods.ts";
+import { bySelector } from "../fit/rules/selector.ts";
 import { isLeavingService } from "../inspect/out-of-service.ts";
 import type {
   Demand,
@@ -19,7 +20,7 @@ import type {
   Workload,
 } from "../model/index.ts";
 import { findLoss, findLostHome, homesOf, withListedDevices } from "./compare.ts";
-import { nextDemandsOf } from "./demands.ts";
+import { nextDemandsOf, successorOf } from "./demands.ts";
 import { findShortages } from "./replicas/workloads.ts";
 
 /** The worst first. */
@@ -67,23 +68,23 @@ export function findUses(input: UsesInput): Uses {
   for (const shortage of findShortages(homes, dependents, reads))
     if (shortage) short.set(shortage.demand.dependent, shortage.misfit.why);
 
+  const outdated = outdatedAmong(homes, dependents);
   const uses = new Map<string, Use>();
   for (const dependent of [...dependents.all(), ...selectors.dependents]) {
     const next = nextDemandsOf(dependent, dependents).map((demand) => useBy(demand, homes, short, input));
-    // A kubelet that restarts ends the pods whose own selector no longer holds.
-    const isOld =
-      !next.some((use) => use && use.effect !== "tolerates") &&
-      dependent.demands.some((one) => one.placed > 0 && selects(one.placement, input));
-    const old = isOld && {
+    const isOld = (one: Demand): boolean =>
+      one.placed > 0 && kubeletSelects(one.placement, input) && !selects(successorOf(one, dependents).placement, input);
+    const old = (outdated.has(dependent) || dependent.demands.some(isOld)) && {
       dependent,
       effect: "running" as const,
-      why: "its template no longer selects it, but some of its pods do",
+      why: "its template can do without it, but some of its pods cannot",
     };
     for (const { dependent: owner, effect, why } of [...next, old].filter((use) => !!use)) {
       const { namespace, kind, name } = owner;
       const id = describeWorkload(owner);
+      if (rankOf(effect) >= rankOf(uses.get(id)?.effect)) continue;
       const pods = owner.demands.reduce((sum, demand) => sum + demand.pods, 0);
-      if (rankOf(effect) < rankOf(uses.get(id)?.effect)) uses.set(id, { kind, namespace, name, effect, pods, why });
+      uses.set(id, { kind, namespace, name, effect, pods, why });
     }
   }
   return {
@@ -92,6 +93,18 @@ export function findUses(input: UsesInput): Uses {
       .map(([, use]) => use),
     unread: selectors.unknown.filter(({ text }) => text.includes(key)).map(({ id, field }) => `the ${field} of ${id}`),
   };
+}
+
+/** The workloads with a pod that needs the label on its Node, where the pod that would replace it does not. */
+function outdatedAmong({ changed }: Homes, dependents: Dependents): Set<Dependent> {
+  const outdated = new Set<Dependent>();
+  for (const { before, after } of changed) {
+    for (const demand of dependents.on(before.name) ?? []) {
+      const isEnded = bySelector(demand.placement, after) && !bySelector(demand.placement, before);
+      if (isEnded && !bySelector(successorOf(demand, dependents).placement, after)) outdated.add(demand.dependent);
+    }
+  }
+  return outdated;
 }
 
 function rankOf(effect: UseEffect | undefined): number {
@@ -117,7 +130,7 @@ function useBy(
     effect,
     why: isTolerated ? `${text}; it also tolerates the taint` : text,
   });
-  if (fixedTo) return as(selects(placement, input) ? "running" : "unaffected");
+  if (fixedTo) return as(kubeletSelects(placement, input) ? "running" : "unaffected");
   const loss = findLoss(demand, homes);
   if (loss) return as("stranded", loss.misfit.why);
   if (short.has(dependent)) return as("short", short.get(dependent));
@@ -140,6 +153,11 @@ function selects(placement: Placement, input: UsesInput): boolean {
   return requirementsOf(placement).some(
     ([requirement]) => names(requirement, input) && !["NotIn", "DoesNotExist"].includes(requirement.operator),
   );
+}
+
+/** A kubelet that restarts ends the pods whose selector or node affinity no longer holds. It checks no spread or volume. */
+function kubeletSelects(placement: Placement, input: UsesInput): boolean {
+  return selects({ ...placement, ties: [], topologyKeys: [] }, input);
 }
 
 /** Each with the part of the pod that it comes from. */
