@@ -8,6 +8,9 @@ import { asText, requirementOf } from "./terms.ts";
 
 export const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
 
+/** A pod may have thousands of anti-affinities, and the count of its seats nests one call in another for each. */
+const MAX_TOPOLOGY_KEYS = 16;
+
 export function requiredSpreadsOf(spec: unknown): unknown[] {
   return digList(spec, "topologySpreadConstraints").filter((one) => dig(one, "whenUnsatisfiable") === "DoNotSchedule");
 }
@@ -38,7 +41,8 @@ export function apartOf(pod: Pod): Apart | undefined {
   const { spec } = pod;
   const isOwn = (term: unknown): boolean => !!digText(term, "topologyKey") && selectsItself(term, pod);
   const keyOf = (term: unknown): string => digText(term, "topologyKey") as string;
-  const antiAffinity = digList(spec, "affinity", "podAntiAffinity", REQUIRED).filter(isOwn).map(keyOf);
+  const keys = digList(spec, "affinity", "podAntiAffinity", REQUIRED).filter(isOwn).map(keyOf);
+  const antiAffinity = [...new Set(keys)].slice(0, MAX_TOPOLOGY_KEYS);
   const spreads = requiredSpreadsOf(spec)
     .filter(isOwn)
     .map(

@@ -57,8 +57,8 @@ function firstMadeFrom(template: PodTemplate, demands: readonly Demand[]): Deman
 function isMadeFrom({ marks, placement: wanted }: PodTemplate, { labels, placement }: Demand): boolean {
   if (!marks || Object.entries(marks).some(([key, value]) => labels?.[key] !== value)) return false;
   const hasAll = (field: "selector" | "tolerations"): boolean => {
-    const own = placement[field].map(canonicalJson);
-    return wanted[field].every((entry) => own.includes(canonicalJson(entry)));
+    const own = new Set(placement[field].map(canonicalJson));
+    return wanted[field].every((entry) => own.has(canonicalJson(entry)));
   };
   return hasAll("selector") && hasAll("tolerations");
 }

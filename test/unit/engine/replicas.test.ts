@@ -38,6 +38,18 @@ describe("pods that keep apart", () => {
     expect(review(TAINTING, ZONES, pods("web", ["x1", "y1"], spec))).toEqual(LANDS);
   });
 
+  it.each([
+    ["one key", () => HOST],
+    ["as many keys", (index) => (index === 0 ? HOST : `key-${index}`)],
+  ])("reviews a workload with thousands of anti-affinities on %s, and the others too", (_, keyAt) => {
+    const terms = Array.from({ length: 8000 }, (_, index) => ({ topologyKey: keyAt(index), ...own }));
+    const odd = pods("web", THREE, { affinity: { podAntiAffinity: { [REQUIRED]: terms } } });
+    expect(heldFor(ZONES, odd, pods("api", ["x1"], { nodeSelector: { pool: "x" } }))).toEqual([
+      `web: its anti-affinity on ${HOST} lets only 2 of its 3 pods run`,
+      "api: it does not tolerate dedicated=x:NoSchedule",
+    ]);
+  });
+
   it("counts only the pods that have a Node", () => {
     expect(review(TAINTING, ZONES, pods("web", ["x1", "y1", undefined], apart(HOST)))).toEqual(LANDS);
   });
