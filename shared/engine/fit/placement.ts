@@ -12,6 +12,8 @@ import { volumeTiesOf } from "./volumes.ts";
 
 const PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
 
+export const AVOIDS_OTHERS = "its anti-affinity to other workloads";
+
 export function placementOf(pod: Pod, catalog: Catalog): Placement {
   const { spec } = pod;
   const selector = dig(spec, "nodeSelector");
@@ -55,9 +57,7 @@ function preferencesOf(spec: unknown): NodeRequirement[] {
 function unseenOf(pod: Pod): string | undefined {
   const required = (kind: string): unknown[] => digList(pod.spec, "affinity", kind, REQUIRED);
   if (required("podAffinity").length > 0) return "its affinity to other pods";
-  return required("podAntiAffinity").every((term) => selectsItself(term, pod))
-    ? undefined
-    : "its anti-affinity to other workloads";
+  return required("podAntiAffinity").every((term) => selectsItself(term, pod)) ? undefined : AVOIDS_OTHERS;
 }
 
 /** Every label on which the pod's place depends. */

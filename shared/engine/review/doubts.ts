@@ -1,11 +1,26 @@
 /** What a review could not look at, where that may matter to the edit. It holds nothing. */
 
 import { append } from "../../base/lists.ts";
+import { oncePer } from "../../base/once.ts";
 import { sample } from "../../base/text.ts";
+import { AVOIDS_OTHERS } from "../fit/placement.ts";
 import { describeWorkload } from "../fit/pods.ts";
 import type { Dependents, Selectors } from "../model/index.ts";
 import { whyDisplaced } from "./demands.ts";
+import type { PeerDemand } from "./dependents.ts";
 import type { Trial } from "./survey.ts";
+
+const peersIdOf = ({ dependent, peers }: PeerDemand): string => `${dependent.namespace} ${peers}`;
+
+/** An operator may make a workload for each replica, and give all the same anti-affinity. Each then selects the others too. */
+const sharedPeersIn = oncePer((dependents: Dependents) => {
+  const [seen, shared] = [new Set<string>(), new Set<string>()];
+  for (const { demands } of dependents.all()) {
+    const ids = new Set(demands.filter(({ placement }) => placement.apart).map(peersIdOf));
+    for (const id of ids) (seen.has(id) ? shared : seen).add(id);
+  }
+  return shared;
+});
 
 /** `isSettled` says of a dependent's id that it holds the edit anyway. */
 export function doubtsAbout(
@@ -17,8 +32,10 @@ export function doubtsAbout(
   for (const move of changed.today) {
     for (const demand of dependents.on(move.before.name) ?? []) {
       const { placement, dependent, fixedTo } = demand;
-      if (placement.unseen && !fixedTo && dependent.kind !== "DaemonSet" && whyDisplaced(demand, move, dependents))
-        unseen.set(describeWorkload(dependent), placement.unseen);
+      const isShared = placement.apart?.antiAffinity.length && sharedPeersIn(dependents).has(peersIdOf(demand));
+      const what = placement.unseen ?? (isShared && AVOIDS_OTHERS);
+      if (what && !fixedTo && dependent.kind !== "DaemonSet" && whyDisplaced(demand, move, dependents))
+        unseen.set(describeWorkload(dependent), what);
     }
   }
   const byCause = new Map<string, string[]>();

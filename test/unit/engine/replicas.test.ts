@@ -102,6 +102,14 @@ describe("pods that keep apart", () => {
     });
   });
 
+  it("warns of an anti-affinity that a workload shares with others, as when each replica is one", () => {
+    const shared = apart(HOST, { labelSelector: { matchExpressions: [{ key: "app", operator: "Exists" }] } });
+    expect(review(TAINTING, ZONES, ...THREE.map((name) => pods(`mon-${name}`, [name], shared)))).toEqual({
+      held: [],
+      warnings: [expect.stringMatching(/displaces ReplicaSet shop\/mon-x1, .* anti-affinity to other workloads$/)],
+    });
+  });
+
   it("only warns of an anti-affinity to another workload", () => {
     const other = apart(HOST, { labelSelector: { matchLabels: { app: "db" } } });
     expect(review(TAINTING, ZONES, pods("web", THREE, other))).toEqual({
