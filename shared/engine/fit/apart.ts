@@ -1,12 +1,15 @@
 /** Reads what keeps a workload's pods from sharing Nodes. Only what a pod asks of its own kind is counted. */
 
 import type { LabelSelector, Pod } from "../../api/pod.ts";
-import { dig, digList, digText, isObject } from "../../base/json.ts";
+import { canonicalJson, dig, digList, digText, isObject } from "../../base/json.ts";
 import { matchSelector } from "../inspect/predicate/selector.ts";
 import type { Apart, Spread } from "../model/index.ts";
 import { asText, requirementOf } from "./terms.ts";
 
 export const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
+
+/** A pod may have thousands of anti-affinities, and the count of its seats nests one call in another for each. */
+const MAX_TOPOLOGY_KEYS = 16;
 
 export function requiredSpreadsOf(spec: unknown): unknown[] {
   return digList(spec, "topologySpreadConstraints").filter((one) => dig(one, "whenUnsatisfiable") === "DoNotSchedule");
@@ -28,11 +31,18 @@ export function selectsItself(term: unknown, { metadata: { labels, namespace } }
   return matchSelector(read, { name: "", labels: new Map(texts(labels)) }).is === "yes";
 }
 
+/** It is the same for the pods that count each other under their anti-affinities and spreads. */
+export function peersOf(pod: Pod): string {
+  const terms = [...digList(pod.spec, "affinity", "podAntiAffinity", REQUIRED), ...requiredSpreadsOf(pod.spec)];
+  return terms.flatMap((term) => (selectsItself(term, pod) ? canonicalJson(dig(term, "labelSelector")) : [])).join();
+}
+
 export function apartOf(pod: Pod): Apart | undefined {
   const { spec } = pod;
   const isOwn = (term: unknown): boolean => !!digText(term, "topologyKey") && selectsItself(term, pod);
   const keyOf = (term: unknown): string => digText(term, "topologyKey") as string;
-  const antiAffinity = digList(spec, "affinity", "podAntiAffinity", REQUIRED).filter(isOwn).map(keyOf);
+  const keys = digList(spec, "affinity", "podAntiAffinity", REQUIRED).filter(isOwn).map(keyOf);
+  const antiAffinity = [...new Set(keys)].slice(0, MAX_TOPOLOGY_KEYS);
   const spreads = requiredSpreadsOf(spec)
     .filter(isOwn)
     .map(

@@ -38,6 +38,18 @@ describe("pods that keep apart", () => {
     expect(review(TAINTING, ZONES, pods("web", ["x1", "y1"], spec))).toEqual(LANDS);
   });
 
+  it.each([
+    ["one key", () => HOST],
+    ["as many keys", (index) => (index === 0 ? HOST : `key-${index}`)],
+  ])("reviews a workload with thousands of anti-affinities on %s, and the others too", (_, keyAt) => {
+    const terms = Array.from({ length: 8000 }, (_, index) => ({ topologyKey: keyAt(index), ...own }));
+    const odd = pods("web", THREE, { affinity: { podAntiAffinity: { [REQUIRED]: terms } } });
+    expect(heldFor(ZONES, odd, pods("api", ["x1"], { nodeSelector: { pool: "x" } }))).toEqual([
+      `web: its anti-affinity on ${HOST} lets only 2 of its 3 pods run`,
+      "api: it does not tolerate dedicated=x:NoSchedule",
+    ]);
+  });
+
   it("counts only the pods that have a Node", () => {
     expect(review(TAINTING, ZONES, pods("web", ["x1", "y1", undefined], apart(HOST)))).toEqual(LANDS);
   });
@@ -68,6 +80,34 @@ describe("pods that keep apart", () => {
         ["a", "a", "b"].map((zone, index) => volume(index, zone)),
       ),
     ).toEqual([`web: its anti-affinity on ${HOST} lets only 1 of its 2 pods run`]);
+  });
+
+  describe("under an operator that owns pods of several roles", () => {
+    const fleet = [...ZONES, machine("y3")];
+    const role = (name, nodes, spec = apart(HOST, { labelSelector: { matchLabels: { role: name } } })) =>
+      pods("cache", nodes, spec, { kind: "RedisCluster" }).map((pod) => ({
+        ...pod,
+        metadata: { ...pod.metadata, name: `${pod.metadata.name}-${name}`, labels: { role: name } },
+      }));
+
+    it("lets the roles share Nodes", () => {
+      expect(review(TAINTING, fleet, role("leader", THREE), role("follower", THREE))).toEqual(LANDS);
+      expect(review(TAINTING, fleet, role("leader", THREE), role("proxy", THREE, {}))).toEqual(LANDS);
+    });
+
+    it("counts a role that keeps apart, after one that does not", () => {
+      expect(heldFor(ZONES, role("proxy", ["y1"], {}), role("leader", THREE))).toEqual([
+        `cache: its anti-affinity on ${HOST} lets only 2 of its 3 pods run`,
+      ]);
+    });
+  });
+
+  it("warns of an anti-affinity that a workload shares with others, as when each replica is one", () => {
+    const shared = apart(HOST, { labelSelector: { matchExpressions: [{ key: "app", operator: "Exists" }] } });
+    expect(review(TAINTING, ZONES, ...THREE.map((name) => pods(`mon-${name}`, [name], shared)))).toEqual({
+      held: [],
+      warnings: [expect.stringMatching(/displaces ReplicaSet shop\/mon-x1, .* anti-affinity to other workloads$/)],
+    });
   });
 
   it("only warns of an anti-affinity to another workload", () => {
