@@ -15,6 +15,8 @@ export interface Demand {
   pods: number;
   placed: number;
   pod?: string;
+  /** It is the same for the pods that keep apart from each other. An operator may own several such sets. */
+  peers?: string;
   /** The pods have a negative priority, and give their room to any other. */
   isPlaceholder?: boolean;
   /** No scheduler will place the pod again, so only a NoExecute taint on this Node matters to it. */

@@ -31,15 +31,10 @@ export interface DependentsReader extends Dependents {
   coverControllers(id?: string): void;
 }
 
-/** An operator may own pods of several roles, of which each keeps apart only from its like. */
-export interface PeerDemand extends Demand {
-  peers?: string;
-}
-
 export function createDependents(): DependentsReader {
   const byId = new Map<string, Dependent>();
   const byNode = new Map<string, Demand[]>();
-  const alike = new Map<string, PeerDemand>();
+  const alike = new Map<string, Demand>();
   const placements = new Map<string, Placement>();
   const [nodes, controllers] = [new Set<string>(), new Set<string | undefined>()];
   /** A list has the pods of one workload side by side. */
@@ -78,7 +73,7 @@ export function createDependents(): DependentsReader {
         pods: 0,
         placed: 0,
         pod: pod.metadata.name,
-        fixedTo: controllerOf(pod) ? undefined : pod.spec?.nodeName,
+        fixedTo: controllerOf(pod) && !isPinnedByOperator(workload, placement) ? undefined : pod.spec?.nodeName,
         isPlaceholder: (countIn(pod.spec, "priority") ?? 0) < 0,
       };
       alike.set(id, demand);
@@ -131,6 +126,13 @@ export function createDependents(): DependentsReader {
     },
   };
   return reader;
+}
+
+/** Other projects have their own kinds of DaemonSet. Such a controller names each pod's Node, and makes none for one that is unfit. */
+function isPinnedByOperator({ kind }: Workload, { affinity = [] }: Placement): boolean {
+  const namesOneNode =
+    affinity.length > 0 && affinity.every((term) => term.some((one) => one.isField && one.operator === "In"));
+  return namesOneNode && !controllerKind(kind) && kind !== "ReplicaSet";
 }
 
 const ASKS = [

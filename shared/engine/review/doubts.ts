@@ -5,12 +5,11 @@ import { oncePer } from "../../base/once.ts";
 import { sample } from "../../base/text.ts";
 import { AVOIDS_OTHERS } from "../fit/placement.ts";
 import { describeWorkload } from "../fit/pods.ts";
-import type { Dependents, Selectors } from "../model/index.ts";
+import type { Demand, Dependents, Selectors } from "../model/index.ts";
 import { whyDisplaced } from "./demands.ts";
-import type { PeerDemand } from "./dependents.ts";
 import type { Trial } from "./survey.ts";
 
-const peersIdOf = ({ dependent, peers }: PeerDemand): string => `${dependent.namespace} ${peers}`;
+const peersIdOf = ({ dependent, peers }: Demand): string => `${dependent.namespace} ${peers}`;
 
 /** An operator may make a workload for each replica, and give all the same anti-affinity. Each then selects the others too. */
 const sharedPeersIn = oncePer((dependents: Dependents) => {

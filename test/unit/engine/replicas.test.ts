@@ -26,6 +26,21 @@ const THREE = ["x1", "y1", "y2"];
 const ZONES = [machine("x1", { zone: "a" }), machine("y1", { zone: "b" }), machine("y2", { zone: "c" })];
 const heldFor = (...items) => review(TAINTING, ...items).held;
 
+describe("a pod that its controller has pinned to its Node", () => {
+  const term = { matchFields: [{ key: "metadata.name", operator: "In", values: ["x1"] }] };
+  const pinned = { affinity: { nodeAffinity: { [REQUIRED]: { nodeSelectorTerms: [term] } } } };
+
+  it("holds no taint if the controller is another project's kind of DaemonSet", () => {
+    expect(review(TAINTING, ZONES, pods("agent", ["x1"], pinned, { kind: "ExtendedDaemonSetReplicaSet" }))).toEqual(
+      LANDS,
+    );
+  });
+
+  it("holds one if the pin is from a template", () => {
+    expect(heldFor(ZONES, pods("db", ["x1"], pinned, { kind: "StatefulSet" }))).toHaveLength(1);
+  });
+});
+
 describe("pods that keep apart", () => {
   it.each([
     [apart(HOST), `its anti-affinity on ${HOST}`],

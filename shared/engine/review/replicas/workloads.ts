@@ -5,7 +5,6 @@ import { oncePer } from "../../../base/once.ts";
 import type { Demand, Dependent, Dependents, Homes, Move, Placement } from "../../model/index.ts";
 import { findLostHome, withListedDevices } from "../compare.ts";
 import { successorOf } from "../demands.ts";
-import type { PeerDemand } from "../dependents.ts";
 import { shapeKeyOf } from "../search.ts";
 import { byRoom, findCrowds, loadsOf } from "./room.ts";
 import type { Shortage } from "./shortage.ts";
@@ -24,7 +23,7 @@ interface Kind {
 function rolesOf({ template, demands }: Dependent): Demand[][] {
   if (template) return [demands];
   const byPeers = new Map<string | undefined, Demand[]>();
-  for (const demand of demands as PeerDemand[]) append(byPeers, demand.peers, demand);
+  for (const demand of demands) append(byPeers, demand.peers, demand);
   return [...byPeers.values()];
 }
 
