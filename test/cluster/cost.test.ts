@@ -1,4 +1,5 @@
 /** Work on one Node lists no fleet, and what that saves never gives a wrong answer. The shares are in the benchmarks. */
+
 import { afterEach, beforeEach, expect, it } from "vitest";
 import { must } from "../../sandbox/processes.ts";
 import { sleep } from "../../shared/base/async.ts";
@@ -9,7 +10,7 @@ import { handleInterruptions } from "../../shared/hosts/lambda/notices.ts";
 import { policyReader } from "../../shared/hosts/runtime.ts";
 import { cordonWhenBad, fixture, group, sqs } from "../support/builders.ts";
 import { describeCluster } from "../support/cluster.ts";
-import { startProxy } from "../support/proxy.ts";
+import { readsPlacedPods, startProxy } from "../support/proxy.ts";
 
 const NAMES = ["a", "b", "c", "d"];
 
@@ -100,11 +101,11 @@ describeCluster("the cost of one Node", {}, (cluster) => {
     expect((await cluster.node("a")).metadata.labels.team).toBeUndefined();
   });
 
-  /** The bytes of pods that one sweep reads. */
+  /** The bytes of pods that one sweep reads, beyond those that have no Node. */
   async function podBytes() {
     const from = proxy.requests.length;
     await sweep(runtime);
-    const reads = proxy.requests.slice(from).filter(({ path }) => path.endsWith("/pods"));
+    const reads = proxy.requests.slice(from).filter(readsPlacedPods);
     return reads.reduce((sum, { bytes }) => sum + bytes, 0);
   }
   async function runPods() {

@@ -231,8 +231,8 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
       claimRef: { namespace: "default", name: "data" },
       nodeAffinity: { required: { nodeSelectorTerms: [term] } },
     };
-    await cluster.post(PATHS.persistentVolumes, { metadata: { name: "data" }, spec });
-    onTestFinished(() => cluster.remove(PATHS.persistentVolumes));
+    await cluster.post("/api/v1/persistentvolumes", { metadata: { name: "data" }, spec });
+    onTestFinished(() => cluster.remove("/api/v1/persistentvolumes"));
     await cluster.pod("db", "n0", {
       spec: { volumes: [{ name: "data", persistentVolumeClaim: { claimName: "data" } }] },
     });

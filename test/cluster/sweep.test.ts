@@ -8,7 +8,7 @@ import { emptyFleetStatus } from "../../shared/report/fleet-status.ts";
 import { CONFIG_MAPS } from "../support/actions.ts";
 import { deckhouseGroup, group, JOIN_TAINT, STATE, taint, taintsOf } from "../support/builders.ts";
 import { describeCluster } from "../support/cluster.ts";
-import { startProxy } from "../support/proxy.ts";
+import { readsPlacedPods, startProxy } from "../support/proxy.ts";
 
 const team = (value, spec) => group("all", { template: { labels: { team: value } }, ...spec });
 const NODES = "/api/v1/nodes";
@@ -130,7 +130,7 @@ describeCluster("sweeping, with the webhook down", { manifests: ["--deckhouse"] 
     await cluster.pod("impostor", "c", { owner: "cni" });
     await run();
     expect((await cluster.nodes()).map(taintsOf)).toEqual([[], ["gate:NoSchedule"], ["gate:NoSchedule"]]);
-    expect(proxy.requests.filter(({ path }) => path.endsWith("/pods"))).toHaveLength(1);
+    expect(proxy.requests.filter(readsPlacedPods)).toHaveLength(1);
   });
 
   it("reaches every Node once: after an expired token, and over several calls that run out of time", async () => {

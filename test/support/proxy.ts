@@ -68,3 +68,8 @@ export async function startProxy(plane) {
     },
   });
 }
+
+/** Every sweep lists the pods that have no Node, which is not a read of these. */
+export function readsPlacedPods({ path, query }) {
+  return path.endsWith("/pods") && query.fieldSelector !== "spec.nodeName=,status.phase=Pending";
+}
