@@ -59,7 +59,7 @@ functions:
     description: Shapes a Node as it joins. Public, and can only read policy.
     handler: dist/functions/admit.handler
     package:
-      patterns: [dist/functions/admit.mjs]
+      patterns: [dist/functions/admit.mjs, dist/vendor/text.cjs]
     # As long as the API server waits.
     timeout: 5
     # An API server cannot sign a request, so the token in the path is the credential.
@@ -70,7 +70,7 @@ functions:
     description: Reconciles every Node.
     handler: dist/functions/sweep.handler
     package:
-      patterns: [dist/functions/sweep.mjs]
+      patterns: [dist/functions/sweep.mjs, dist/vendor/text.cjs]
     # The next minute's call carries on from the bookmark, so none is repeated or kept waiting.
     timeout: 60
     maximumRetryAttempts: 0
@@ -84,7 +84,7 @@ functions:
     description: Reconciles the Nodes that events name.
     handler: dist/functions/node-event.handler
     package:
-      patterns: [dist/functions/node-event.mjs]
+      patterns: [dist/functions/node-event.mjs, dist/vendor/text.cjs]
     # The sweep makes up for an event that is lost.
     timeout: 30
     maximumRetryAttempts: 0
@@ -96,7 +96,7 @@ functions:
     description: Cordons and drains the Nodes whose instances are about to go.
     handler: dist/functions/interruption.handler
     package:
-      patterns: [dist/functions/interruption.mjs]
+      patterns: [dist/functions/interruption.mjs, dist/vendor/text.cjs]
     # Below the queue's visibility time-out.
     timeout: 25
     # The cap is the queue's maximumConcurrency. The reservation lies above it, since a throttled batch would
@@ -114,7 +114,7 @@ functions:
     description: Keeps virtual Nodes Ready.
     handler: dist/functions/heartbeat.handler
     package:
-      patterns: [dist/functions/heartbeat.mjs]
+      patterns: [dist/functions/heartbeat.mjs, dist/vendor/text.cjs]
     # A call renews Leases for 120 s and mostly sleeps, so up to three overlap.
     memorySize: 192
     timeout: 140

@@ -1,8 +1,10 @@
 /** Builds `dist/`: one self-contained bundle for each function, the command line, the library and the editor schema. */
+
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
+import * as yaml from "js-yaml";
 import { editorSchema } from "../shared/manifests/json-schema.ts";
 
 /**
@@ -58,8 +60,30 @@ function loadVendorLazily(outfile: string): Plugin {
   };
 }
 
-function bundle(entry: string, outfile: string): Promise<unknown> {
-  return build({ ...COMMON, entryPoints: [entry], outfile, plugins: [loadVendorLazily(outfile)] });
+const TEXT_LIBRARIES = { "js-yaml": Object.keys(yaml), "@exodus/bytes/encoding-lite.js": ["legacyHookDecode"] };
+
+/**
+ * A function seldom reads a file, and does so synchronously. So each export of these libraries is a getter, which loads
+ * them at its first use.
+ */
+const loadTextLibrariesLazily: Plugin = {
+  name: "lazy-text",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^/, namespace: "lazy" }, ({ path }) => ({ path, external: true }));
+    bundler.onResolve({ filter: /^[@j]/ }, ({ path }) =>
+      path in TEXT_LIBRARIES ? { path: "text", namespace: "lazy", sideEffects: false } : undefined,
+    );
+    const getters = Object.values(TEXT_LIBRARIES)
+      .flat()
+      .map((name) => `get ${name}() { return load().${name}; }`);
+    bundler.onLoad({ filter: /^/, namespace: "lazy" }, () => ({
+      contents: `let all; const load = () => (all ??= require("../vendor/text.cjs")); module.exports = { ${getters} };`,
+    }));
+  },
+};
+
+function bundle(entry: string, outfile: string, ...plugins: Plugin[]): Promise<unknown> {
+  return build({ ...COMMON, entryPoints: [entry], outfile, plugins: [loadVendorLazily(outfile), ...plugins] });
 }
 
 process.chdir(join(import.meta.dirname, ".."));
@@ -69,7 +93,21 @@ writeFileSync("dist/schema.json", `${JSON.stringify(editorSchema(), null, 2)}\n`
 await Promise.all([
   ...readdirSync("functions")
     .filter((file) => file.endsWith(".ts"))
-    .map((file) => bundle(`functions/${file}`, `dist/functions/${file.replace(/\.ts$/, ".mjs")}`)),
+    .map((file) =>
+      bundle(`functions/${file}`, `dist/functions/${file.replace(/\.ts$/, ".mjs")}`, loadTextLibrariesLazily),
+    ),
+  build({
+    ...COMMON,
+    format: "cjs",
+    banner: {},
+    stdin: {
+      contents: Object.entries(TEXT_LIBRARIES)
+        .map(([path, names]) => `export { ${names} } from "${path}";`)
+        .join(""),
+      resolveDir: ".",
+    },
+    outfile: "dist/vendor/text.cjs",
+  }),
   bundle("functions/bundled/admit.ts", "dist/bundled/admit.mjs"),
   bundle("cli/main.ts", "dist/cli.mjs"),
   build({ ...COMMON, minify: false, entryPoints: ["shared/index.ts"], outfile: "dist/index.mjs" }),

@@ -3,7 +3,7 @@ import { EVENT_ID, type Event, getScalarValue, parseEvents, SCALAR_STYLE } from 
 import { lineFinder } from "./encoding.ts";
 import { LIMITS } from "./limits.ts";
 import type { Path, Place } from "./place.ts";
-import { KUBERNETES_SCHEMA, keyText } from "./yaml-schema.ts";
+import { keyText, kubernetesSchema } from "./yaml-schema.ts";
 
 interface Outline {
   offset: number;
@@ -64,7 +64,7 @@ function outline(events: Event[], text: string): { documents: Outline[]; lateMer
       const tag = text.slice(event.tagStart, event.tagEnd);
       const plain = event.style === SCALAR_STYLE.PLAIN && !tag;
       node.isMergeKey = node.typed === "<<" && (plain || tag.includes("merge"));
-      node.key = plain ? keyText(KUBERNETES_SCHEMA.resolveImplicitScalarTag(node.typed).value) : node.typed;
+      node.key = plain ? keyText(kubernetesSchema().resolveImplicitScalarTag(node.typed).value) : node.typed;
       return node;
     }
     node.entries = new Map();

@@ -6,7 +6,7 @@ import { REPLACEMENT_CHARACTER } from "./garbled.ts";
 import { LIMITS, mebibytes } from "./limits.ts";
 import { formatPath } from "./place.ts";
 import { findLateMerge } from "./yaml-outline.ts";
-import { KUBERNETES_SCHEMA } from "./yaml-schema.ts";
+import { kubernetesSchema } from "./yaml-schema.ts";
 
 /** `firstLine` is the line of its file on which `text` starts. */
 export function parseYaml(text: string, source: string, firstLine = 1): unknown[] {
@@ -15,7 +15,7 @@ export function parseYaml(text: string, source: string, firstLine = 1): unknown[
   }
   try {
     const events = parseEvents(text, { maxDepth: LIMITS.depth });
-    const options = { source: text, schema: KUBERNETES_SCHEMA, maxTotalMergeKeys: LIMITS.aliasedValues };
+    const options = { source: text, schema: kubernetesSchema(), maxTotalMergeKeys: LIMITS.aliasedValues };
     const documents = constructFromEvents(events, options);
     const alias = events.find((event) => event.type === EVENT_ID.ALIAS);
     if (alias && expandedSize(documents, new Map(), 0) > events.length + text.length / 64 + LIMITS.aliasedValues) {

@@ -73,7 +73,7 @@ describe("the default stack", () => {
   it.each(FUNCTIONS)("has %s alone in a small zip, for Node.js 24 on arm64", async (name) => {
     const files = await plain.zip(name);
     const path = `dist/functions/${name}.mjs`;
-    expect(Object.keys(files)).toEqual([path]);
+    expect(Object.keys(files)).toEqual([path, "dist/vendor/text.cjs"]);
     expect(files[path].equals(readFileSync(join(ROOT, path)))).toBe(true);
     // A join waits for the cold start of `admit`.
     expect(files[path].length).toBeLessThan(name === "admit" ? 350_000 : 480_000);
@@ -438,7 +438,7 @@ it("serves through an HTTP API where there are no Function URLs, and ships the p
     "2.0",
   ]);
   expect([Object.keys(await stack.zip("sweep")), stack.lambda("sweep").Environment.Variables.HTTPS_PROXY]).toEqual([
-    ["dist/functions/sweep.mjs", "dist/vendor/proxy.mjs"],
+    ["dist/functions/sweep.mjs", "dist/vendor/proxy.mjs", "dist/vendor/text.cjs"],
     "http://proxy.example.com:3128",
   ]);
 });
