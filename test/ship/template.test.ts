@@ -250,7 +250,12 @@ describe("the stack with every opt-in", () => {
     });
     expect(definition).not.toHaveProperty("ReservedConcurrentExecutions");
     const zip = await full.zip(name);
-    expect(Object.keys(zip)).toEqual([".serverless/policy.json", definition.Handler.replace(".handler", ".mjs")]);
+    const reader = name === "admit" ? [] : ["dist/vendor/text.cjs"];
+    expect(Object.keys(zip)).toEqual([
+      ".serverless/policy.json",
+      definition.Handler.replace(".handler", ".mjs"),
+      ...reader,
+    ]);
     expect(parsePolicy(String(zip[".serverless/policy.json"]))).toMatchObject({
       groups: loadPolicy(join(ROOT, "examples/policy")).groups,
       invalid: [],
