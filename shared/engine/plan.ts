@@ -6,7 +6,7 @@ import { nameOf } from "../api/node.ts";
 import { withBookkeeping } from "./apply/bookkeeping.ts";
 import { BOOKKEEPING, carryRestore, keepRecord } from "./apply/carry.ts";
 import type { Shaped } from "./apply/edits.ts";
-import { failuresOf } from "./apply/failures.ts";
+import { failuresOf, witnessesOf } from "./apply/failures.ts";
 import { flightsOf } from "./apply/flights.ts";
 import { placesOf } from "./budget/places.ts";
 import { relayOverride } from "./disrupt/cordon/describe.ts";
@@ -114,6 +114,7 @@ function toPlan(outcome: Outcome, view: View): NodePlan {
     waiting: withUnaccepted(waiting, planned, view),
     inFlight,
     failures,
+    witnesses: witnessesOf(record, shaped, view),
     drain: cordon?.drain,
     eviction: staged.evacuation,
     requests: outcome.requests.map((state) =>

@@ -1,7 +1,7 @@
 /** What a sweep has counted of the fleet, in the form that its bookmark stores between calls. */
 
 import * as z from "zod/mini";
-import { findingSchema, haltReason } from "./rollouts.ts";
+import { findingSchema, haltReason, soaksSchema } from "./rollouts.ts";
 
 const flag = z.optional(z.boolean());
 const rolloutTally = z.object({
@@ -19,8 +19,20 @@ const rolloutTally = z.object({
     }),
   ),
   failed: z.array(
-    z.object({ name: z.string(), uid: z.string(), why: z.optional(z.string()), isOverdue: flag, isInFlight: flag }),
+    z.object({
+      name: z.string(),
+      uid: z.string(),
+      why: z.optional(z.string()),
+      isOverdue: flag,
+      isInFlight: flag,
+      isDown: flag,
+      mayBeReplaced: flag,
+    }),
   ),
+  turns: z.optional(soaksSchema),
+  edited: z.optional(z.int()),
+  joins: z.optional(z.array(z.string())),
+  lost: z.optional(z.array(z.string())),
   remembered: z.array(z.string()),
   refused: z.optional(z.array(z.string())),
   found: z.optional(z.array(findingSchema)),

@@ -60,7 +60,9 @@ export async function writeHistory(
   const history = await readHistory(kube);
   const resources = new Map(compiled.map(({ group, resource }) => [group, resource.value]));
   await mapLimited([...new Set([...states.keys(), ...history.keys()])], { limit: 8 }, async (name) => {
-    const [state, group, entries] = [states.get(name), written.group(name), history.get(name) ?? []];
+    const [live, group, entries] = [states.get(name), written.group(name), history.get(name) ?? []];
+    // These change with every turn, and a rollout can do without them.
+    const state = live && { ...live, turns: undefined, exposure: undefined };
     const summary = state && summaryOf(state);
     const latest = entries.at(-1);
     if (summary && group && revisionOf(group) === summary.revision) {

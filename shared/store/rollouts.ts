@@ -64,7 +64,10 @@ export const findingSchema = z.lazy(() => {
   });
 });
 
+export const soaksSchema = z.lazy(() => z.array(z.object({ name: text, since: text, isRemoved: flag })));
+
 const stateSchema = z.lazy(() => {
+  const pair = z.tuple([z.number(), z.number()]);
   const hold = z.object({
     edit: text,
     reason: z.enum(["WorkloadStranded", "CannotCheck", "Paused"]),
@@ -100,6 +103,21 @@ const stateSchema = z.lazy(() => {
     refused: z.optional(texts),
     undone: z.optional(z.object({ edit: text, why: text })),
     failed: z.optional(z.array(z.object({ name: text, uid: text, why: optionalText }))),
+    unlisted: optionalNumber,
+    isInDoubt: flag,
+    stoppedAt: optionalNumber,
+    exposure: z.optional(
+      z.object({
+        at: text,
+        nodes: pair,
+        minutes: pair,
+        lost: z.number(),
+        lastLost: texts,
+        joined: z.number(),
+        lastJoin: text,
+      }),
+    ),
+    turns: z.optional(soaksSchema),
     waived: z.optional(z.object({ nodes: texts, dependents: texts })),
   });
 });
@@ -151,6 +169,7 @@ const ECONOMIES: ((state: RolloutState) => RolloutState)[] = [
   (state) => ({
     ...state,
     recent: undefined,
+    turns: undefined,
     terms: state.terms && { ...state.terms, rollout: undefined },
     failed: state.failed?.slice(0, 50).map(({ name, uid }) => ({ name, uid })),
   }),

@@ -161,6 +161,8 @@ export function stateFrom(
     halted: halted && (hold ? "WorkloadStranded" : "NodesFailed"),
     stop: hold,
     failed,
+    // A rollout that another rule has stopped does not start again by an upgrade.
+    stoppedAt: halted && !hold ? failed?.length || undefined : undefined,
     waived: letGo && { nodes: letGo.nodes, dependents: letGo.workloads.map(waiverOf) },
   };
   const isUntried = !state.isIdle && (halted || (spec?.rollout && !passed));

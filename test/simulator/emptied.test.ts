@@ -175,7 +175,8 @@ describe("an edit that loses the Nodes which it had yet to reach", () => {
     sim.wait("2m");
     expect(sim.stalled.get("g")).toBe("NodesFailed");
     for (const name of ["a", "b"]) sim.join({ name });
-    sim.wait("30m");
-    expect([having(sim, "config=v1"), sim.stalled.get("g")]).toEqual([["a", "b"], "NodesFailed"]);
+    expect(having(sim, "config=v1")).toEqual(["a", "b"]);
+    sim.wait("1m");
+    expect([having(sim, "config=v2"), sim.rolloutOf("g").failed.length]).toEqual([["a"], 1]);
   });
 });

@@ -134,7 +134,8 @@ function rolloutPlaces(view: View, record: NodeRecord, { queues = [], failures =
     const queued = queues.find((action) => action.group === group);
     const place = rolloutPlace(view, group, pace, record.groups.get(group)?.turn !== undefined, queued?.priority);
     if (queued && place.topology) place.topology.queues = true;
-    if (failures.some((failure) => failure.group === group && failure.isOverdue)) place.failed = true;
+    const failure = failures.find((one) => one.group === group && one.isOverdue);
+    if (failure) place[failure.mayBeReplaced ? "down" : "failed"] = true;
     if (isRememberedAsFailed(view, group)) place.remembered = view.stored.metadata.uid;
     return place;
   });

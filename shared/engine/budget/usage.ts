@@ -1,10 +1,14 @@
 /** How full each budget is, counted from the Nodes themselves. */
 
+import { durationMs } from "../../api/syntax.ts";
 import { oncePer } from "../../base/once.ts";
+import { DEFAULT_SOAK } from "../../policy/defaults.ts";
 import type { MaintenanceRequest } from "../../policy/requests.ts";
 import { isDeclaredDone, isOut, requestBehind } from "../../policy/requests.ts";
-import { rolloutOf } from "../inspect/owners.ts";
-import type { Budget, BudgetCount, BudgetPlace, BudgetUsage, Occupant, View } from "../model/index.ts";
+import type { Rollout } from "../../policy/schema/rollout.ts";
+import { rolloutOf, turnPaceOf } from "../inspect/owners.ts";
+import { ageOf } from "../inspect/time.ts";
+import type { Budget, BudgetCount, BudgetPlace, BudgetUsage, Occupant, Soak, View } from "../model/index.ts";
 
 export function budgetId({ kind, group, rule = "" }: Omit<Budget, "limit">): string {
   return `${kind}/${group}/${rule}`;
@@ -59,10 +63,16 @@ export function comesBefore({ value, priority = 0 }: Queued, other: Queued): boo
   return priority === (other.priority ?? 0) ? value < other.value : priority > (other.priority ?? 0);
 }
 
-/** The names of the failed Nodes that a rollout remembers, and that the count did not meet. */
-export function deletedFailures(view: View, { kind, group }: Budget, { remembered }: BudgetCount): string[] {
-  const failed = kind === "rollout" ? (rolloutOf(view, group)?.failed ?? []) : [];
-  return failed.filter(({ uid }) => !remembered.has(uid)).map(({ name }) => `${name} (deleted)`);
+/** The names of the Nodes that have gone in mid-soak. Otherwise an autoscaler that removes them would set the pace. */
+export function deletedInFlight(view: View, { kind, group }: Budget, { taken }: BudgetCount): string[] {
+  const turns = kind === "rollout" ? (rolloutOf(view, group)?.turns ?? []) : [];
+  return turns
+    .filter((turn) => !taken.has(turn.name) && isSoaking(turn, turnPaceOf(view, group), view.now))
+    .map(({ name }) => `${name} (deleted)`);
+}
+
+export function isSoaking({ since }: Soak, pace: Rollout | undefined, now: Date): boolean {
+  return ageOf(since, now) < durationMs(pace?.soak ?? DEFAULT_SOAK);
 }
 
 const outIn = oncePer((request: MaintenanceRequest) =>

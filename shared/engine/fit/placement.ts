@@ -12,6 +12,7 @@ import { volumeTiesOf } from "./volumes.ts";
 
 const PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
 
+export const FOLLOWS_OTHERS = "its affinity to other pods";
 export const AVOIDS_OTHERS = "its anti-affinity to other workloads";
 
 export function placementOf(pod: Pod, catalog: Catalog): Placement {
@@ -56,7 +57,7 @@ function preferencesOf(spec: unknown): NodeRequirement[] {
 
 function unseenOf(pod: Pod): string | undefined {
   const required = (kind: string): unknown[] => digList(pod.spec, "affinity", kind, REQUIRED);
-  if (required("podAffinity").length > 0) return "its affinity to other pods";
+  if (required("podAffinity").length > 0) return FOLLOWS_OTHERS;
   return required("podAntiAffinity").every((term) => selectsItself(term, pod)) ? undefined : AVOIDS_OTHERS;
 }
 

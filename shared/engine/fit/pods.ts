@@ -15,7 +15,8 @@ import type { PodSelector } from "../../policy/schema/pods.ts";
 import { matchSelector } from "../inspect/predicate/selector.ts";
 import type { PendingPod, Workload } from "../model/index.ts";
 import type { Catalog } from "./catalog.ts";
-import { placementOf } from "./placement.ts";
+import { FOLLOWS_OTHERS, placementOf } from "./placement.ts";
+import { lacksClaim } from "./volumes.ts";
 
 const CRITICAL_CLASSES = ["system-cluster-critical", "system-node-critical"];
 
@@ -85,10 +86,14 @@ export function asPendingPod(pod: Pod, catalog: Catalog): PendingPod {
   const { name, namespace, labels, creationTimestamp } = pod.metadata;
   // The pin of a DaemonSet's pod says which Node it waits for.
   const unowned = { ...pod, metadata: { ...pod.metadata, ownerReferences: undefined } };
+  const placement = placementOf(unowned, catalog);
+  // The scheduler counts the Nodes behind each of its reasons, unless it has refused the pod before it looked at any.
+  const isRefusedOutright = /^0\/\d+ nodes are available: \D/.test(digText(refusalOf(pod), "message") ?? "");
   return {
     metadata: { name, namespace, labels, creationTimestamp },
     workload: workloadOf(pod),
-    placement: placementOf(unowned, catalog),
+    placement,
+    hasOtherCause: isRefusedOutright || lacksClaim(pod, catalog) || placement.unseen === FOLLOWS_OTHERS,
     since: digText(refusalOf(pod), "lastTransitionTime") ?? creationTimestamp,
   };
 }

@@ -122,6 +122,10 @@ export function volumeKindsFor(
   });
 }
 
+export function lacksClaim(pod: Pod, { claims, bound, known }: Volumes & { known: ReadonlySet<string> }): boolean {
+  return known.has("claims") && volumesOf(pod).some(({ claim }) => claim && !claims.has(claim) && !bound.has(claim));
+}
+
 const supplyIn = oncePer(supplyOf);
 
 /** A class with no provisioner has only the volumes that someone has made for it, as on local disks. */

@@ -2,7 +2,7 @@
 
 import { nameOf } from "../../api/node.ts";
 import { plural, sample } from "../../base/text.ts";
-import { budgetId, deletedFailures, deletedWhileOut, resolveLimit } from "../budget/usage.ts";
+import { budgetId, deletedInFlight, deletedWhileOut, resolveLimit } from "../budget/usage.ts";
 import { titleOfOwner } from "../inspect/record/record.ts";
 import { allOf, no, unknown, YES } from "../inspect/verdict.ts";
 import type { Action, Budget, BudgetCount, BudgetPlace, Verdict, View } from "../model/index.ts";
@@ -30,7 +30,7 @@ export function budget({ places, isProvisional }: Action, view: View): Verdict {
 function hasRoom({ budget, down }: BudgetPlace, count: BudgetCount, view: View): Verdict {
   const name = nameOf(view.node);
   const deleted =
-    budget.kind === "maintenance" ? deletedWhileOut(view, budget, count) : deletedFailures(view, budget, count);
+    budget.kind === "maintenance" ? deletedWhileOut(view, budget, count) : deletedInFlight(view, budget, count);
   // A Node that is down already costs no capacity, and must not wait for others that are down too.
   const counted = down ? "taken" : "takenOrDown";
   const others = count[counted].size - (count[counted].has(name) ? 1 : 0) + deleted.length;
@@ -43,7 +43,11 @@ function hasRoom({ budget, down }: BudgetPlace, count: BudgetCount, view: View):
   const names = sample(describeOthers([count[counted], deleted], name, count), others);
   const words =
     count.causes.size > 0 ? WORDS.cordon[counted].replace("cordoned", "out of service") : WORDS[budget.kind][counted];
-  const state = words + (budget.kind === "rollout" && count.failed.size + deleted.length > 0 ? " or failed" : "");
+  const state =
+    words +
+    (budget.kind === "rollout" && (count.failed.size > 0 || count.takenOrDown.size > count.taken.size)
+      ? " or failed"
+      : "");
   return no(
     `the budget of ${titleOfOwner(budget.group)} is ${limit}, with ${plural(others, "other Node")} ${state}: ${names}`,
   );

@@ -1,11 +1,11 @@
-/** A rollout stops once its failed Nodes have used up `maxNodes`, and whenever it cannot tell whether any has failed. */
+/** A rollout gives no turn once it has stopped, while failed Nodes use up `maxNodes`, or if it cannot tell whether any has failed. */
 
 import { plural, sample } from "../../base/text.ts";
 import { daemonSetsIn } from "../../policy/reads.ts";
-import { budgetId, deletedFailures, resolveLimit } from "../budget/usage.ts";
+import { budgetId, resolveLimit } from "../budget/usage.ts";
 import { rolloutOf, targetsFinishedRevision, turnPaceOf } from "../inspect/owners.ts";
 import { allOf, cannotCheck, no, YES } from "../inspect/verdict.ts";
-import type { Action, BudgetPlace, Verdict, View } from "../model/index.ts";
+import type { Action, BudgetPlace, RolloutState, Verdict, View } from "../model/index.ts";
 
 export function health({ kind, group = "", places }: Action, view: View): Verdict {
   if (kind !== "edit" || targetsFinishedRevision(rolloutOf(view, group))) return YES;
@@ -24,17 +24,32 @@ function isJudgeable(group: string, view: View): Verdict | undefined {
 
 /** The budget's own gate asks for the count. */
 function hasFewFailures({ budget }: BudgetPlace, view: View): Verdict {
-  const count = view.facts.usage?.get(budgetId(budget));
-  if (!count) return YES;
-  const limit = resolveLimit(budget, count.members);
-  const deleted = deletedFailures(view, budget, count);
-  const total = count.failed.size + deleted.length;
-  if (total === 0 || total < limit) return YES;
   const { group } = budget;
-  const names = sample(count.failed.size > 0 ? count.failed : deleted, total);
+  const [state = {}, count] = [rolloutOf(view, group), view.facts.usage?.get(budgetId(budget))];
+  if (state.stoppedAt) return no(describeStop(group, state), "NodesFailed");
+  const total = count?.failed.size ?? 0;
+  const limit = resolveLimit(budget, count?.members ?? 0);
+  if (!count || total === 0 || total < limit) return YES;
   return no(
-    `the rollout has stopped, since ${plural(total, "Node")} failed under this revision (${names}), and maxNodes is ${limit}. ` +
-      `Revert the edit, or run "drover rollout undo ${group}" or "drover rollout continue ${group}"`,
+    `the rollout waits, since ${plural(total, "Node")} failed under this revision (${sample(count.failed, total)}), and maxNodes is ${limit}. ${waysOutOf(group)}`,
     "NodesFailed",
   );
+}
+
+function waysOutOf(group: string): string {
+  return `Revert the edit, or run "drover rollout undo ${group}" or "drover rollout continue ${group}"`;
+}
+
+export function describeStop(group: string, state: RolloutState): string {
+  return `the rollout has stopped, since ${describeFailures(state)}. ${waysOutOf(group)}`;
+}
+
+export function describeFailures(state: RolloutState): string {
+  const { failed = [], unlisted = 0 } = state;
+  const total = failed.length + unlisted;
+  const cause = failed.find(({ why }) => why)?.why;
+  return `${plural(total, "Node")} failed (${sample(
+    failed.map(({ name }) => name),
+    total,
+  )})${cause ? `: ${cause}` : ""}`;
 }

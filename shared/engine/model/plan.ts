@@ -8,6 +8,7 @@ import type { Budget, BudgetPlace } from "./budget.ts";
 import type { Change, PendingTaint, RefusedChange } from "./draft.ts";
 import type { Evacuation } from "./evacuation.ts";
 import type { NodeRecord } from "./record.ts";
+import type { Soak } from "./rollout.ts";
 import type { Need } from "./verdict.ts";
 
 /** Why a Node is in flight for a group. */
@@ -25,9 +26,22 @@ export interface Failure {
   why: string;
   /** Its soak is over. */
   isOverdue: boolean;
+  /** It seems to be a lost machine, which time may mend. It uses up the budget, but does not stall the rollout yet. */
+  mayBeReplaced: boolean;
   /** Its health cannot be judged, so it uses up the budget but is not remembered. */
   isUnknown: boolean;
   needs?: readonly Need[];
+}
+
+/** What a Node tells of a rollout that is under way, apart from a failure. */
+export interface Witness {
+  group: string;
+  hasEdit: boolean;
+  /** When it joined with the edit, unless the rollout has counted that. */
+  joinedAt?: string;
+  /** It has gone down without the edit. */
+  isLost?: boolean;
+  turn?: Soak;
 }
 
 /** Where a Node stands with one request. */
@@ -64,6 +78,7 @@ export interface NodePlan {
   waiting: readonly Waiting[];
   inFlight: readonly Flight[];
   failures: readonly Failure[];
+  witnesses?: readonly Witness[];
   drain?: Evacuation;
   /** The evacuation that goes before a NoExecute taint. */
   eviction?: Evacuation;

@@ -43,8 +43,16 @@ export interface RolloutState {
   refused?: string[];
   /** The written `edit` is not reviewed again, and the Nodes have an earlier shape. */
   undone?: { edit: string; why: string };
-  /** They go on counting once they have been deleted. */
+  /** They go on counting once they have been deleted. Of many that are gone, the earliest are only counted. */
   failed?: FailedNode[];
+  unlisted?: number;
+  /** More Nodes have failed than chance would explain, so joins go without the edit for now. */
+  isInDoubt?: boolean;
+  /** The rollout has stopped at this number of failures, and stays so until fewer are left. */
+  stoppedAt?: number;
+  exposure?: Exposure;
+  /** The turns under way. Each keeps its place until its soak is over, even if its Node has gone. */
+  turns?: Soak[];
   /** What `drover rollout continue` has let go: Nodes by uid, and dependents by `waiverOf`. */
   waived?: { nodes: string[]; dependents: string[] };
 }
@@ -61,6 +69,28 @@ export interface FailedNode {
   name: string;
   uid: string;
   why?: string;
+}
+
+export interface Soak {
+  name: string;
+  since: string;
+  /** An autoscaler has begun to remove the Node while it was healthy. */
+  isRemoved?: boolean;
+}
+
+/** What tells how many Nodes a rollout would lose if its edit were harmless. */
+export interface Exposure {
+  /** How many Nodes have had the edit since this time, and how many have not. */
+  at: string;
+  nodes: [edited: number, others: number];
+  /** The minutes that all such Nodes had lived until then. */
+  minutes: [edited: number, others: number];
+  /** How many Nodes have gone down without the edit, and the last few, each by the end of its uid. */
+  lost: number;
+  lastLost: string[];
+  /** How many Nodes have joined with the edit, and when the last one did. */
+  joined: number;
+  lastJoin: string;
 }
 
 export interface EditHold {
@@ -90,7 +120,12 @@ export interface RolloutTally extends Record<GroupProgress["state"], number> {
   passed?: boolean;
   /** Why the first Node that holds the rollout up, or is held, is so. */
   halt?: Halt;
-  failed: (FailedNode & { isOverdue?: boolean; isInFlight?: boolean })[];
+  failed: (FailedNode & { isOverdue?: boolean; isInFlight?: boolean; isDown?: boolean; mayBeReplaced?: boolean })[];
+  turns?: Soak[];
+  /** For the next `Exposure`: how many Nodes have the edit, the creation of each new one of those, and the others that are down. */
+  edited?: number;
+  joins?: string[];
+  lost?: string[];
   /** The uids of the Nodes that the rollout remembers as failed, and that still exist. */
   remembered: string[];
   refused?: string[];

@@ -9,11 +9,10 @@ import type { Rollout } from "../../policy/schema/rollout.ts";
 import { isRememberedAsFailed } from "../budget/places.ts";
 import { findUnfit, siteOfNode } from "../fit/fit.ts";
 import { leaveOf, mayStrand } from "../fit/leave.ts";
-
 import { isLeavingService, leavingSince } from "../inspect/out-of-service.ts";
 import { rolloutOf, targetsFinishedRevision, turnPaceOf } from "../inspect/owners.ts";
 import { evaluate } from "../inspect/predicate/evaluate.ts";
-import { shapedEvidence } from "../inspect/predicate/evidence.ts";
+import { hasNeverBeenReady, shapedEvidence } from "../inspect/predicate/evidence.ts";
 import { no, unknown, YES } from "../inspect/verdict.ts";
 import { isWebhookUpdate } from "../inspect/webhook.ts";
 import type { Draft, Turn, TurnStart, Verdict, View } from "../model/index.ts";
@@ -24,6 +23,19 @@ export function healthOf({ healthy = DEFAULT_HEALTHY }: Rollout, draft: Draft, v
 
 export function soakMs({ soak = DEFAULT_SOAK }: Rollout): number {
   return durationMs(soak);
+}
+
+/** cluster-autoscaler takes this long to remove a Node that is not Ready. */
+const REPLACEMENT_MS = 20 * 60_000;
+
+/** Whether the machine has lately gone silent, shut down or failed to start, as some do every day under an autoscaler. */
+export function mayBeReplaced({ stored: node, now }: View): boolean {
+  const { status, message, lastTransitionTime } = conditionOf(node, "Ready") ?? {};
+  const isOff = status === "Unknown" || (status === "False" && !!message?.includes("node is shutting down"));
+  return (
+    (isOff || hasNeverBeenReady(node)) &&
+    Math.abs(now.getTime() - Date.parse(lastTransitionTime ?? "")) < REPLACEMENT_MS
+  );
 }
 
 /** Whether this revision has proved itself before, on the whole fleet or on this Node. */
@@ -74,7 +86,7 @@ function leavesNoPodPending(start: TurnStart, group: string, { fields }: Draft, 
   );
   const [before, after] = [siteOfNode(node, editFields(fields, earlier)), siteOfNode(node, fields)];
   for (const pod of pending) {
-    if (!(Date.parse(pod.metadata.creationTimestamp ?? "") >= Date.parse(start.at))) continue;
+    if (pod.hasOtherCause || !(Date.parse(pod.metadata.creationTimestamp ?? "") >= Date.parse(start.at))) continue;
     const why = !findUnfit(pod.placement, before) && findUnfit(pod.placement, after)?.why;
     if (why && !mayStrand(pod.workload, pod.metadata.labels, leaveOf(view, group)))
       return no(`the pod ${keyOf(pod)} finds no Node, and would have fitted this one before the edit: ${why}`);

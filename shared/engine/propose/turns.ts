@@ -5,7 +5,7 @@ import { turnPaceOf } from "../inspect/owners.ts";
 import { evictsFor, isStuck } from "../inspect/record/record.ts";
 import { believedStart } from "../inspect/time.ts";
 import type { Admission, Draft, Eviction, Flight, Turn, View } from "../model/index.ts";
-import { soakMs, verdictOn } from "./health.ts";
+import { mayBeReplaced, soakMs, verdictOn } from "./health.ts";
 
 /** The turns that go on, by group. `current` is the Node before any further edit. */
 export function ongoingTurns(current: Draft, switches: Admission, view: View): Map<string, Turn> {
@@ -37,7 +37,7 @@ export function flightOf(
   const endsAt = Date.parse(turn.since) + soakMs(pace);
   if (view.now.getTime() < endsAt) return { group, why: `it soaks until ${timestamp(endsAt)}`, isStalled: false };
   const { is, why, needs } = verdictOn(group, { turn, draft }, view);
-  return is === "yes" ? undefined : { group, why, isStalled: !needs?.length, needs };
+  return is === "yes" ? undefined : { group, why, isStalled: !needs?.length && !mayBeReplaced(view), needs };
 }
 
 export function evictionFlight(group: string, { progress }: Eviction): Flight {

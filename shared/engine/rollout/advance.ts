@@ -1,16 +1,18 @@
 /** What the rollouts are to remember of a whole sweep. */
 
 import { digText } from "../../base/json.ts";
-import { plural, sample, timestamp } from "../../base/text.ts";
+import { timestamp } from "../../base/text.ts";
 import { DEFAULT_BUDGET } from "../../policy/defaults.ts";
-import { resolveLimit } from "../budget/usage.ts";
+import { isSoaking, resolveLimit } from "../budget/usage.ts";
+import { describeFailures } from "../gates/health.ts";
 import { targetsFinishedRevision, WITHDRAWN } from "../inspect/owners.ts";
 import { ageOf } from "../inspect/time.ts";
-import type { AcceptedPolicy, FailedNode, RolloutState, RolloutStates, RolloutTally } from "../model/index.ts";
+import type { AcceptedPolicy, RolloutState, RolloutStates, RolloutTally } from "../model/index.ts";
 import { holdFor } from "./accept.ts";
-import { emptyTally, MAX_FAILED, together } from "./count.ts";
+import { emptyTally, together } from "./count.ts";
 import { basisOf } from "./due.ts";
-import { acceptedOf, lasting, setOf, targetOf, withJoins } from "./state.ts";
+import { judgeFailures, keepsEditFromJoins } from "./failures.ts";
+import { acceptedOf, lasting, MAX_LISTED, setOf, targetOf, withJoins } from "./state.ts";
 import { undoSet } from "./steer.ts";
 
 /** A Node is sealed within moments of its create, or else by the next sweep. */
@@ -53,13 +55,13 @@ export function advanceRollouts(stored: RolloutStates, sweep: SweepCount): Map<s
     const recent = state.recent?.filter(({ until }) => ageOf(until, now) < RECENT_MS);
     const aged = { ...state, recent: recent?.length ? recent : undefined };
     const tally = tallies.get(name) ?? emptyTally();
-    states.set(name, isRolling && isCounted(name, state) ? advanced(aged, tally, sweep) : aged);
+    states.set(name, isRolling && isCounted(name, state) ? advanced(name, aged, tally, sweep) : aged);
   }
   for (const [name, state] of states) {
     const tally = tallies.get(name);
     const asksForUndo = policy.group(name)?.spec.rollout?.onFailure === "Undo" && !targetsFinishedRevision(state);
     if (!asksForUndo || !tally || !isCounted(name, state) || !hasStopped(state, tally, sweep)) continue;
-    undoSet(states, name, { edit: state.accepted as string, why: describeFailures(state.failed ?? []), now });
+    undoSet(states, name, { edit: state.accepted as string, why: describeFailures(state), now });
   }
   for (const [name, state] of states) {
     if (state.joins === targetOf(state) || !isCounted(name, state)) continue;
@@ -86,13 +88,17 @@ export function advanceRollouts(stored: RolloutStates, sweep: SweepCount): Map<s
 /** Joins get a set's accepted shapes once a Node has passed its turn, or all have finished. */
 function isTrusted(set: readonly RolloutState[], { pause }: AcceptedPolicy): boolean {
   if (set.every((state) => targetsFinishedRevision(state) || state.isIdle)) return true;
-  return !pause && set.some(({ passed }) => passed) && !set.some(({ halted, stop }) => halted ?? stop);
+  return !pause && set.some(({ passed }) => passed) && !set.some(keepsEditFromJoins);
 }
 
-function advanced(state: RolloutState, tally: RolloutTally, { policy, now }: SweepCount): RolloutState {
+function advanced(name: string, state: RolloutState, tally: RolloutTally, { policy, now }: SweepCount): RolloutState {
   const { accepted, finished, since, set, undone, waived } = state;
   const isOpen = tally.waiting + tally.inFlight > 0;
-  const passed = state.passed || tally.passed;
+  const pace = policy.group(name)?.spec.rollout ?? state.terms?.rollout;
+  const left = (state.turns ?? []).filter((turn) => !tally.turns?.some((one) => one.name === turn.name));
+  const soaking = left.filter((turn) => isSoaking(turn, pace, now));
+  const passed =
+    state.passed || tally.passed || left.some((turn) => turn.isRemoved && !soaking.includes(turn)) || undefined;
   if (targetsFinishedRevision(state)) {
     const open = isOpen && {
       halted: tally.halt?.reason,
@@ -103,18 +109,17 @@ function advanced(state: RolloutState, tally: RolloutTally, { policy, now }: Swe
   }
   // An edit that has stopped does not prove itself by losing the Nodes that it had yet to reach.
   const isUnproven = tally.updated + tally.moving === 0 && accepted !== WITHDRAWN;
-  const isStuck = !!state.stop || (isUnproven && !!(state.failed ?? state.refused ?? state.halted));
+  const failures = judgeFailures(state, tally, maxNodesOf(tally), now);
+  const isStuck =
+    !!(state.stop ?? failures.stoppedAt) || (isUnproven && !!(state.failed ?? state.refused ?? state.halted));
   if (!isOpen && !isStuck)
     return { ...lasting(state), finished: accepted, earlier: finished, since, set, passed: set ? passed : undefined };
 
-  const gone = (state.failed ?? []).filter(
-    ({ uid }) => !tally.remembered.includes(uid) && !tally.failed.some((one) => one.uid === uid),
-  );
-  const present = tally.failed.filter(({ uid }) => !waived?.nodes.includes(uid));
-  const failed = [...gone, ...present.map(({ name, uid, why }) => ({ name, uid, why }))].slice(0, MAX_FAILED);
   // The pause gate answers first, and with no Node left no gate answers, so keep the earlier reason.
   const earlier = state.halted ?? (!isOpen && state.failed ? "NodesFailed" : undefined);
-  const halted = tally.halt?.reason ?? (policy.pause || !isOpen ? earlier : undefined);
+  const seen = failures.stoppedAt ? "NodesFailed" : undefined;
+  const halted = tally.halt?.reason ?? seen ?? (policy.pause || !isOpen ? earlier : undefined);
+  const turns = [...soaking, ...(tally.turns ?? [])].slice(0, MAX_LISTED);
   // A sweep that has no turn to give tries no write, and so cannot tell whether a key is still refused.
   const isOnItsWay = !isStuck && !tally.refused && !halted && !policy.pause;
   const found = tally.found && { ...holdFor(accepted as string, tally.found), at: timestamp(now) };
@@ -126,23 +131,23 @@ function advanced(state: RolloutState, tally: RolloutTally, { policy, now }: Swe
     stop:
       state.stop ??
       (found && { ...found, basis: basisOf(policy.rollouts?.written ?? policy, policy.rollouts?.states ?? new Map()) }),
-    failed: failed.length > 0 ? failed : undefined,
+    ...failures,
+    turns: turns.length > 0 ? turns : undefined,
     refused: isOnItsWay ? undefined : together(state.refused, tally.refused),
   };
 }
 
-/** Failed Nodes stop a rollout by using up `maxNodes`, or by staying in flight in the domain that has its turn. */
-function hasStopped({ failed = [] }: RolloutState, tally: RolloutTally, { policy }: SweepCount): boolean {
-  const { updated, inFlight, waiting, moving, maxNodes: limit = DEFAULT_BUDGET } = tally;
-  const present = tally.failed.filter(({ uid }) => failed.some((one) => one.uid === uid));
-  const overdue = present.filter(({ isOverdue }) => isOverdue);
-  const room = resolveLimit({ kind: "rollout", group: "", limit }, updated + inFlight + waiting);
-  const isFull = overdue.length + failed.length - present.length >= Math.max(1, room);
-  return waiting > 0 && (isFull || (!policy.pause && moving === 0 && overdue.some(({ isInFlight }) => isInFlight)));
+function maxNodesOf({ updated, inFlight, waiting, maxNodes: limit = DEFAULT_BUDGET }: RolloutTally): number {
+  return resolveLimit({ kind: "rollout", group: "", limit }, updated + inFlight + waiting);
 }
 
-export function describeFailures(failed: readonly FailedNode[]): string {
-  const names = failed.map(({ name }) => name);
-  const cause = failed.find(({ why }) => why)?.why;
-  return `${plural(failed.length, "Node")} failed (${sample(names, names.length)})${cause ? `: ${cause}` : ""}`;
+/** Failed Nodes that no one replaces also end a rollout, by using up `maxNodes` or by staying in flight in the domain that has its turn. */
+function hasStopped({ failed = [], stoppedAt }: RolloutState, tally: RolloutTally, { policy }: SweepCount): boolean {
+  const { waiting, moving } = tally;
+  const staying = tally.failed.filter(
+    ({ uid, isOverdue, mayBeReplaced }) => isOverdue && !mayBeReplaced && failed.some((one) => one.uid === uid),
+  );
+  const isFull = staying.length >= Math.max(1, maxNodesOf(tally));
+  const isBlocked = isFull || (!policy.pause && moving === 0 && staying.some(({ isInFlight }) => isInFlight));
+  return !!stoppedAt || (waiting > 0 && isBlocked);
 }

@@ -1,17 +1,18 @@
 /** What a sweep finds of each group's rollout. */
 
 import { JOIN_TAINT } from "../../api/keys.ts";
+import { isReady } from "../../api/node.ts";
 import { clip } from "../../base/text.ts";
 import type { GroupProgress, HaltReason, NodePlan, RolloutTally } from "../model/index.ts";
 import type { PlannedNode } from "../status/node-status.ts";
 import { haltOf, isUnaccepted, nodeStatus } from "../status/node-status.ts";
 import { MAX_FINDINGS } from "./accept.ts";
 import { refusedKey } from "./refused.ts";
+import { MAX_LISTED } from "./state.ts";
 
 /** These keep the state small, whatever happens to a fleet. */
-export const MAX_FAILED = 1000;
+const MAX_FAILED = 1000;
 const MAX_EXPLAINED = 5;
-const MAX_REFUSED = 100;
 
 export function emptyTally(): RolloutTally {
   return { updated: 0, inFlight: 0, waiting: 0, moving: 0, failed: [], remembered: [] };
@@ -45,8 +46,23 @@ export function addToTally(tally: RolloutTally, plan: NodePlan, progress: GroupP
   if (place?.remembered) tally.remembered.push(uid);
   if (failure && (!failure.isUnknown || place?.remembered) && tally.failed.length < MAX_FAILED) {
     const account = tally.failed.length < MAX_EXPLAINED ? clip(failure.why, 300) : undefined;
-    tally.failed.push({ name, uid, why: account, isOverdue: failure.isOverdue, isInFlight: state === "inFlight" });
+    const { isOverdue, mayBeReplaced } = failure;
+    tally.failed.push({
+      name,
+      uid,
+      why: account,
+      isOverdue,
+      isInFlight: state === "inFlight",
+      isDown: !isReady(plan.node),
+      mayBeReplaced,
+    });
   }
+  const witness = plan.witnesses?.find((one) => one.group === group);
+  if (witness?.hasEdit) tally.edited = (tally.edited ?? 0) + 1;
+  if (witness?.joinedAt) tally.joins = withOneMore(tally.joins, witness.joinedAt);
+  if (witness?.isLost) tally.lost = withOneMore(tally.lost, uid.slice(-8));
+  if (witness?.turn)
+    tally.turns = withOneMore(tally.turns, failure ? { ...witness.turn, isRemoved: undefined } : witness.turn);
   // A Node that is refused a taint as it joins keeps its join taint, and no running Node need be without that taint.
   const refused = plan.refused.filter(({ change }) => change.group === group && change.to !== undefined);
   if (refused.length > 0 && !isJoinPending(plan))
@@ -63,10 +79,15 @@ export function addToTally(tally: RolloutTally, plan: NodePlan, progress: GroupP
   else if (held) tally.halt ??= { reason: haltOf(held) as HaltReason, message: held.why };
 }
 
+function withOneMore<T>(list: T[] = [], item: T): T[] {
+  if (list.length < MAX_LISTED) list.push(item);
+  return list;
+}
+
 export function isJoinPending({ pendingTaints }: NodePlan): boolean {
   return pendingTaints.some(({ taint }) => taint.startsWith(`${JOIN_TAINT}:`));
 }
 
 export function together(known: string[] | undefined, more: readonly string[] | undefined): string[] | undefined {
-  return more ? [...new Set([...(known ?? []), ...more])].slice(0, MAX_REFUSED) : known;
+  return more ? [...new Set([...(known ?? []), ...more])].slice(0, MAX_LISTED) : known;
 }

@@ -7,6 +7,7 @@ import type { Group } from "../../policy/policy.ts";
 import { shapeIdOf } from "../../policy/revision.ts";
 import { targetsFinishedRevision, WITHDRAWN } from "../inspect/owners.ts";
 import type { AcceptedPolicy, EditHold, RolloutState, RolloutStates } from "../model/index.ts";
+import { keepsEditFromJoins } from "./failures.ts";
 import { acceptedOf, BARE, pendingOf, priorOf, setOf, targetOf, writtenOf } from "./state.ts";
 
 const HOLD_LASTS_MS = 3_600_000;
@@ -95,9 +96,8 @@ export function retreatsIn({ pause }: AcceptedPolicy, states: RolloutStates): st
       return false;
     // With no earlier shape, joins would get nothing, which only harm can justify.
     const isHarmful = state.stop ?? (state.halted === "NodeStalled" || state.halted === "NodesFailed");
-    return (
-      isHarmful || ((state.halted ?? pause) && state.accepted !== WITHDRAWN && (state.set ?? priorOf(state) !== BARE))
-    );
+    const hasEarlier = state.accepted !== WITHDRAWN && (state.set ?? priorOf(state) !== BARE);
+    return keepsEditFromJoins(state) ? isHarmful || hasEarlier : pause && hasEarlier;
   });
   return [...new Map(stopped.map(([name, { set = name }]) => [set, setOf(name, states)])).values()];
 }

@@ -2,9 +2,9 @@
 
 import type { Policy } from "../../policy/policy.ts";
 import { describeStranding } from "../fit/stranded.ts";
+import { describeFailures, describeStop } from "../gates/health.ts";
 import { targetsFinishedRevision } from "../inspect/owners.ts";
 import type { AcceptedPolicy, Finding, Halt, HaltReason, RolloutState, RolloutTally } from "../model/index.ts";
-import { describeFailures } from "./advance.ts";
 import { pendingOf } from "./state.ts";
 
 export type GroupHalt = Halt<HaltReason | "Undone">;
@@ -27,7 +27,8 @@ export function haltIn(name: string, policy: AcceptedPolicy, tally?: RolloutTall
       message: `the edit is undone, since ${state.undone.why}. ${remedy}${back ? `; the way back is held: ${back}` : ""}`,
     };
   }
-  const [hold, found] = [haltOfHold(name, policy), tally?.halt];
+  const stopped = state.stoppedAt && !state.isIdle ? rememberedHalt(name, state, tally) : undefined;
+  const [hold, found] = [haltOfHold(name, policy), stopped ?? tally?.halt];
   // An edit that is held does no harm, and must not hide an earlier one that does.
   if (hold && (found?.reason === "NodeStalled" || found?.reason === "NodesFailed"))
     return { reason: found.reason, message: `${hold.message}. Besides, ${found.message}` };
@@ -81,8 +82,9 @@ export function stageOf({
 function rememberedHalt(name: string, state: RolloutState, tally: RolloutTally | undefined): Halt | undefined {
   const { stop, halted, failed } = state;
   if (stop) return { reason: "WorkloadStranded", message: describeStranding(name, stop.stranded, stop.total) };
+  if (state.stoppedAt) return { reason: "NodesFailed", message: describeStop(name, state) };
   if (!halted || targetsFinishedRevision(state) || (tally && tally.waiting + tally.inFlight > 0)) return undefined;
-  const cause = failed ? `, since ${describeFailures(failed)}` : "";
+  const cause = failed ? `, since ${describeFailures(state)}` : "";
   return {
     reason: failed ? "NodesFailed" : halted,
     message: `the rollout has stopped${cause}, and no Node that it has yet to reach is left. Edit the group, or run "drover rollout continue ${name}"`,

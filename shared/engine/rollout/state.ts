@@ -10,6 +10,8 @@ export const IDLE = "idle";
 /** The shape before a group's first: it selects the same Nodes, and gives them nothing. */
 export const BARE = "bare";
 
+/** Of Nodes or keys in one list, which keeps the state small whatever happens to a fleet. */
+export const MAX_LISTED = 100;
 const MAX_RECENT = 4;
 
 /** Whether the id names a shape that has to be stored. */

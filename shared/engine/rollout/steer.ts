@@ -88,7 +88,8 @@ export function* continueRollout(name: string, input: ReviewInput, obstacles: Ob
       nodes: [...new Set([...nodes, ...(state.failed ?? []).map(({ uid }) => uid), ...obstacles.nodes])],
       dependents: [...new Set([...dependents, ...stranded.map(waiverOf)])],
     };
-    states.set(name, { ...state, waived, failed: undefined, halted: undefined, stop: undefined, refused: undefined });
+    const { since, set, hasTurns, passed, undone, exposure, turns } = state;
+    states.set(name, { ...lasting(state), since, set, hasTurns, passed, undone, exposure, turns, waived });
   }
   const set = states.get(name)?.hold ? [] : setOf(name, states);
   for (const one of set) {

@@ -1,5 +1,7 @@
 /** The health gate fails closed: what counts as a failure, what a join gets meanwhile, and the ways back. */
+
 import { expect } from "vitest";
+import { isReady } from "../../../shared/api/node.ts";
 import { eventsOf, having, isFinished, policy, report, simulate, turnsOf } from "../support.ts";
 
 const version = (config, rollout = {}) =>
@@ -49,15 +51,58 @@ export const stories = {
     return sim;
   },
 
-  "a rollout stays stopped when its harmed Node is replaced"() {
-    const sim = editing(3);
+  "a rollout stops at its third failure, though each harmed Node is replaced"() {
+    const sim = editing(12);
+    for (let minute = 0; minute < 60; minute++) {
+      sim.wait("1m");
+      for (const name of having(sim, "config=v2")) {
+        if (isReady(sim.node(name))) report(sim, name, "Ready", "False");
+        else sim.join({ name });
+      }
+    }
+    expect(turnsOf(sim)).toEqual(["n1@2", "n10@4", "n11@6"]);
+    expect(having(sim, "config=v1")).toHaveLength(12);
+    expect([sim.stalled.get("w"), sim.rolloutOf("w").failed.length]).toEqual(["NodesFailed", 3]);
+    return sim;
+  },
+
+  "a Spot Node that is lost in its turn delays the rollout, and is no cause for an undo"() {
+    const sim = editing(3, { onFailure: "Undo" });
     sim.wait("1m");
-    report(sim, "n1", "Ready", "False");
+    report(sim, "n1", "Ready", "Unknown");
+    sim.wait("6m");
+    sim.deleteNode("n1");
+    sim.wait("6m");
+    expect(turnsOf(sim)).toEqual(["n1@2", "n2@9", "n3@11"]);
+    expect([isFinished(sim, "w"), eventsOf(sim, "rollout-halted", "rollout-undone")]).toEqual([true, []]);
+    return sim;
+  },
+
+  "a machine that goes silent and is not replaced stalls the rollout after 20 minutes"() {
+    const sim = editing(3, { onFailure: "Undo" });
     sim.wait("1m");
-    sim.join({ name: "n1" });
-    sim.wait("1h");
-    expect(having(sim, "config=v1").sort()).toEqual(["n1", "n2", "n3"]);
-    expect(sim.rolloutOf("w")).toMatchObject({ halted: "NodesFailed", failed: [{ name: "n1" }] });
+    report(sim, "n1", "Ready", "Unknown");
+    sim.wait("30m");
+    expect(eventsOf(sim, "rollout-undone").map(({ minute }) => minute)).toEqual([22]);
+    return sim;
+  },
+
+  "a turn outlasts its Node, and has passed if an autoscaler removed that in good health"() {
+    const sim = editing(3, { soak: "10m" });
+    const joinsWith = (name) => {
+      sim.join({ name });
+      return sim.node(name).metadata.labels.config;
+    };
+    sim.wait("1m");
+    sim.deleteNode("n1");
+    sim.wait("10m");
+    expect(joinsWith("x1")).toBe("v1");
+    sim.edit("n2", { addTaints: [{ key: "karpenter.sh/disrupted", effect: "NoSchedule" }] });
+    sim.wait("1m");
+    sim.deleteNode("n2");
+    sim.wait("9m");
+    expect(joinsWith("x2")).toBe("v2");
+    expect(turnsOf(sim)).toEqual(["n1@2", "n2@12", "n3@22"]);
     return sim;
   },
 
@@ -74,8 +119,8 @@ export const stories = {
     return sim;
   },
 
-  "a join gets the last finished revision until a Node has passed, in a pause and in a stall"() {
-    const sim = editing(3);
+  "a join gets the last finished revision until a Node has passed, in a pause and while the edit is in doubt"() {
+    const sim = editing(9);
     const joinsWith = (name) => {
       sim.join({ name });
       return sim.node(name).metadata.labels.config;

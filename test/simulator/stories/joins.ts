@@ -29,15 +29,13 @@ export const stories = {
     return sim;
   },
 
-  "a replacement joins without a first revision that has stopped, and frees no place until someone continues"() {
+  "a replacement joins without a first revision that has stalled, and frees the failed Node's place"() {
     const sim = simulate({}, {}, {});
     sim.setPolicy(policy({ w: { template, rollout: {} } }));
     sim.wait("2m");
     report(sim, "n1", "Ready", "False");
     sim.wait("15m");
     sim.join({ name: "n1" });
-    sim.wait("10m");
-    sim.continue("w");
     sim.wait("20m");
     return sim;
   },

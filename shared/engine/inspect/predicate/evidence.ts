@@ -57,13 +57,15 @@ export function sparingStart(evidence: Evidence, view: View): Evidence {
   return isStarting(view) ? { ...evidence, isStarting: true } : evidence;
 }
 
-/** Whether the Node is as its kubelet registered it, and has never been Ready. */
+/** Whether the Node is still as its kubelet has just registered it. */
 export function isStarting({ stored: node, creating, now }: View): boolean {
-  const ready = conditionOf(node, "Ready");
-  if (ready?.status !== "False") return false;
-  if (creating) return true;
-  const { creationTimestamp = "" } = node.metadata;
-  const lag = Date.parse(ready.lastTransitionTime ?? "") - Date.parse(creationTimestamp);
-  const isFirst = ready.reason === "KubeletNotReady" && lag >= -REGISTRATION_MS.before && lag <= REGISTRATION_MS.after;
-  return isFirst && ageOf(creationTimestamp, now) < START_MS;
+  if (creating) return conditionOf(node, "Ready")?.status === "False";
+  return hasNeverBeenReady(node) && ageOf(node.metadata.creationTimestamp, now) < START_MS;
+}
+
+export function hasNeverBeenReady(node: Node): boolean {
+  const { status, reason, lastTransitionTime = "" } = conditionOf(node, "Ready") ?? {};
+  const lag = Date.parse(lastTransitionTime) - Date.parse(node.metadata.creationTimestamp ?? "");
+  const isFirst = reason === "KubeletNotReady" && lag >= -REGISTRATION_MS.before && lag <= REGISTRATION_MS.after;
+  return status === "False" && isFirst;
 }
