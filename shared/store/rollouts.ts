@@ -105,7 +105,8 @@ const stateSchema = z.lazy(() => {
     failed: z.optional(z.array(z.object({ name: text, uid: text, why: optionalText }))),
     unlisted: optionalNumber,
     isInDoubt: flag,
-    stoppedAt: optionalNumber,
+    failureLimit: optionalNumber,
+    isStopped: flag,
     exposure: z.optional(
       z.object({
         at: text,

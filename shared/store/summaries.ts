@@ -162,7 +162,7 @@ export function stateFrom(
     stop: hold,
     failed,
     // A rollout that another rule has stopped does not start again by an upgrade.
-    stoppedAt: halted && !hold ? failed?.length || undefined : undefined,
+    ...(halted && !hold && failed && { failureLimit: failed.length, isStopped: true }),
     waived: letGo && { nodes: letGo.nodes, dependents: letGo.workloads.map(waiverOf) },
   };
   const isUntried = !state.isIdle && (halted || (spec?.rollout && !passed));

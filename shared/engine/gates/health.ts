@@ -26,9 +26,12 @@ function isJudgeable(group: string, view: View): Verdict | undefined {
 function hasFewFailures({ budget }: BudgetPlace, view: View): Verdict {
   const { group } = budget;
   const [state = {}, count] = [rolloutOf(view, group), view.facts.usage?.get(budgetId(budget))];
-  if (state.stoppedAt) return no(describeStop(group, state), "NodesFailed");
+  if (state.isStopped) return no(describeStop(group, state), "NodesFailed");
   const total = count?.failed.size ?? 0;
   const limit = resolveLimit(budget, count?.members ?? 0);
+  // The sweep that finds the last failure notes the stop only at its end.
+  const gone = (state.failed ?? []).filter(({ uid }) => !count?.remembered.has(uid)).length + (state.unlisted ?? 0);
+  if (count && gone > 0 && total + gone >= (state.failureLimit ?? Infinity)) return no("too many Nodes have failed");
   if (!count || total === 0 || total < limit) return YES;
   return no(
     `the rollout waits, since ${plural(total, "Node")} failed under this revision (${sample(count.failed, total)}), and maxNodes is ${limit}. ${waysOutOf(group)}`,

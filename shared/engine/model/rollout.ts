@@ -48,8 +48,9 @@ export interface RolloutState {
   unlisted?: number;
   /** More Nodes have failed than chance would explain, so joins go without the edit for now. */
   isInDoubt?: boolean;
-  /** The rollout has stopped at this number of failures, and stays so until fewer are left. */
-  stoppedAt?: number;
+  /** The number of failures that stops the rollout. Once it has stopped, that stays as it is until fewer are left. */
+  failureLimit?: number;
+  isStopped?: boolean;
   exposure?: Exposure;
   /** The turns under way. Each keeps its place until its soak is over, even if its Node has gone. */
   turns?: Soak[];

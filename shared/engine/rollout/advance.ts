@@ -111,13 +111,13 @@ function advanced(name: string, state: RolloutState, tally: RolloutTally, { poli
   const isUnproven = tally.updated + tally.moving === 0 && accepted !== WITHDRAWN;
   const failures = judgeFailures(state, tally, maxNodesOf(tally), now);
   const isStuck =
-    !!(state.stop ?? failures.stoppedAt) || (isUnproven && !!(state.failed ?? state.refused ?? state.halted));
+    !!(state.stop ?? failures.isStopped) || (isUnproven && !!(state.failed ?? state.refused ?? state.halted));
   if (!isOpen && !isStuck)
     return { ...lasting(state), finished: accepted, earlier: finished, since, set, passed: set ? passed : undefined };
 
   // The pause gate answers first, and with no Node left no gate answers, so keep the earlier reason.
   const earlier = state.halted ?? (!isOpen && state.failed ? "NodesFailed" : undefined);
-  const seen = failures.stoppedAt ? "NodesFailed" : undefined;
+  const seen = failures.isStopped ? "NodesFailed" : undefined;
   const halted = tally.halt?.reason ?? seen ?? (policy.pause || !isOpen ? earlier : undefined);
   const turns = [...soaking, ...(tally.turns ?? [])].slice(0, MAX_LISTED);
   // A sweep that has no turn to give tries no write, and so cannot tell whether a key is still refused.
@@ -142,12 +142,12 @@ function maxNodesOf({ updated, inFlight, waiting, maxNodes: limit = DEFAULT_BUDG
 }
 
 /** Failed Nodes that no one replaces also end a rollout, by using up `maxNodes` or by staying in flight in the domain that has its turn. */
-function hasStopped({ failed = [], stoppedAt }: RolloutState, tally: RolloutTally, { policy }: SweepCount): boolean {
+function hasStopped({ failed = [], isStopped }: RolloutState, tally: RolloutTally, { policy }: SweepCount): boolean {
   const { waiting, moving } = tally;
   const staying = tally.failed.filter(
     ({ uid, isOverdue, mayBeReplaced }) => isOverdue && !mayBeReplaced && failed.some((one) => one.uid === uid),
   );
   const isFull = staying.length >= Math.max(1, maxNodesOf(tally));
   const isBlocked = isFull || (!policy.pause && moving === 0 && staying.some(({ isInFlight }) => isInFlight));
-  return !!stoppedAt || (waiting > 0 && isBlocked);
+  return !!isStopped || (waiting > 0 && isBlocked);
 }

@@ -18,7 +18,7 @@ const MAX_BENEFIT = 3;
 const STOPS_AT_DEVIATIONS = 2.5;
 const DOUBTS_AT_MULTIPLE = 1.5;
 
-type Failures = Pick<RolloutState, "failed" | "unlisted" | "isInDoubt" | "stoppedAt" | "exposure">;
+type Failures = Pick<RolloutState, "failed" | "unlisted" | "isInDoubt" | "failureLimit" | "isStopped" | "exposure">;
 
 export function judgeFailures(state: RolloutState, tally: RolloutTally, maxNodes: number, now: Date): Failures {
   const present = tally.failed.filter(({ uid }) => !state.waived?.nodes.includes(uid));
@@ -30,10 +30,10 @@ export function judgeFailures(state: RolloutState, tally: RolloutTally, maxNodes
   // A Node may be unhealthy for a part of its soak, as while an agent restarts.
   const overdue = present.filter(({ isOverdue }) => isOverdue);
   const total = (state.unlisted ?? 0) + gone.length + overdue.length;
-  const exposure = state.stoppedAt ? state.exposure : exposureAfter(state, tally, now);
+  const exposure = state.isStopped ? state.exposure : exposureAfter(state, tally, now);
   const expected = exposure ? expectedOf(exposure, now) : 0;
   const limit =
-    state.stoppedAt ??
+    (state.isStopped && state.failureLimit) ||
     Math.max(maxNodes, LEAST_LIMIT) + Math.floor(expected + STOPS_AT_DEVIATIONS * Math.sqrt(expected));
   // Chance takes machines down, and does not explain one that is up and unwell.
   const isInDoubt = total > DOUBTS_AT_MULTIPLE * expected || overdue.some(({ isDown }) => !isDown);
@@ -41,7 +41,8 @@ export function judgeFailures(state: RolloutState, tally: RolloutTally, maxNodes
     failed: failed.length > 0 ? failed : undefined,
     unlisted: unlisted || undefined,
     isInDoubt: isInDoubt || undefined,
-    stoppedAt: total >= limit ? limit : undefined,
+    failureLimit: failed.length > 0 ? limit : undefined,
+    isStopped: total >= limit || undefined,
     exposure,
   };
 }
@@ -78,7 +79,7 @@ function expectedOf(exposure: Exposure, now: Date): number {
 }
 
 /** Whether the rollout is in such a state that joins should not get its edit. Failures that chance explains delay only turns. */
-export function keepsEditFromJoins({ stop, halted, failed, isInDoubt, stoppedAt }: RolloutState): boolean {
+export function keepsEditFromJoins({ stop, halted, failed, isInDoubt, isStopped }: RolloutState): boolean {
   const isByFailures = !!failed && (halted === "NodeStalled" || halted === "NodesFailed");
-  return !!(stop ?? isInDoubt ?? stoppedAt ?? (!isByFailures && halted));
+  return !!(stop ?? isInDoubt ?? isStopped ?? (!isByFailures && halted));
 }

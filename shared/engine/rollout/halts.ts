@@ -27,7 +27,7 @@ export function haltIn(name: string, policy: AcceptedPolicy, tally?: RolloutTall
       message: `the edit is undone, since ${state.undone.why}. ${remedy}${back ? `; the way back is held: ${back}` : ""}`,
     };
   }
-  const stopped = state.stoppedAt && !state.isIdle ? rememberedHalt(name, state, tally) : undefined;
+  const stopped = state.isStopped && !state.isIdle ? rememberedHalt(name, state, tally) : undefined;
   const [hold, found] = [haltOfHold(name, policy), stopped ?? tally?.halt];
   // An edit that is held does no harm, and must not hide an earlier one that does.
   if (hold && (found?.reason === "NodeStalled" || found?.reason === "NodesFailed"))
@@ -82,7 +82,7 @@ export function stageOf({
 function rememberedHalt(name: string, state: RolloutState, tally: RolloutTally | undefined): Halt | undefined {
   const { stop, halted, failed } = state;
   if (stop) return { reason: "WorkloadStranded", message: describeStranding(name, stop.stranded, stop.total) };
-  if (state.stoppedAt) return { reason: "NodesFailed", message: describeStop(name, state) };
+  if (state.isStopped) return { reason: "NodesFailed", message: describeStop(name, state) };
   if (!halted || targetsFinishedRevision(state) || (tally && tally.waiting + tally.inFlight > 0)) return undefined;
   const cause = failed ? `, since ${describeFailures(state)}` : "";
   return {
