@@ -24,6 +24,7 @@ import {
 } from "../../shared/report/report.ts";
 import { describeDaemonSets, readNamedDaemonSets } from "../daemon-sets.ts";
 import { type Fleet, readFleet, withFleet } from "../fleet.ts";
+import { adviseOnPools } from "../node-pools.ts";
 import { examples, outputOption, runtimeFor, settingsFor } from "../options.ts";
 import { describeKeptKeys } from "../plan/kept-keys.ts";
 import { formatMarkdown } from "../plan/markdown.ts";
@@ -111,6 +112,8 @@ async function planOf(fleet: Fleet, deployed: Policy | undefined): Promise<Plann
   const holders = holdersIn(policy, [...fleet.found, ...previews.flatMap(({ plan }) => findingsIn(plan))]);
   noteFindings(report, policy, holders);
   noteGaps(report, policy, { pods });
+  const advice = await adviseOnPools(fleet);
+  note(report, "notes", ...advice.notes);
   note(
     report,
     "warnings",
@@ -120,6 +123,7 @@ async function planOf(fleet: Fleet, deployed: Policy | undefined): Promise<Plann
     ...describeKeptKeys(previews, policy, deployed),
     ...describeHolds(holders, written),
     ...(fleet.warnings ?? []),
+    ...advice.warnings,
     ...describeHarm(report),
     ...(await warnOfDaemonSets(fleet, previews)),
   );

@@ -28,6 +28,7 @@ import { readBookmark } from "../../shared/store/bookmark.ts";
 import { parseLedger } from "../../shared/store/ledger.ts";
 import { pauseIn } from "../../shared/store/pause.ts";
 import { admissionPolicy } from "./admission-policy.ts";
+import { autoscalers } from "./autoscalers.ts";
 import { dependents } from "./dependents.ts";
 import { joins } from "./joins.ts";
 import { rbac } from "./rbac.ts";
@@ -148,6 +149,7 @@ export const CHECKS: [name: string, check: Check][] = [
   ["DaemonSets", daemonSets],
   ["Objects", objects],
   ["Dependents", dependents],
+  ["Autoscalers", autoscalers],
   ["Maintenance", maintenance],
   ["Orphans", orphans],
 ];

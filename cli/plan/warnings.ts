@@ -11,6 +11,7 @@ import {
   inspectNode,
   isUnaccepted,
   memberNames,
+  remedyFor,
 } from "../../shared/engine/index.ts";
 import type { Policy } from "../../shared/policy/policy.ts";
 import type { Preview } from "../../shared/reconcile/result.ts";
@@ -47,7 +48,7 @@ export function idleGroups(policy: Policy, previews: readonly Preview[]): string
 export function describeHolds(findings: readonly Finding[], written: Policy): string[] {
   return findings.map(
     (workload) =>
-      `group ${workload.group}: ${fateOf(workload.group, written, workload)}. ${describeStranded(workload)}. Change the edit or the ${workload.resource ? workload.kind : "workload"}, or run "drover rollout continue ${workload.group}" once the edit is applied`,
+      `group ${workload.group}: ${fateOf(workload.group, written, workload)}. ${describeStranded(workload)}. ${workload.code === "unlisted" ? remedyFor(workload) : `Change the edit or the ${workload.resource ? workload.kind : "workload"}`}, or run "drover rollout continue ${workload.group}" once the edit is applied`,
   );
 }
 

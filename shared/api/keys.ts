@@ -41,6 +41,9 @@ export const ROLE_PREFIX = "node-role.kubernetes.io/";
 export const LEGACY_ROLE_LABEL = "kubernetes.io/role";
 export const HOSTNAME_LABEL = "kubernetes.io/hostname";
 
+/** Karpenter labels a Node with its pool, and sets `registered` once it has added the pool's taints. */
+export const KARPENTER = { poolLabel: "karpenter.sh/nodepool", registeredLabel: "karpenter.sh/registered" } as const;
+
 export const NO_LOAD_BALANCER_LABEL = "node.kubernetes.io/exclude-from-external-load-balancers";
 
 export const DECKHOUSE = {

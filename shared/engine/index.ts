@@ -37,7 +37,7 @@ export {
   tolerationsAmong,
   workloadOf,
 } from "./fit/pods.ts";
-export { describeStranded } from "./fit/stranded.ts";
+export { describeStranded, remedyFor } from "./fit/stranded.ts";
 export { volumesOf } from "./fit/volumes.ts";
 export { comparesNodes, contenderOf, planFleet, planSweep } from "./fleet/fleet.ts";
 export { awaitsReview, planIfRefused, planInTurn, type TurnInput } from "./fleet/turn-order.ts";
@@ -110,13 +110,14 @@ export type {
   Workloads,
 } from "./model/index.ts";
 export { planNode } from "./plan.ts";
-export { growthOf } from "./review/autoscalers.ts";
+export { autoscalersOf } from "./review/autoscalers.ts";
 export type { PastEdit } from "./review/blocked/edits.ts";
 export { type Explained, explainPending } from "./review/blocked/explain.ts";
 export { memberOf } from "./review/blocked/obstacles.ts";
 export { CONTROLLERS, nextPodOf } from "./review/controllers.ts";
 export { nextDemandsOf, versionOf, whyDisplaced } from "./review/demands.ts";
 export { createDependents, type DependentsReader } from "./review/dependents.ts";
+export { adviseOnAutoscalers } from "./review/karpenter/advice.ts";
 export { nodeSelectedBy, rememberShapes } from "./review/pools.ts";
 export { reviewRelease } from "./review/review.ts";
 export { addSelectors } from "./review/selectors/selectors.ts";

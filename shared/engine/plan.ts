@@ -36,6 +36,7 @@ import { withUnaccepted } from "./rollout/unaccepted.ts";
 import { describeAdoption } from "./shape/adopt.ts";
 import { changesOf } from "./shape/draft.ts";
 import { findFault, patchBetween, reshape } from "./shape/patch.ts";
+import { findUnprovisioned } from "./status/provisioner.ts";
 import { requestProgress } from "./status/request-progress.ts";
 import { tellRequester } from "./status/requester.ts";
 
@@ -115,6 +116,7 @@ function toPlan(outcome: Outcome, view: View): NodePlan {
     inFlight,
     failures,
     witnesses: witnessesOf(record, shaped, view),
+    unprovisioned: findUnprovisioned(view),
     drain: cordon?.drain,
     eviction: staged.evacuation,
     requests: outcome.requests.map((state) =>

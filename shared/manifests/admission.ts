@@ -1,6 +1,6 @@
 /** The webhook's registration, and the policy that keeps kubelets away from what Drover believes. */
 
-import { API_GROUP, DECKHOUSE, FIELD_MANAGER, OWN_PREFIX, STATE_ANNOTATION } from "../api/keys.ts";
+import { API_GROUP, DECKHOUSE, FIELD_MANAGER, KARPENTER, OWN_PREFIX, STATE_ANNOTATION } from "../api/keys.ts";
 import type { JsonObject } from "../base/json.ts";
 import { WEBHOOK_NAME } from "../kube/paths.ts";
 
@@ -71,6 +71,8 @@ export function webhook(clientConfig: ClientConfig): JsonObject {
 
 export function kubeletPolicy(): JsonObject[] {
   const unguarded = `!(key.startsWith('${OWN_PREFIX}') || key == '${DECKHOUSE.lastApplied}')`;
+  const registered = (object: string): string =>
+    `${object}.metadata.?labels[?'${KARPENTER.registeredLabel}'].orValue('')`;
   const refuse = (expression: string, message: string): JsonObject => ({ expression, message, reason: "Forbidden" });
   const spec = {
     // The policy runs inside the API server and reads only optional fields, so it has no way to fail.
@@ -90,6 +92,10 @@ export function kubeletPolicy(): JsonObject[] {
         `request.operation == 'CREATE' || (variables.before.all(key, ${unguarded} || key in variables.after) && ` +
           `variables.after.all(key, ${unguarded} || (key in variables.before && variables.before[key] == variables.after[key])))`,
         `a kubelet may not change ${OWN_PREFIX} annotations or ${DECKHOUSE.lastApplied}`,
+      ),
+      refuse(
+        `${registered("object")} != 'true' || (oldObject != null && ${registered("oldObject")} == 'true')`,
+        `a kubelet may not set the label ${KARPENTER.registeredLabel}`,
       ),
       // CEL cannot parse JSON. The record is written in one way, and quotes inside its values are escaped.
       refuse(

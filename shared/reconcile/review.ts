@@ -22,6 +22,7 @@ import { inNamespace } from "../kube/paths.ts";
 import type { AcceptedSnapshot } from "./accepted.ts";
 import type { ReconcileContext } from "./context.ts";
 import { CONCURRENCY, currentTime } from "./context.ts";
+import { fetchAutoscalers } from "./facts/autoscalers.ts";
 import { readControllers } from "./facts/dependents.ts";
 import type { FactSources } from "./facts/fetcher.ts";
 import { runSteps } from "./facts/fleet.ts";
@@ -95,8 +96,13 @@ async function mayHoldHaveEnded(
   return changes.includes(true);
 }
 
-async function hasChanged({ kube, discover }: FactSources, finding: Finding): Promise<boolean> {
-  const { namespace, pod, goneSince, version, resource, replicas } = finding;
+async function hasChanged(sources: FactSources, finding: Finding): Promise<boolean> {
+  const { kube, discover, facts } = sources;
+  const { namespace, name, code, pod, goneSince, version, resource, replicas } = finding;
+  if (code === "unlisted") {
+    await fetchAutoscalers(undefined, sources);
+    return facts.pods.autoscalers?.nodePools.get(name)?.version !== version;
+  }
   const [dependents, catalog] = [createDependents(), createCatalog()];
   const query = goneSince ? undefined : { fieldSelector: `metadata.name=${pod}` };
   for await (const { items } of pod ? listPages<Pod>(kube, inNamespace(namespace, "pods"), { query }) : [])

@@ -36,6 +36,9 @@ spec:
     - expression: request.operation == 'CREATE' || (variables.before.all(key, !(key.startsWith('drover.dev/') || key == 'node-manager.deckhouse.io/last-applied-node-template') || key in variables.after) && variables.after.all(key, !(key.startsWith('drover.dev/') || key == 'node-manager.deckhouse.io/last-applied-node-template') || (key in variables.before && variables.before[key] == variables.after[key])))
       message: a kubelet may not change drover.dev/ annotations or node-manager.deckhouse.io/last-applied-node-template
       reason: Forbidden
+    - expression: object.metadata.?labels[?'karpenter.sh/registered'].orValue('') != 'true' || (oldObject != null && oldObject.metadata.?labels[?'karpenter.sh/registered'].orValue('') == 'true')
+      message: a kubelet may not set the label karpenter.sh/registered
+      reason: Forbidden
     - expression: request.operation == 'CREATE' || !oldObject.?spec.?unschedulable.orValue(false) || object.?spec.?unschedulable.orValue(false) || !variables.before[?'drover.dev/state'].orValue('').contains('"cordon":{"owned":')
       message: a kubelet may not uncordon a Node that Drover keeps cordoned
       reason: Forbidden

@@ -15,7 +15,7 @@ import type { PodSelector } from "../../policy/schema/pods.ts";
 import { matchSelector } from "../inspect/predicate/selector.ts";
 import type { PendingPod, Workload } from "../model/index.ts";
 import type { Catalog } from "./catalog.ts";
-import { FOLLOWS_OTHERS, placementOf } from "./placement.ts";
+import { placementOf } from "./placement.ts";
 import { lacksClaim } from "./volumes.ts";
 
 const CRITICAL_CLASSES = ["system-cluster-critical", "system-node-critical"];
@@ -93,7 +93,7 @@ export function asPendingPod(pod: Pod, catalog: Catalog): PendingPod {
     metadata: { name, namespace, labels, creationTimestamp },
     workload: workloadOf(pod),
     placement,
-    hasOtherCause: isRefusedOutright || lacksClaim(pod, catalog) || placement.unseen === FOLLOWS_OTHERS,
+    hasOtherCause: isRefusedOutright || lacksClaim(pod, catalog),
     since: digText(refusalOf(pod), "lastTransitionTime") ?? creationTimestamp,
   };
 }

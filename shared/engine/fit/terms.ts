@@ -66,7 +66,7 @@ export function meetsTerms(terms: NodeTerms, { name, labels }: Site): boolean {
 
 const asSet = oncePer((values: string[]) => new Set(values));
 
-function meets({ operator, values }: NodeRequirement, value: string | undefined): boolean {
+export function meets({ operator, values }: NodeRequirement, value: string | undefined): boolean {
   if (value === undefined) return operator === "NotIn" || operator === "DoesNotExist";
   if (operator === "In" || operator === "NotIn") return asSet(values).has(value) === (operator === "In");
   if (operator !== "Gt" && operator !== "Lt") return operator === "Exists";

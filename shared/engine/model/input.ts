@@ -9,7 +9,7 @@ import type { RefusedChange } from "./draft.ts";
 import type { DrainProgress } from "./evacuation.ts";
 import type { PendingPod, Workloads } from "./pods.ts";
 import type { DrainAllowance } from "./reason.ts";
-import type { CanGrow, Dependents, Homes, KeptNode, Pools, Selectors } from "./review.ts";
+import type { Autoscalers, Dependents, Homes, KeptNode, Pools, Selectors } from "./review.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** Who makes the write. The API server blames a webhook's patch on the requester. */
@@ -94,7 +94,7 @@ export interface PodFacts {
   fleet?: readonly KeptNode[];
   pools?: Pools;
   selectors?: Selectors;
-  canGrow?: CanGrow;
+  autoscalers?: Autoscalers;
   /** The fleet once every edit of the policy has landed, if the caller has worked that out. */
   homesUnder(policy: AcceptedPolicy): Homes | undefined;
   /** Why something that a review needs could not be read. Every edit that depends on it is held. */

@@ -79,6 +79,8 @@ export interface NodePlan {
   inFlight: readonly Flight[];
   failures: readonly Failure[];
   witnesses?: readonly Witness[];
+  /** How Karpenter has registered the Node otherwise than a group with `appliedBy: Provisioner` says. */
+  unprovisioned?: readonly { group: string; message: string }[];
   drain?: Evacuation;
   /** The evacuation that goes before a NoExecute taint. */
   eviction?: Evacuation;

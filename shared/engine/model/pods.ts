@@ -92,7 +92,7 @@ export interface PendingPod {
   metadata: Pick<ObjectMeta, "name" | "namespace" | "labels" | "creationTimestamp">;
   workload: Workload;
   placement: Placement;
-  /** It waits for something that no Node's shape can give, such as a claim, or it may do so. */
+  /** It waits for something that no Node's shape can give, such as a claim. */
   hasOtherCause?: boolean;
   /** When the scheduler first refused it. */
   since?: string;

@@ -3,7 +3,7 @@
 import type { Node, Taint } from "../../api/node.ts";
 import type { Group } from "../../policy/policy.ts";
 import type { PodSelector } from "../../policy/schema/pods.ts";
-import type { Misfit, Placement, Site, Workload } from "./pods.ts";
+import type { Misfit, NodeRequirement, Placement, Site, Workload } from "./pods.ts";
 import type { Need } from "./verdict.ts";
 
 /** What some of a dependent's pods ask of a Node. */
@@ -71,6 +71,29 @@ export interface Selectors {
 /** Whether an autoscaler could add Nodes like this one. */
 export type CanGrow = (site: Site) => boolean;
 
+/** A Karpenter NodePool. Karpenter chooses a Node for a pod from this alone, and never looks at what Drover adds. */
+export interface NodePool {
+  name: string;
+  /** With the label that names the pool. */
+  labels: ReadonlyMap<string, string>;
+  requirements: NodeRequirement[];
+  taints: Taint[];
+  startupTaints: Taint[];
+  /** It launches Nodes for pods, and has no fixed number of them. */
+  isDynamic: boolean;
+  /** It could launch one now. */
+  canGrow: boolean;
+  /** A digest of what it says of its Nodes. */
+  version: string;
+}
+
+export interface Autoscalers {
+  canGrow: CanGrow;
+  /** By name. */
+  nodePools: ReadonlyMap<string, NodePool>;
+  hasClusterAutoscaler: boolean;
+}
+
 /** A Node as the scheduler sees it before a change, and afterwards. */
 export interface Move {
   /**
@@ -106,7 +129,7 @@ export interface Stranded extends Workload {
 
 /** That, with what the next review needs to know of it. */
 export interface Finding extends Stranded {
-  code?: Misfit["code"] | "until";
+  code?: Misfit["code"] | "until" | "unlisted";
   comparison: Comparison;
   /** A digest of the placement that has no home. */
   demands: string;

@@ -25,7 +25,7 @@ export type Need =
   | { kind: "dependents" }
   /** The load balancers and the objects that select Nodes, for `facts.pods.selectors`. */
   | { kind: "selectors" }
-  /** Which pools an autoscaler can grow, for `facts.pods.canGrow`. */
+  /** What Karpenter and cluster-autoscaler would launch, for `facts.pods.autoscalers`. */
   | { kind: "autoscalers" }
   /** Every Node, for `facts.pods.fleet`. */
   | { kind: "fleet" }

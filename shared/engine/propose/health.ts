@@ -9,6 +9,7 @@ import type { Rollout } from "../../policy/schema/rollout.ts";
 import { isRememberedAsFailed } from "../budget/places.ts";
 import { findUnfit, siteOfNode } from "../fit/fit.ts";
 import { leaveOf, mayStrand } from "../fit/leave.ts";
+import { FOLLOWS_OTHERS } from "../fit/placement.ts";
 import { isLeavingService, leavingSince } from "../inspect/out-of-service.ts";
 import { rolloutOf, targetsFinishedRevision, turnPaceOf } from "../inspect/owners.ts";
 import { evaluate } from "../inspect/predicate/evaluate.ts";
@@ -86,7 +87,9 @@ function leavesNoPodPending(start: TurnStart, group: string, { fields }: Draft, 
   );
   const [before, after] = [siteOfNode(node, editFields(fields, earlier)), siteOfNode(node, fields)];
   for (const pod of pending) {
-    if (pod.hasOtherCause || !(Date.parse(pod.metadata.creationTimestamp ?? "") >= Date.parse(start.at))) continue;
+    // Drover cannot tell whether the pods that this one has to be near are there.
+    if (pod.hasOtherCause || pod.placement.unseen === FOLLOWS_OTHERS) continue;
+    if (!(Date.parse(pod.metadata.creationTimestamp ?? "") >= Date.parse(start.at))) continue;
     const why = !findUnfit(pod.placement, before) && findUnfit(pod.placement, after)?.why;
     if (why && !mayStrand(pod.workload, pod.metadata.labels, leaveOf(view, group)))
       return no(`the pod ${keyOf(pod)} finds no Node, and would have fitted this one before the edit: ${why}`);

@@ -3,16 +3,18 @@
 import type { FieldMaps, NodeFields } from "../../api/fields.ts";
 import { editFields, FIELDS, mapKeys } from "../../api/fields.ts";
 import { STATE_ANNOTATION } from "../../api/keys.ts";
+import type { Node } from "../../api/node.ts";
 import { isReady, nameOf } from "../../api/node.ts";
 import type { Group } from "../../policy/policy.ts";
 import { keysOf } from "../../policy/policy.ts";
+import { siteOfNode } from "../fit/fit.ts";
 import { isLeavingService } from "../inspect/out-of-service.ts";
 import { wouldSelect } from "../inspect/predicate/selector.ts";
 import { emptyRecord, undo } from "../inspect/record/record.ts";
 import { formatRecord } from "../inspect/record/write.ts";
 import { needsOf } from "../inspect/verdict.ts";
 import { viewUnder } from "../inspect/view.ts";
-import type { Conditional, Move, Need, Owned, PlanInput, View, Write } from "../model/index.ts";
+import type { Conditional, Move, Need, Owned, PlanInput, Site, View, Write } from "../model/index.ts";
 import { proposeConditionals } from "../propose/conditionals.ts";
 import { cleanUp } from "../shape/cleanup/cleanup.ts";
 import { layMarks } from "../shape/marks.ts";
@@ -102,6 +104,16 @@ export function replacementOf(input: OutlookInput, { view, switching }: Outlook)
     { field: "annotations", key: STATE_ANNOTATION, value: kept },
   ]);
   return outlookOf({ ...input, node: reshape(node, registered), switching });
+}
+
+/** Returns the function that gives a registration as it would join. Many pods ask for the same Node. */
+export function shaperUnder(input: Omit<OutlookInput, "node">): (node: Node) => Site {
+  const sites = new Map<string, Site>();
+  return (node) => {
+    const id = JSON.stringify(node.metadata.labels);
+    if (!sites.has(id)) sites.set(id, siteOfNode(node, outlookOf({ ...input, node }).fields));
+    return sites.get(id) as Site;
+  };
 }
 
 export function standingOf({ view: { node, isJoining }, isStarting }: Outlook): Move["standing"] {

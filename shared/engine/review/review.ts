@@ -6,7 +6,7 @@ import { addedTaints, findDisplacement } from "../fit/fit.ts";
 import { mayStrand } from "../fit/leave.ts";
 import { labelsNeededBy } from "../fit/placement.ts";
 import { describeWorkload } from "../fit/pods.ts";
-import { describeStranded, isShortage, STARTUP_TAINT } from "../fit/stranded.ts";
+import { describeStranded, isDependent, isShortage } from "../fit/stranded.ts";
 import type {
   Comparison,
   Demand,
@@ -23,6 +23,8 @@ import type { Loss } from "./compare.ts";
 import { findLoss, findLostHome, hasHome, homesOf, mergeFindings, toFinding, withListedDevices } from "./compare.ts";
 import { digestOf, nextDemandsOf, successorOf } from "./demands.ts";
 import { doubtsAbout } from "./doubts.ts";
+import { isHousedByPool } from "./karpenter/launch.ts";
+import { findOverriddenLabel, findUnlistedTaints } from "./karpenter/unlisted.ts";
 import type { Known } from "./known.ts";
 import { knownFindings } from "./known.ts";
 import { PLATFORM_LABELS } from "./pools.ts";
@@ -55,11 +57,13 @@ export interface JudgeOptions extends Pick<SurveyInput, "facts" | "now"> {
 export function* judge(trial: Trial, survey: Survey, options: JudgeOptions): Steps<Judgement> {
   const { facts, comparisons = COMPARISONS, onlyKnown, isThorough, stopsAtFirst } = options;
   const atStart = onlyKnown || !comparisons.includes("tomorrow") ? [] : yield* judgeStartupTaints(trial, facts);
-  const earlier = trial.edits.flatMap(
-    ({ known }) => known?.findings.filter(({ kind }) => kind !== STARTUP_TAINT) ?? [],
-  );
+  const { autoscalers } = facts.pods;
+  const pools = onlyKnown || !comparisons.includes("tomorrow") ? undefined : autoscalers;
+  const unlisted = pools ? findUnlistedTaints(trial, survey, pools) : [];
+  const earlier = trial.edits.flatMap(({ known }) => known?.findings.filter(isDependent) ?? []);
   const mayLose = comparisons.some((comparison) => trial.changed[comparison].length > 0);
-  if (!(mayLose || earlier.length > 0) || (atStart.length > 0 && !isThorough)) return { found: atStart };
+  if (!(mayLose || earlier.length > 0) || (atStart.length > 0 && !isThorough))
+    return { found: [...atStart, ...unlisted] };
 
   const isKnownObject = earlier.some(({ resource }) => resource);
   if (!facts.pods.dependents.isWhole) yield [{ kind: "dependents" }];
@@ -80,14 +84,22 @@ export function* judge(trial: Trial, survey: Survey, options: JudgeOptions): Ste
   const [found, warnings] = [[], []] as [Finding[], string[]];
   const settled = new Set<string>();
 
-  /** A shortage that an autoscaler would mend is only a warning. */
-  function* note(demand: Demand, finding: Finding, shortage?: Shortage<SurveyedMove>): Steps<void> {
+  const [shapes, anyHomes] = [survey.shapesOf(trial), [...homes.values()].at(-1) as Homes];
+  const isLetGo = ({ dependent, labels }: Demand, { group }: Finding): boolean =>
+    mayStrand(dependent, labels, trial.edits.find(({ name }) => name === group)?.leave ?? {});
+
+  /** A shortage that an autoscaler would mend is only a warning, and a NodePool is as good a home as a Node. */
+  function note(demand: Demand, finding: Finding, shortage?: Shortage<SurveyedMove>): void {
     settled.add(describeWorkload(finding));
-    const { leave = {} } = trial.edits.find(({ name }) => name === finding.group) ?? {};
-    if (mayStrand(demand.dependent, demand.labels, leave)) return;
-    if (shortage && !facts.pods.canGrow) yield [{ kind: "autoscalers" }];
-    if (!shortage?.endsWith(facts.pods.canGrow ?? (() => false))) found.push(finding);
-    else warnings.push(`group ${finding.group}: ${describeStranded(finding)}, until the autoscaler has added Nodes`);
+    if (isLetGo(demand, finding)) return;
+    const isMended =
+      autoscalers &&
+      (shortage
+        ? shortage.endsWith(autoscalers.canGrow)
+        : isHousedByPool(demand, autoscalers, { homes: anyHomes, shape: shapes.after }));
+    if (!isMended) found.push(finding);
+    else if (shortage)
+      warnings.push(`group ${finding.group}: ${describeStranded(finding)}, until the autoscaler has added Nodes`);
   }
 
   const ghosts = [...known.values()].flat().flatMap(({ ghost }) => ghost ?? []);
@@ -99,12 +111,17 @@ export function* judge(trial: Trial, survey: Survey, options: JudgeOptions): Ste
     const own = known.size > 0 ? known.get(describeWorkload(next.dependent)) : undefined;
     if (onlyKnown && !own) continue;
     const demand = withListedDevices(next, homes.values().next().value as Homes);
-    const finding = findStranding(demand);
+    const [finding, before] = [findStranding(demand), found.length];
     const still = finding ? undefined : findStill(demand, own, homes);
     const goneSince = own?.find(({ ghost }) => ghost === next)?.finding.goneSince;
-    if (finding) yield* note(demand, { ...finding, goneSince });
+    if (finding) note(demand, { ...finding, goneSince });
     else if (still && !(still.shortage && settled.has(describeWorkload(demand.dependent))))
-      yield* note(demand, { ...still.finding, goneSince }, still.shortage);
+      note(demand, { ...still.finding, goneSince }, still.shortage);
+    const misfit = pools && trial.changesLabels && findOverriddenLabel(demand, pools, shapes);
+    const inVain =
+      misfit &&
+      toFinding(demand, misfit, { group: blame(demand.placement, { misfit }, "tomorrow"), comparison: "tomorrow" });
+    if (inVain && found.length === before && !isLetGo(demand, inVain)) found.push(inVain);
   }
   for (const [comparison, fleet] of onlyKnown ? [] : homes) {
     for (const shortage of findShortages(
@@ -117,14 +134,14 @@ export function* judge(trial: Trial, survey: Survey, options: JudgeOptions): Ste
         continue;
       }
       const group = blame(shortage.demand.placement, shortage, comparison);
-      yield* note(shortage.demand, shortFinding(shortage.demand, shortage, { group, comparison }), shortage);
+      note(shortage.demand, shortFinding(shortage.demand, shortage, { group, comparison }), shortage);
     }
   }
   if (!onlyKnown) warnings.push(...doubtsAbout(trial, facts.pods, (id) => settled.has(id)));
   // An optional kind that cannot be read keeps only the edits waiting that could take a label from what selects it.
   const waits = trial.takenLabels.size > 0 || isKnownObject;
   return {
-    found: [...atStart, ...mergeFindings(found)],
+    found: [...atStart, ...mergeFindings(found), ...unlisted],
     warnings,
     unreadable: waits ? selectors?.unreadable : undefined,
   };
@@ -240,6 +257,7 @@ export function* reviewRelease(input: Omit<SurveyInput, "edits">, groups: readon
     const group = input.policy.group(name);
     return { name, before: group, after: group, leave: {} };
   });
+  yield [{ kind: "autoscalers" }];
   const survey = yield* surveyFleet({ ...input, edits });
   const trial = yield* survey.attempt({ edits, members: [...new Set(survey.sets.flatMap(({ members }) => members))] });
   return yield* judge(trial, survey, { ...input, comparisons: ["today"] });

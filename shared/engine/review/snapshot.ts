@@ -32,7 +32,7 @@ import type {
   Verdict,
   Workloads,
 } from "../model/index.ts";
-import { growthOf } from "./autoscalers.ts";
+import { autoscalersOf } from "./autoscalers.ts";
 import { CONTROLLERS } from "./controllers.ts";
 import { createDependents } from "./dependents.ts";
 import { addSelectors } from "./selectors/selectors.ts";
@@ -81,8 +81,8 @@ export function factsFrom(
 
   const dependents = once(() => dependentsAmong(workloads, catalog()));
   const selectors = once(() => selectorsAmong(workloads));
-  const canGrow = once(() =>
-    growthOf(
+  const autoscalers = once(() =>
+    autoscalersOf(
       objects.filter((object) => resourceOf(object) === NODE_POOLS),
       findObject(objects, { apiVersion: "v1", kind: "ConfigMap", ...AUTOSCALER_STATUS }),
     ),
@@ -98,8 +98,8 @@ export function factsFrom(
     get selectors() {
       return selectors();
     },
-    get canGrow() {
-      return canGrow();
+    get autoscalers() {
+      return autoscalers();
     },
     fleet: [...fleet.values()].map(keep),
     pools,

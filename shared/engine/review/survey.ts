@@ -2,11 +2,11 @@
 
 import type { Field, NodeFields } from "../../api/fields.ts";
 import { FIELDS } from "../../api/fields.ts";
-import { NO_LOAD_BALANCER_LABEL } from "../../api/keys.ts";
+import { KARPENTER, NO_LOAD_BALANCER_LABEL } from "../../api/keys.ts";
+import type { Node } from "../../api/node.ts";
 import type { Group } from "../../policy/policy.ts";
 import { createPolicy } from "../../policy/policy.ts";
 import { conditionalRevisionOf } from "../../policy/revision.ts";
-
 import { inspectNode } from "../inspect/inspect.ts";
 import { wouldSelect } from "../inspect/predicate/selector.ts";
 import { isJoinTaint } from "../inspect/taint-claims.ts";
@@ -26,8 +26,9 @@ import type {
 } from "../model/index.ts";
 import { differingKeys } from "../shape/change.ts";
 import { createFleetSites } from "./fleet-sites.ts";
+import { nodeOfPool } from "./karpenter/launch.ts";
 import type { Outlook, OutlookInput } from "./outlook.ts";
-import { outlookOf, replacementOf, standingOf } from "./outlook.ts";
+import { outlookOf, replacementOf, shaperUnder, standingOf } from "./outlook.ts";
 import { asNode, nodeSelectedBy, PLATFORM_LABELS } from "./pools.ts";
 import type { EditSet } from "./sets.ts";
 import { createSetFinder } from "./sets.ts";
@@ -52,6 +53,8 @@ interface SurveyedHome {
   /** A shape has no Node today. */
   today?: Site;
   tomorrow: Site;
+  /** The groups whose startup taints its replacement would get. */
+  joined: readonly string[];
 }
 
 export interface SurveyedMove extends Move {
@@ -82,6 +85,10 @@ export interface Survey {
   /** Makes sure that `movesOf` knows every Node. */
   complete(): Steps<void>;
   movesOf(trial: Trial, comparison: Comparison): SurveyedMove[];
+  /** Whether the Node's replacement would get the group's startup taints without the edits. */
+  hadJoined(index: number, group: string): boolean;
+  /** The functions that give a registration as it would join, without the edits and with them. */
+  shapesOf(trial: Trial): Record<"before" | "after", (node: Node) => Site>;
   /** The groups that give the Node these keys, before the edits or after them. */
   ownersOf(trial: Trial, index: number, comparison: Comparison, keys: readonly FieldKey[]): string[];
 }
@@ -108,6 +115,7 @@ export function* surveyFleet(input: SurveyInput): Steps<Survey> {
   const finder = createSetFinder(edits);
   const members: Member[] = [];
   const [running, housed] = [new Set<string>(), new Set<string>()];
+  const seenPools = new Set<string | undefined>();
   let platform: Record<string, string> | undefined;
   const landed = new Set<GroupEdit>();
   const editsOn: GroupEdit[][] = [];
@@ -124,12 +132,16 @@ export function* surveyFleet(input: SurveyInput): Steps<Survey> {
       if (!after || wouldSelect(after.spec, { name: member.name, labels: inspection.base.labels })) housed.add(name);
       if (!member.standing && !isJoining) running.add(name);
     }
+    seenPools.add(inspection.base.labels.get(KARPENTER.poolLabel));
     platform ??= Object.fromEntries([...inspection.base.labels].filter(([key]) => PLATFORM_LABELS.includes(key)));
   }
   for (const node of facts.pods.fleet ?? []) yield void add(node);
   for (const shape of [...(facts.pods.pools?.values() ?? [])].flat())
     yield void add({ name: shape.name, read: () => asNode(shape), standing: "spare" });
-  for (const { name, before, after } of edits.filter((edit) => !housed.has(edit.name) || !edit.after)) {
+  const isHoused = new Set(housed);
+  for (const pool of facts.pods.autoscalers?.nodePools.values() ?? [])
+    if (!seenPools.has(pool.name)) add({ name: pool.name, read: () => nodeOfPool(pool), standing: "unused" });
+  for (const { name, before, after } of edits.filter((edit) => !isHoused.has(edit.name) || !edit.after)) {
     const isMadeUp = !running.has(name) && !facts.pods.pools?.has(name);
     for (const { spec } of isMadeUp ? [before ?? [], after ?? []].flat() : []) {
       const { metadata } = nodeSelectedBy(spec.nodes, name);
@@ -190,6 +202,7 @@ export function* surveyFleet(input: SurveyInput): Steps<Survey> {
       standing: standing ?? standingOf(today),
       today: standing ? undefined : site(today),
       tomorrow: site(tomorrow),
+      joined: tomorrow.view.enforced.flatMap(({ name, spec }) => (spec.startupTaints ? name : [])),
     };
   }
 
@@ -277,6 +290,13 @@ export function* surveyFleet(input: SurveyInput): Steps<Survey> {
     },
 
     movesOf: (trial, comparison) => members.flatMap((_, index) => moveOf(index, trial.homes.get(index), comparison)),
+
+    hadJoined: (index, group) => !!homes[index]?.joined.includes(group),
+
+    shapesOf: (trial) => ({
+      before: shaperUnder(current.tomorrow),
+      after: shaperUnder(worldWith(trial.edits).tomorrow),
+    }),
 
     ownersOf(trial, index, comparison, keys) {
       const [before, after] = [current, worldWith(trial.edits)].map((world) => look(index, world)[comparison]) as [

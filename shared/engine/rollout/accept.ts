@@ -184,7 +184,7 @@ export function enforcedAs(name: string, id: string | undefined, input: ReviewIn
 /** The fleet under the accepted policy, ready for these edits. */
 export function* surveyOf(edits: readonly GroupEdit[], input: ReviewInput): Steps<Survey> {
   const { written, states, facts, now } = input;
-  yield [{ kind: "fleet" }, { kind: "pools" }];
+  yield [{ kind: "fleet" }, { kind: "pools" }, { kind: "autoscalers" }];
   const policy = acceptedPolicy(written, { states, shapes: input.shapes });
   const isUnknown = (name: string): boolean => {
     const group = policy.group(name);

@@ -1,5 +1,6 @@
 /** The backstop. No review sees everything, so a sweep also looks for pods that fit no Node, and would but for Drover. */
 
+import { KARPENTER } from "../../api/keys.ts";
 import { keyOf } from "../../api/node.ts";
 import { plural, sample, timestamp } from "../../base/text.ts";
 import { findUnfit } from "../fit/fit.ts";
@@ -11,6 +12,7 @@ import type { PastEdit } from "../review/blocked/edits.ts";
 import type { Member, Obstacle } from "../review/blocked/obstacles.ts";
 import { obstaclesOn, siteAsItStands } from "../review/blocked/obstacles.ts";
 import { controllerKind } from "../review/controllers.ts";
+import { launchFor } from "../review/karpenter/launch.ts";
 import { shapeKeyOf } from "../review/search.ts";
 import { shapedAs } from "./accepted.ts";
 import { priorOf } from "./state.ts";
@@ -53,7 +55,10 @@ interface Waiting {
   first: PendingPod;
   pods: number;
   /** By group, and apart for an edit, which counts only if the workload is older. */
-  found: Map<string, { obstacle: Obstacle; node: string; dueAt: number; editedAt?: string }>;
+  found: Map<
+    string,
+    { obstacle: Obstacle; node: string; dueAt: number; editedAt?: string; pool?: string; isOld: boolean }
+  >;
 }
 
 export interface BlockWatch {
@@ -64,7 +69,7 @@ export interface BlockWatch {
 
 export function createBlockWatch(pending: readonly PendingPod[], policy: AcceptedPolicy, now: Date): BlockWatch {
   const open = new Map<string, Waiting>();
-  for (const pod of pending) {
+  for (const pod of pending.filter(({ hasOtherCause }) => !hasOtherCause)) {
     const id = JSON.stringify([pod.workload, shapeKeyOf(pod.placement), pod.placement.requests]);
     const { first = pod, pods = 0 } = open.get(id) ?? {};
     open.set(id, { first: (pod.since ?? "") < (first.since ?? "") ? pod : first, pods: pods + 1, found: new Map() });
@@ -77,9 +82,11 @@ export function createBlockWatch(pending: readonly PendingPod[], policy: Accepte
   }
 
   function note({ first, found }: Waiting, obstacles: readonly Obstacle[], { node }: Member): void {
-    // A pod that a template has always kept off is its owner's to mend, and one that waits for a window needs no one.
-    if (obstacles.some(({ cause, group }) => cause === "template" || cause === "window" || isLetGo(first, group)))
-      return;
+    if (obstacles.some(({ cause, group }) => cause === "window" || isLetGo(first, group))) return;
+    // A pod that a template has always kept off is its owner's to mend, unless Karpenter launches Nodes for it in vain.
+    const pool = node.metadata.labels?.[KARPENTER.poolLabel];
+    const isOld = obstacles.some(({ cause }) => cause === "template");
+    if (isOld && !pool) return;
     const editedAt = obstacles.flatMap(({ cause, since }) => (cause === "edit" && since) || []).sort()[0];
     for (const obstacle of obstacles) {
       const starts = [first.since, obstacle.since, node.metadata.creationTimestamp].map(
@@ -87,9 +94,9 @@ export function createBlockWatch(pending: readonly PendingPod[], policy: Accepte
       );
       const dueAt =
         (Math.max(...starts) || now.getTime()) + (obstacle.cause === "join" ? JOIN_PATIENCE_MS : PATIENCE_MS);
-      const id = `${obstacle.group} ${!!editedAt}`;
+      const id = `${obstacle.group} ${!!editedAt} ${isOld && pool}`;
       if (dueAt < (found.get(id)?.dueAt ?? Infinity))
-        found.set(id, { obstacle, node: node.metadata.name ?? "", dueAt, editedAt });
+        found.set(id, { obstacle, node: node.metadata.name ?? "", dueAt, editedAt, pool, isOld });
     }
   }
 
@@ -117,13 +124,18 @@ export function createBlockWatch(pending: readonly PendingPod[], policy: Accepte
         edited.map(({ first }) => first),
         facts,
       );
+      if ([...open.values()].some(({ found }) => [...found.values()].some(({ pool }) => pool)))
+        yield [{ kind: "autoscalers" }];
       const blocked = new Map<string, Blocked>();
       for (const { first, pods, found } of open.values()) {
         const [workload, pod] = [describeWorkload(first.workload), keyOf(first)];
         const own: Blocked[] = [];
-        for (const { obstacle, node, dueAt, editedAt } of found.values()) {
-          if (editedAt && (ages.get(first) ?? 0) > Date.parse(editedAt)) continue;
-          const why = `${obstacle.what}${obstacle.cause === "edit" ? ", from its last edit," : ""} keeps it off ${node}`;
+        for (const { obstacle, node, dueAt, editedAt, pool = "", isOld } of found.values()) {
+          const nodePool = facts.pods?.autoscalers?.nodePools.get(pool);
+          const isInVain = nodePool && launchFor(first.placement, nodePool);
+          if (!isInVain && (isOld || (editedAt && (ages.get(first) ?? 0) > Date.parse(editedAt)))) continue;
+          const launches = isInVain ? `, and the NodePool ${pool} launches Nodes for it in vain` : "";
+          const why = `${obstacle.what}${obstacle.cause === "edit" ? ", from its last edit," : ""} keeps it off ${node}${launches}`;
           // A Node need not tell since when it has a conditional key, but the last sweep would have found it.
           const due = Math.max(dueAt, (Date.parse(lookedAt) || 0) + PATIENCE_MS);
           own.push({ group: obstacle.group, workload, pod, pods, why, dueAt: timestamp(due) });

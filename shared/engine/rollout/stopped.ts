@@ -1,7 +1,7 @@
 /** The reviews of a rollout that has stopped: whether it may go on, and whether joins may go back. */
 
 import { timestamp } from "../../base/text.ts";
-import { STARTUP_TAINT } from "../fit/stranded.ts";
+import { isDependent } from "../fit/stranded.ts";
 import type { Finding, GroupEdit, RolloutState, Steps } from "../model/index.ts";
 import type { Judgement, JudgeOptions } from "../review/review.ts";
 import { judge } from "../review/review.ts";
@@ -59,8 +59,8 @@ export function* reviewRetreats(input: ReviewInput): Steps<Map<string, RolloutSt
       .map((name) => rolloutAsEdit(name, input))
       .map((edit) => ({ ...edit, before: edit.after, after: edit.before }));
     const { found, unreadable } = yield* judgeAlone(edits, input, { comparisons: ["tomorrow"], isThorough: true });
-    // The earlier shape's startup taints have served before.
-    const strands = found.some(({ kind }) => kind !== STARTUP_TAINT);
+    // The earlier shape's taints have served before.
+    const strands = found.some(isDependent);
     for (const name of unreadable ? [] : names) {
       const state = states.get(name) as RolloutState;
       states.set(name, strands ? { ...state, keepsJoins: true } : withJoins(state, priorOf(state), input.now));

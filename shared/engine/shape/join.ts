@@ -1,7 +1,7 @@
 /** A Node joins as it is created, and for as long as it has a join taint. In that time it gets its startup taints. */
 
 import { mapKeys, type NodeFields } from "../../api/fields.ts";
-import { JOIN_TAINT, taintId } from "../../api/keys.ts";
+import { JOIN_TAINT, KARPENTER, taintId } from "../../api/keys.ts";
 import { nameOf } from "../../api/node.ts";
 import type { Group } from "../../policy/policy.ts";
 import { hasWaitedForState } from "../inspect/newcomer.ts";
@@ -81,7 +81,9 @@ function waitForGroup(memberships: readonly Membership[]): Wait | undefined {
   return waitsFor ? { group, waitsFor } : undefined;
 }
 
-function waitForProvisioner(groups: readonly Group[], { taints }: NodeFields): Wait | undefined {
+function waitForProvisioner(groups: readonly Group[], { labels, taints }: NodeFields): Wait | undefined {
+  // Karpenter never adds a taint after this. The admission policy keeps a kubelet from setting the label.
+  if (labels.get(KARPENTER.registeredLabel) === "true") return undefined;
   for (const { name, spec } of groups) {
     if (spec.appliedBy !== "Provisioner") continue;
     const missing = spec.template?.taints?.find((taint) => taints.get(taintId(taint)) !== (taint.value ?? ""));

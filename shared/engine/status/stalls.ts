@@ -7,7 +7,7 @@ import type { NodePlan } from "../model/index.ts";
 import { describeRefused } from "../shape/refused.ts";
 
 export interface Stall {
-  reason: "DrainStuck" | "UpdateRefused" | "CannotCheck";
+  reason: "DrainStuck" | "UpdateRefused" | "CannotCheck" | "ProvisionerDiffers";
   message: string;
 }
 
@@ -37,6 +37,8 @@ export function stallOf(plan: NodePlan, group: string, refusal: string | undefin
     const remedy = "Move the pod or change the drain's terms; onTimeout: Release would free its place in the budget";
     return { reason: "DrainStuck", message: `the drain of ${name} ${state}: ${drain.detail}. ${remedy}` };
   }
+  const difference = plan.unprovisioned?.find((one) => one.group === group);
+  if (difference) return { reason: "ProvisionerDiffers", message: difference.message };
   const hold = waiting.find((entry) => waitsInVain(entry) && (entry.group ?? (usesBudget && group)) === group);
   return hold && { reason: "CannotCheck", message: `${name} waits, since ${hold.why}` };
 }

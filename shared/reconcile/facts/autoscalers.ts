@@ -1,7 +1,7 @@
-/** Reads which pools can grow. What is missing, or cannot be read, counts as no autoscaler. */
+/** Reads the NodePools, and the status of cluster-autoscaler. What is missing, or cannot be read, counts as no autoscaler. */
 
 import { AUTOSCALER_STATUS, NODE_POOLS } from "../../api/resources.ts";
-import { growthOf } from "../../engine/index.ts";
+import { autoscalersOf } from "../../engine/index.ts";
 import { listAll } from "../../kube/list.ts";
 import { inNamespace, pathOf } from "../../kube/paths.ts";
 import type { FactSources } from "./fetcher.ts";
@@ -14,5 +14,5 @@ export async function fetchAutoscalers(_: unknown, { kube, discover, facts }: Fa
       .catch(() => undefined),
     kube.request<object>({ path: pathOf(inNamespace(namespace, "configmaps"), name) }).catch(() => undefined),
   ]);
-  facts.pods.canGrow = growthOf(nodePools ?? [], status);
+  facts.pods.autoscalers = autoscalersOf(nodePools ?? [], status);
 }
