@@ -2,6 +2,7 @@
 
 import { cpus, totalmem } from "node:os";
 import { admissions } from "./admissions.ts";
+import { churn, harm } from "./churn.ts";
 import { coldStart } from "./cold-start.ts";
 import { costs } from "./costs.ts";
 import { interruptions } from "./interruptions.ts";
@@ -28,6 +29,8 @@ const BENCHMARKS = {
   scale,
   "policy-tests": policyTests,
   parsers,
+  churn,
+  harm,
 };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));

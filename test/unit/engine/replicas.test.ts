@@ -229,7 +229,10 @@ describe("beside an autoscaler", () => {
   const groupAt = (target) =>
     status(`nodeGroups:\n- health:\n    cloudProviderTarget: ${target}\n    minSize: 0\n    maxSize: 5\n`);
   const pool = (spec) =>
-    object("karpenter.sh/v1", "NodePool", "default", { spec, status: { resources: { cpu: "12" } } });
+    object("karpenter.sh/v1", "NodePool", "default", {
+      spec: { template: { spec: { taints: TAINTING.spec.template.taints } }, ...spec },
+      status: { resources: { cpu: "12" } },
+    });
   const PROVISIONED = ZONES.map(({ metadata }) =>
     machine(metadata.name, { labels: { ...metadata.labels, "karpenter.sh/nodepool": "default" } }),
   );
