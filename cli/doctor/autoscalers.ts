@@ -10,10 +10,10 @@ import { adviseOnPools } from "../node-pools.ts";
 export async function autoscalers(context: ReconcileContext): Promise<string | { warning: string }> {
   const { warnings, notes } = await adviseOnPools(await fleetIn(context, { nodes: await listNodes(context.kube) }));
   if (warnings.length + notes.length > 0) return { warning: [...warnings, ...notes].join("; ") };
-  const { nodePools, hasClusterAutoscaler } = context.lookup.facts.pods.autoscalers ?? {};
+  const { nodePools, clusterAutoscaler } = context.lookup.facts.pods.autoscalers ?? {};
   const seen = [
     ...(nodePools?.size ? [plural(nodePools.size, "NodePool")] : []),
-    ...(hasClusterAutoscaler ? ["cluster-autoscaler"] : []),
+    ...(clusterAutoscaler ? ["cluster-autoscaler"] : []),
   ];
   if (seen.length > 0) return `${seen.join(" and ")}, with no key of Drover's in the way`;
   return `none is seen: there is no NodePool and no ConfigMap ${AUTOSCALER_STATUS.name} that you may read`;

@@ -375,6 +375,8 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
       await cluster.patch(`/api/v1/namespaces/default/pods/${name}/status`, { status: { conditions } });
     };
     await pending("unrelated", { nodeSelector: { gpu: "yes" } });
+    const volumes = [{ name: "data", persistentVolumeClaim: { claimName: "missing" } }];
+    await pending("claimless", { nodeSelector: { v: "1" }, volumes });
     await pending("homeless", { nodeSelector: { v: "1" } });
     await run();
     expect(await values()).toBe("21");

@@ -39,6 +39,17 @@ describeCluster("what the API server enforces", {}, (cluster) => {
     );
   });
 
+  it("leaves it to Karpenter to say that it has registered a Node", async () => {
+    const labels = { "karpenter.sh/registered": "true" };
+    const refusal = "a kubelet may not set the label karpenter.sh/registered";
+    await expect(cluster.register("n1", { labels })).rejects.toThrow(refusal);
+    await cluster.join("n1");
+    for (const subresource of ["", "/status"])
+      await expect(asKubelet(subresource, { metadata: { labels } })).rejects.toThrow(refusal);
+    await cluster.kubectl("label", "node", "n1", "karpenter.sh/registered=true");
+    expect((await asKubelet("/status", { metadata: { labels: { mine: "x" } } })).metadata.labels).toMatchObject(labels);
+  });
+
   it.each(["", "/status"])("keeps a kubelet's hands off Drover's annotations, through nodes%s", async (subresource) => {
     await cluster.apply(group("all", { template: { taints: [taint("t")] } }));
     await cluster.join("n1");

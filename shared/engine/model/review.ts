@@ -88,10 +88,9 @@ export interface NodePool {
 }
 
 export interface Autoscalers {
-  canGrow: CanGrow;
   /** By name. */
   nodePools: ReadonlyMap<string, NodePool>;
-  hasClusterAutoscaler: boolean;
+  clusterAutoscaler?: { canGrow: boolean };
 }
 
 /** A Node as the scheduler sees it before a change, and afterwards. */

@@ -16,15 +16,8 @@ export function autoscalersOf(pools: readonly object[], status: object | undefin
   const [targets, limits] = [/cloudProviderTarget\W+(\d+)/g, /maxSize\W+(\d+)/g].map((field) =>
     [...text.matchAll(field)].map(([, count]) => Number(count)),
   ) as [number[], number[]];
-  const isScaled = !!status && (limits.length === 0 || limits.some((limit, at) => (targets[at] ?? 0) < limit));
-  return {
-    nodePools,
-    hasClusterAutoscaler: !!status,
-    canGrow({ labels }) {
-      const pool = labels.get(KARPENTER.poolLabel);
-      return pool === undefined ? isScaled : !!nodePools.get(pool)?.canGrow;
-    },
-  };
+  const canGrow = limits.length === 0 || limits.some((limit, at) => (targets[at] ?? 0) < limit);
+  return { nodePools, clusterAutoscaler: status && { canGrow } };
 }
 
 function nodePoolOf(pool: object): NodePool {

@@ -23,7 +23,7 @@ import type { Loss } from "./compare.ts";
 import { findLoss, findLostHome, hasHome, homesOf, mergeFindings, toFinding, withListedDevices } from "./compare.ts";
 import { digestOf, nextDemandsOf, successorOf } from "./demands.ts";
 import { doubtsAbout } from "./doubts.ts";
-import { isHousedByPool } from "./karpenter/launch.ts";
+import { growthFor, isHousedByPool } from "./karpenter/launch.ts";
 import { findOverriddenLabel, findUnlistedTaints } from "./karpenter/unlisted.ts";
 import type { Known } from "./known.ts";
 import { knownFindings } from "./known.ts";
@@ -95,7 +95,7 @@ export function* judge(trial: Trial, survey: Survey, options: JudgeOptions): Ste
     const isMended =
       autoscalers &&
       (shortage
-        ? shortage.endsWith(autoscalers.canGrow)
+        ? shortage.endsWith(growthFor(demand.placement, autoscalers))
         : isHousedByPool(demand, autoscalers, { homes: anyHomes, shape: shapes.after }));
     if (!isMended) found.push(finding);
     else if (shortage)

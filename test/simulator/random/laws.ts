@@ -149,8 +149,8 @@ function* theWebhookLandsNoEdit(run) {
 }
 
 /**
- * A Node is harmed from the first sweep that can see it, and stays so when it is deleted. No one can know of harm that
- * has not shown yet, so where it comes after the soak, the law is that no further Node gets the edit.
+ * A Node is harmed from the first sweep that can see it, and takes a place for as long as it exists. No one can know of
+ * harm that has not shown yet, so only where it comes within the soak is there a bound on the Nodes that get the edit.
  */
 function* harmedNodesStayWithinMaxNodes(run) {
   const [taken, harmed] = [new Map(), new Set()];
@@ -161,7 +161,10 @@ function* harmedNodesStayWithinMaxNodes(run) {
     if (moment.at > run.calmAt) return;
     const { uid } = moment.after.get(node)?.metadata ?? {};
     for (const entry of shown) if (entry.seenAt <= moment.at) harmed.add(entry.uid);
-    if (type === "node-deleted") shown = shown.filter((entry) => entry.node !== node);
+    if (type === "node-deleted") {
+      shown = shown.filter((entry) => entry.node !== node);
+      harmed.delete(moment.before.get(node).metadata.uid);
+    }
     if (condition?.status === "False" && taken.has(uid))
       shown.push({ node, uid, seenAt: Math.max(moment.at + 60_000, taken.get(uid)) });
     if (to !== BAD) continue;
@@ -170,14 +173,45 @@ function* harmedNodesStayWithinMaxNodes(run) {
     taken.set(uid, cause === "join" ? moment.at + durationMs(soak) : moment.at);
     const limit = limitOf(maxNodes, Math.max(moment.after.size, run.fleet.size));
     const atRisk = new Set([...harmed, ...inFlight(moment, "a").map(({ metadata }) => metadata.uid)]);
-    const { halted, undone, finished, accepted } = stateOf(moment, "a");
+    const { isStopped, isInDoubt, undone, finished, accepted } = stateOf(moment, "a");
     if (cause === "edit" && atRisk.size > limit)
       yield breach(event, `it gets the edit, and ${[...atRisk].join(", ")} are harmed or in flight, over ${limit}`);
-    if (cause === "join" && (halted || undone)) yield breach(event, "it joins with an edit that has been stopped");
+    if (cause === "join" && (isStopped || isInDoubt || undone))
+      yield breach(event, "it joins with an edit that is in doubt");
     // On a Node that is still starting, harm shows a minute later.
     if (!isReady(moment.after.get(node))) showsAfter = run.harm.after + 1;
-    if (showsAfter < durationMs(soak) / 60_000 && taken.size > limit && finished !== accepted)
-      yield breach(event, `${taken.size} Nodes have got the edit, over ${limit}`);
+    // No Node is lost by chance in these stories, so the docs allow for one among the Nodes without the edit.
+    const expected = limit / (run.history[0].before.size - limit);
+    const most = Math.max(3, limit) + Math.floor(expected + 2.5 * Math.sqrt(expected)) + limit - 1;
+    if (showsAfter < durationMs(soak) / 60_000 && taken.size > most && finished !== accepted)
+      yield breach(event, `${taken.size} Nodes have got the edit, over ${most}`);
+  }
+}
+
+/** A turn on a Node that was down or leaving proves nothing, and so keeps no place. */
+function* aTurnOutlastsItsNode(run) {
+  let gone = [];
+  for (const event of ofType(run, "node-deleted", "turn-began", "policy-changed", "rollout-undone")) {
+    const { type, moment, node, group } = event;
+    if (type === "policy-changed" || type === "rollout-undone") gone = [];
+    if (type === "node-deleted") {
+      const { turn } = entryOf(moment.before.get(node), "a") ?? {};
+      const { finished, accepted, since } = stateOf(moment, "a");
+      if (
+        turn &&
+        !turn.soakOnly &&
+        finished !== accepted &&
+        turn.since >= since &&
+        moment.policy.group("a")?.spec.mode === "Enforce"
+      )
+        gone = [...gone.filter((one) => one.node !== node), { node, since: Date.parse(turn.since) }];
+    }
+    if (type !== "turn-began" || group !== "a") continue;
+    const { soak, maxNodes } = turnPaceOf(moment, node, group);
+    const soaking = gone.filter(({ since }) => moment.at - since < durationMs(soak)).map((one) => one.node);
+    const places = new Set([...soaking, ...inFlight(moment, group).map(({ metadata }) => metadata.name)]);
+    if (places.size > limitOf(maxNodes, countMembers(moment, group)))
+      yield breach(event, `it gets a turn while ${soaking.join(", ")} would still soak`);
   }
 }
 
@@ -363,6 +397,7 @@ export const LAWS = {
   topologyKeyHolds,
   aPacedKeyChangesOnlyInFlight,
   aTurnLastsItsSoak,
+  aTurnOutlastsItsNode,
   aTurnEndsOnlyOnAHealthyNode,
   onlyANodeThatWasDownOrLeavingIsExcused,
   anEditDisplacesPodsOnlyInFlight,

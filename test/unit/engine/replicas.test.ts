@@ -230,11 +230,13 @@ describe("beside an autoscaler", () => {
     status(`nodeGroups:\n- health:\n    cloudProviderTarget: ${target}\n    minSize: 0\n    maxSize: 5\n`);
   const pool = (spec) =>
     object("karpenter.sh/v1", "NodePool", "default", {
-      spec: { template: { spec: { taints: TAINTING.spec.template.taints } }, ...spec },
+      spec,
       status: { resources: { cpu: "12" } },
     });
   const PROVISIONED = ZONES.map(({ metadata }) =>
-    machine(metadata.name, { labels: { ...metadata.labels, "karpenter.sh/nodepool": "default" } }),
+    machine(metadata.name, {
+      labels: { ...metadata.labels, "karpenter.sh/nodepool": metadata.name === "x1" ? "other" : "default" },
+    }),
   );
   const WARNS = {
     held: [],
@@ -258,6 +260,12 @@ describe("beside an autoscaler", () => {
       ],
       ["a NodePool", PROVISIONED, pool({ limits: { cpu: "100" } }), WARNS],
       ["a NodePool at its limit", PROVISIONED, pool({ limits: { cpu: "12" } }), HOLDS],
+      [
+        "a NodePool that would launch no Node for it",
+        PROVISIONED,
+        pool({ template: { spec: { taints: [{ key: "other", effect: "NoSchedule" }] } } }),
+        HOLDS,
+      ],
       ["a NodePool of a fixed size", PROVISIONED, pool({ replicas: 3 }), HOLDS],
     ])("under %s", (__, fleet, autoscaler, verdict) => {
       expect(review(TAINTING, fleet, autoscaler, pods("web", THREE, spec))).toEqual(verdict);

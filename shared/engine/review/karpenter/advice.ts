@@ -26,7 +26,7 @@ export function* adviseOnAutoscalers(
   nodes: readonly Node[],
 ): Steps<{ warnings: string[]; notes: string[] }> {
   yield [{ kind: "autoscalers" }];
-  const { nodePools, hasClusterAutoscaler } = given.facts.pods.autoscalers ?? {};
+  const { nodePools, clusterAutoscaler } = given.facts.pods.autoscalers ?? {};
   const input = { ...given, policy: createPolicy(given.policy.groups) };
   const warnings: string[] = [];
   for (const pool of nodePools?.values() ?? []) {
@@ -68,7 +68,7 @@ export function* adviseOnAutoscalers(
     );
   }
   // Drover cannot see cluster-autoscaler's flags, which may have told it already.
-  return { warnings, notes: hasClusterAutoscaler ? adviseOnStartupTaints(input.policy, nodes) : [] };
+  return { warnings, notes: clusterAutoscaler ? adviseOnStartupTaints(input.policy, nodes) : [] };
 }
 
 function groupsOf(node: Node, policy: Policy): readonly Group[] {

@@ -7,7 +7,16 @@ import { findShapeMisfit, siteOfNode } from "../../fit/fit.ts";
 import { isExtended } from "../../fit/requests.ts";
 import { bySize } from "../../fit/rules/size.ts";
 import { meets } from "../../fit/terms.ts";
-import type { Autoscalers, Demand, Homes, NodePool, NodeRequirement, Placement, Site } from "../../model/index.ts";
+import type {
+  Autoscalers,
+  CanGrow,
+  Demand,
+  Homes,
+  NodePool,
+  NodeRequirement,
+  Placement,
+  Site,
+} from "../../model/index.ts";
 import { needsNoScheduler } from "../compare.ts";
 import { asNode } from "../pools.ts";
 
@@ -62,6 +71,15 @@ function launch(placement: Placement, pool: NodePool): Node | undefined {
   return affinity
     .map((term) => nodeOfPool(pool, [...always, ...term]))
     .find((node) => !findShapeMisfit(placement, siteOfNode(node)));
+}
+
+/** A kubelet chooses the label that names its pool, so that pool has to be one that would launch a Node for the pod. */
+export function growthFor(placement: Placement, { nodePools, clusterAutoscaler }: Autoscalers): CanGrow {
+  return ({ labels }) => {
+    const name = labels.get(KARPENTER.poolLabel);
+    const pool = nodePools.get(name ?? "");
+    return name === undefined ? !!clusterAutoscaler?.canGrow : !!(pool?.canGrow && launchFor(placement, pool));
+  };
 }
 
 /** Whether a pool would launch a Node that houses these pods. `shape` gives a registration as it would join. */
