@@ -15,8 +15,8 @@ const FAILED_JOINS = 0.02;
 /** The other Nodes may have been lucky, so they count as having lost one more. That explains at most this many failures. */
 const MAX_BENEFIT = 5;
 /** How far above the expected number the failures may be: in standard deviations for turns, and as a multiple for joins. */
-const STOPS_AT_DEVIATIONS = 2.5;
-const DOUBTS_AT_MULTIPLE = 1.5;
+const STOPS_AT_DEVIATIONS = 3;
+const DOUBTS_AT_MULTIPLE = 4 / 3;
 
 type Failures = Pick<RolloutState, "failed" | "unlisted" | "isInDoubt" | "failureLimit" | "isStopped" | "exposure">;
 

@@ -182,7 +182,7 @@ function* harmedNodesStayWithinMaxNodes(run) {
     if (!isReady(moment.after.get(node))) showsAfter = run.harm.after + 1;
     // No Node is lost by chance in these stories, so the docs allow for one among the Nodes without the edit.
     const expected = limit / (run.history[0].before.size - limit);
-    const most = Math.max(3, limit) + Math.floor(expected + 2.5 * Math.sqrt(expected)) + limit - 1;
+    const most = Math.max(3, limit) + Math.floor(expected + 3 * Math.sqrt(expected)) + limit - 1;
     if (showsAfter < durationMs(soak) / 60_000 && taken.size > most && finished !== accepted)
       yield breach(event, `${taken.size} Nodes have got the edit, over ${most}`);
   }

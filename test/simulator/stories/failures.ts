@@ -52,7 +52,7 @@ export const stories = {
   },
 
   "a rollout stops at its third failure, though each harmed Node is replaced"() {
-    const sim = editing(12);
+    const sim = editing(14);
     for (let minute = 0; minute < 60; minute++) {
       sim.wait("1m");
       for (const name of having(sim, "config=v2")) {
@@ -61,7 +61,7 @@ export const stories = {
       }
     }
     expect(turnsOf(sim)).toEqual(["n1@2", "n10@4", "n11@6"]);
-    expect(having(sim, "config=v1")).toHaveLength(12);
+    expect(having(sim, "config=v1")).toHaveLength(14);
     expect([sim.stalled.get("w"), sim.rolloutOf("w").failed.length]).toEqual(["NodesFailed", 3]);
     return sim;
   },
