@@ -26,7 +26,7 @@ import type {
 } from "../model/index.ts";
 import { differingKeys } from "../shape/change.ts";
 import { createFleetSites } from "./fleet-sites.ts";
-import { nodeOfPool } from "./karpenter/launch.ts";
+import { nodeOfPool } from "./launch.ts";
 import type { Outlook, OutlookInput } from "./outlook.ts";
 import { outlookOf, replacementOf, shaperUnder, standingOf } from "./outlook.ts";
 import { asNode, nodeSelectedBy, PLATFORM_LABELS } from "./pools.ts";

@@ -12,7 +12,7 @@ import type { PastEdit } from "../review/blocked/edits.ts";
 import type { Member, Obstacle } from "../review/blocked/obstacles.ts";
 import { obstaclesOn, siteAsItStands } from "../review/blocked/obstacles.ts";
 import { controllerKind } from "../review/controllers.ts";
-import { launchFor } from "../review/karpenter/launch.ts";
+import { launchFor } from "../review/launch.ts";
 import { shapeKeyOf } from "../review/search.ts";
 import { shapedAs } from "./accepted.ts";
 import { priorOf } from "./state.ts";

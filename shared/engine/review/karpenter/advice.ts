@@ -11,9 +11,9 @@ import { inspectNode } from "../../inspect/inspect.ts";
 import type { NodePool, Steps } from "../../model/index.ts";
 import { needsNoScheduler } from "../compare.ts";
 import { nextDemandsOf } from "../demands.ts";
+import { knowsLabel, launchFor, nodeOfPool } from "../launch.ts";
 import { outlookOf, shaperUnder } from "../outlook.ts";
 import type { SurveyInput } from "../survey.ts";
-import { knowsLabel, launchFor, nodeOfPool } from "./launch.ts";
 import { formatEntry, isUnlisted } from "./unlisted.ts";
 
 const STARTUP_PREFIX = "startup-taint.cluster-autoscaler.kubernetes.io/";

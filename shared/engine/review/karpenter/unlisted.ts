@@ -13,8 +13,8 @@ import { describeTaint } from "../../fit/rules/taints.ts";
 import { NODE_POOL } from "../../fit/stranded.ts";
 import type { Autoscalers, Demand, Finding, Misfit, NodePool } from "../../model/index.ts";
 import { needsNoScheduler } from "../compare.ts";
+import { launchFor } from "../launch.ts";
 import type { Survey, Trial } from "../survey.ts";
-import { launchFor } from "./launch.ts";
 
 /** The field of a NodePool's template that is to list a taint. */
 type TaintField = "taints" | "startupTaints";

@@ -1,12 +1,12 @@
 /** The Node that Karpenter would launch for a pod, and whether the pod would fit it once Drover has shaped it. */
 
-import { HOSTNAME_LABEL, KARPENTER } from "../../../api/keys.ts";
-import type { Node } from "../../../api/node.ts";
-import { oncePer } from "../../../base/once.ts";
-import { findShapeMisfit, siteOfNode } from "../../fit/fit.ts";
-import { isExtended } from "../../fit/requests.ts";
-import { bySize } from "../../fit/rules/size.ts";
-import { meets } from "../../fit/terms.ts";
+import { HOSTNAME_LABEL, KARPENTER } from "../../api/keys.ts";
+import type { Node } from "../../api/node.ts";
+import { oncePer } from "../../base/once.ts";
+import { findShapeMisfit, siteOfNode } from "../fit/fit.ts";
+import { isExtended } from "../fit/requests.ts";
+import { bySize } from "../fit/rules/size.ts";
+import { meets } from "../fit/terms.ts";
 import type {
   Autoscalers,
   CanGrow,
@@ -16,9 +16,9 @@ import type {
   NodeRequirement,
   Placement,
   Site,
-} from "../../model/index.ts";
-import { needsNoScheduler } from "../compare.ts";
-import { asNode } from "../pools.ts";
+} from "../model/index.ts";
+import { needsNoScheduler } from "./compare.ts";
+import { asNode } from "./pools.ts";
 
 /** Karpenter takes these labels from the machine that it picks, so a pool need not name them. */
 const OF_THE_MACHINE =
