@@ -2,7 +2,15 @@
 
 export { budgetId, countUsage, resolveLimit } from "./budget/usage.ts";
 export { budgetedPods, covers, type DrainPreview, forecastDrain } from "./disrupt/evacuation/forecast.ts";
-export { holdsDrain, isWorkload, podsToDelete, podsToEvict, podsWith, sortPods } from "./disrupt/evacuation/pods.ts";
+export {
+  holdsDrain,
+  isWorkload,
+  podsOutOfTurn,
+  podsToDelete,
+  podsToEvict,
+  podsWith,
+  sortPods,
+} from "./disrupt/evacuation/pods.ts";
 export { assessDrain, isWorthStaying } from "./disrupt/evacuation/progress.ts";
 export { toleratesCordon, withRosters } from "./disrupt/evacuation/rosters.ts";
 export { hasTimedOut, LONGEST_HOLD_MS } from "./disrupt/evacuation/timing.ts";
@@ -159,6 +167,7 @@ export { describeChange, differingKeys, fieldOf, formatChange, formatTaint, keyC
 export { patchBetween } from "./shape/patch.ts";
 export { describeRefused, patchFor, withChanges } from "./shape/refused.ts";
 export { findBlockedCures } from "./status/cures.ts";
+export { drainIfStarted } from "./status/drain-preview.ts";
 export { type Explanation, explainNode } from "./status/explain.ts";
 export { type Displacement, findStarts, type Harm, harmTo, type Prospect, prospectOf } from "./status/harm.ts";
 export { describeHomeless, homesAmong } from "./status/homeless.ts";

@@ -120,7 +120,7 @@ function toPlan(outcome: Outcome, view: View): NodePlan {
     drain: cordon?.drain,
     eviction: staged.evacuation,
     requests: outcome.requests.map((state) =>
-      requestProgress(state, { record, waiting, returning: cordon?.returning }),
+      requestProgress(state, { node, record, waiting, returning: cordon?.returning }),
     ),
     returning: cordon?.returning,
     places: placesOf(view, planned, record, { matching: outcome.matching, queues: shaped.queues, failures }),

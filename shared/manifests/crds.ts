@@ -163,6 +163,7 @@ const DEFINITIONS: Record<Kind, Definition> = {
             message: { ...text, description: "What the Node waits for." },
             drainedAt: { ...text, description: "When the Node was first drained for the request." },
             bootID: { ...text, description: "Its bootID then, with which doneWhen.rebooted compares." },
+            removal: { ...text, description: "The taint of an autoscaler that is removing the Node." },
           },
         },
       },

@@ -17,6 +17,8 @@ export interface RequestEntry {
   /** When the Node was first drained for the request, and its bootID then. */
   drainedAt?: string;
   bootID?: string;
+  /** How the Node showed, when it was last seen, that an autoscaler was removing it. */
+  removal?: string;
 }
 
 export interface StoredRequest {

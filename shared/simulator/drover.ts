@@ -13,6 +13,7 @@ import {
   type NodePlan,
   planNode,
   planSweep,
+  podsOutOfTurn,
   podsToDelete,
   podsToEvict,
   podsWith,
@@ -92,6 +93,7 @@ function evictOnce(cluster: Cluster, plan: NodePlan, kind: "drain" | "eviction",
     why: `${keyOf(pod)}: its disruption budget allows no eviction`,
     byBudget: true,
   }));
+  evicted.push(...podsOutOfTurn(order, { before, refusals: refused }, now).filter((pod) => !pods.isHeld(pod, now)));
   const deleted = podsToDelete(order, { before, evicted, refusals: refused }, now);
   const refusals = refused.filter(({ pod }) => !deleted.includes(pod));
   const remove = (type: "pod-evicted" | "pod-deleted", removed: readonly Pod[]): PodEvent[] => {

@@ -182,3 +182,164 @@ it("keeps its keys through the webhook, which knows no request, and takes none f
   sim.edit("n1", { labels: { any: "thing" } });
   expect(sim.node("n1").metadata.labels).toEqual({ any: "thing", flash: "now", team: "ml" });
 });
+
+it("keeps to its groups' windows if it has no notBefore", () => {
+  const sim = simulate({});
+  const clock = (minutes) => new Date(+sim.start + minutes * 60_000).toISOString().slice(11, 16);
+  sim.setPolicy(policy({ w: { cordon: { windows: [{ start: clock(10), end: clock(20) }] } } }));
+  sim.request("r", FLASH);
+  sim.wait("15m");
+  expect(cordonsOf(sim)).toEqual(["n1@10"]);
+});
+
+it("has a Node handed over only after the request before it, so that each job gets its own reboot", () => {
+  const sim = simulate({});
+  sim.request("bios", FLASH);
+  sim.request("disk", { ...FLASH, whileDrained: { labels: { swap: "now" } } });
+  const seen = [1, 2, 3].map(() => {
+    sim.wait("3m");
+    const labels = Object.keys(sim.node("n1").metadata.labels ?? {});
+    sim.reboot("n1");
+    return labels;
+  });
+  expect([seen, cordonedIn(sim)]).toEqual([[["flash"], ["swap"], []], []]);
+});
+
+describe("a Node that is out for work", () => {
+  const KEYS = ["karpenter.sh/do-not-disrupt", "cluster-autoscaler.kubernetes.io/scale-down-disabled"];
+  const valuesOn = (sim) => KEYS.map((key) => sim.node("n1").metadata.annotations?.[key]);
+
+  it("is kept from both autoscalers, through a pause and the webhook, and gets its earlier values back", () => {
+    const sim = simulate({});
+    sim.edit("n1", { annotations: { [KEYS[1]]: "false" } });
+    sim.request("r", FLASH);
+    sim.wait("2m");
+    sim.pause();
+    sim.wait("2m");
+    sim.edit("n1", { labels: { any: "thing" } });
+    expect(valuesOn(sim)).toEqual(["true", "true"]);
+    sim.resume();
+    sim.reboot("n1");
+    sim.wait("2m");
+    expect(valuesOn(sim)).toEqual([undefined, "false"]);
+  });
+
+  it("is kept for a rule only if that hands it over", () => {
+    const under = (whileDrained) => {
+      const sim = simulate({});
+      const rules = [{ name: "due", when: { conditions: [{ type: "Due" }] }, drain: true, whileDrained }];
+      sim.setPolicy(policy({ w: { cordon: { rules } } }));
+      report(sim, "n1", "Due");
+      sim.wait("2m");
+      return valuesOn(sim);
+    };
+    expect([...under(FLASH.whileDrained), ...under(undefined)]).toEqual(["true", "true", undefined, undefined]);
+  });
+});
+
+const DUE = { name: "due", when: { conditions: [{ type: "Due" }] } };
+
+it.each([
+  [false, ["n1"]],
+  [true, ["n1", "n2"]],
+])("with allowStranding: %s, a request for a workload's two homes takes %j", (allowStranding, taken) => {
+  const sim = simulate({ pool: "a" }, { pool: "a" }, { pool: "b" });
+  sim.deploy("shop/web", 4, { nodeSelector: { pool: "a" } });
+  sim.wait("1m");
+  sim.request("r", { nodes: { matchLabels: { pool: "a" } }, maxNodes: 2, allowStranding });
+  sim.wait("5m");
+  expect(cordonedIn(sim)).toEqual(taken);
+});
+
+it("takes a workload's last home if only a person's cordon holds the other", () => {
+  const sim = simulate({}, {});
+  sim.edit("n2", { unschedulable: true });
+  sim.deploy("shop/web", 2);
+  sim.wait("1m");
+  sim.request("r", { nodes: { names: ["n1"] } });
+  sim.wait("2m");
+  expect(cordonedIn(sim)).toEqual(["n1", "n2"]);
+});
+
+it("takes control-plane Nodes one at a time, unless a group gives them another budget", () => {
+  const under = (groups) => {
+    const role = { "node-role.kubernetes.io/control-plane": "" };
+    const sim = simulate({}, {}, {});
+    for (const name of ["n1", "n2", "n3"]) sim.edit(name, { labels: role });
+    sim.setPolicy(policy(groups));
+    for (const name of ["n1", "n2"]) sim.request(name, { nodes: { names: [name] } });
+    sim.wait("3m");
+    return cordonedIn(sim).length;
+  };
+  expect([under({}), under({ w: { cordon: { maxUnavailable: 2 } } })]).toEqual([1, 2]);
+});
+
+it("is stalled behind a dead Node, but not behind one that may be rebooting", () => {
+  const sim = simulate({}, {});
+  sim.setPolicy(policy({ w: { cordon: {} } }));
+  report(sim, "n2", "Ready", "False");
+  sim.request("r", { nodes: { names: ["n1"] } });
+  sim.wait("10m");
+  expect(endsOf(sim)).toEqual([]);
+  sim.wait("10m");
+  expect(endsOf(sim)).toEqual([expect.stringMatching(/^Stalled: n1: .*not Ready: n2; raise that limit/)]);
+});
+
+it("is stalled by a podsReady that matches no pod", () => {
+  const sim = simulate({});
+  sim.setPolicy(policy({ w: { cordon: { startWhen: { podsReady: [{ namespaces: ["rok"] }] } } } }));
+  sim.request("r", FLASH);
+  sim.wait("2m");
+  expect(endsOf(sim)).toEqual([expect.stringMatching(/^Stalled: n1: .*no pod matches/)]);
+});
+
+it("lets a critical pod go first once only a budget has held the drain for five minutes", () => {
+  const sim = simulate({});
+  const critical = pod("kube-system/metrics", "n1");
+  sim.startPod({
+    ...critical,
+    spec: { ...critical.spec, priorityClassName: "system-cluster-critical", priority: 2e9 },
+  });
+  sim.startPod(pod("storage/engine", "n1"));
+  sim.holdPod("storage/engine", "1h");
+  sim.request("r", FLASH);
+  const left = ["4m", "4m"].map((time) => {
+    sim.wait(time);
+    return sim
+      .podsOn("n1")
+      .map(({ metadata }) => metadata.name)
+      .sort();
+  });
+  expect(left).toEqual([["engine", "metrics"], ["engine"]]);
+});
+
+describe("under cluster-autoscaler's scale-down", () => {
+  const TAINT = { key: "ToBeDeletedByClusterAutoscaler", value: "1", effect: "NoSchedule" };
+
+  it("a Node that is removed is done, and the next starts", () => {
+    const sim = simulate({}, {});
+    sim.request("r", FLASH);
+    sim.wait("2m");
+    sim.edit("n1", { addTaints: [TAINT] });
+    sim.wait("1m");
+    sim.deleteNode("n1");
+    sim.wait("3m");
+    expect([cordonedIn(sim), endsOf(sim)]).toEqual([["n2"], []]);
+  });
+
+  it.each(["up", "down"])("a cordon outlasts its end while the webhook is %s, and then ends as usual", (state) => {
+    const sim = simulate({});
+    sim.setPolicy(policy({ w: { cordon: { rules: [DUE] } } }));
+    sim.setWebhook(state);
+    report(sim, "n1", "Due");
+    sim.wait("2m");
+    sim.edit("n1", { addTaints: [TAINT] });
+    sim.wait("1m");
+    sim.edit("n1", { removeTaints: [`${TAINT.key}:NoSchedule`], unschedulable: false });
+    sim.wait("2m");
+    expect(cordonedIn(sim)).toEqual(["n1"]);
+    report(sim, "n1", "Due", "False");
+    sim.wait("2m");
+    expect(cordonedIn(sim)).toEqual([]);
+  });
+});

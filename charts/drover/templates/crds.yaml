@@ -11330,7 +11330,7 @@ spec:
                   type: string
                   maxLength: 256
                 notBefore:
-                  description: 'When the request begins. Default: at once.'
+                  description: 'When the request begins, whatever the groups'' windows say. Default: at once, within those windows.'
                   format: date-time
                   type: string
                   maxLength: 40
@@ -11348,6 +11348,9 @@ spec:
                   minimum: 0
                 drain:
                   description: 'Evict each Node''s pods. Default: true.'
+                  type: boolean
+                allowStranding:
+                  description: 'Drain a workload''s last home without waiting for another. Default: false.'
                   type: boolean
                 whileDrained:
                   description: Labels and annotations that a Node has from its drain until it is done.
@@ -12226,6 +12229,9 @@ spec:
                       bootID:
                         type: string
                         description: Its bootID then, with which doneWhen.rebooted compares.
+                      removal:
+                        type: string
+                        description: The taint of an autoscaler that is removing the Node.
                 unmatched:
                   description: The names in spec.nodes that no Node had.
                   type: array

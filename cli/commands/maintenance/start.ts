@@ -2,22 +2,25 @@
 
 import { type Command, InvalidArgumentError } from "commander";
 import { API_VERSION } from "../../../shared/api/keys.ts";
-import { nameOf } from "../../../shared/api/node.ts";
-import { DroverError } from "../../../shared/base/errors.ts";
+import { type Node, nameOf } from "../../../shared/api/node.ts";
+import { DroverError, messageOf } from "../../../shared/base/errors.ts";
 import { formatFault } from "../../../shared/base/fault.ts";
 import { timestamp } from "../../../shared/base/text.ts";
+import { drainIfStarted, homesAmong } from "../../../shared/engine/index.ts";
 import { hasStatus } from "../../../shared/kube/api-error.ts";
+import { listNodes } from "../../../shared/kube/nodes.ts";
 import { PATHS } from "../../../shared/kube/paths.ts";
 import { checkRequest } from "../../../shared/policy/compile/requests.ts";
 import type { MaintenanceSpec } from "../../../shared/policy/schema/maintenance.ts";
 import type { Selector } from "../../../shared/policy/schema/selector.ts";
-import { withoutKind } from "../../fleet.ts";
+import { previewDrain } from "../../../shared/reconcile/drain/pods.ts";
+import { type Fleet, withoutKind } from "../../fleet.ts";
 import { parseRequirements } from "../../label-selector.ts";
 import { parseNote } from "../../manual.ts";
 import { contextFor, examples, filledIn, parseTime } from "../../options.ts";
 import type { SelectionFlags } from "../../selection.ts";
 import { selectForWrite, withSelection } from "../../selection.ts";
-import { print, printDocuments, tell } from "../../terminal.ts";
+import { print, printDocuments, tell, warn } from "../../terminal.ts";
 import { inRequestTerms } from "./requests.ts";
 
 interface StartFlags extends SelectionFlags {
@@ -27,6 +30,7 @@ interface StartFlags extends SelectionFlags {
   notAfter?: Date;
   maxNodes?: number | string;
   drain: boolean;
+  allowStranding?: boolean;
   label?: Record<string, string>;
   annotation?: Record<string, string>;
   untilRebooted?: boolean;
@@ -37,10 +41,11 @@ export function startCommand(parent: Command): void {
   const command = withSelection(parent.command("start").description("Make a NodeMaintenance for the selected Nodes"))
     .option("--name <name>", "the request's name (default: maintenance- and the time)", filledIn)
     .option("--reason <text>", "why, for whoever looks next", parseNote)
-    .option("--not-before <time>", "begin at this RFC 3339 time (default: now)", parseTime)
+    .option("--not-before <time>", "begin at this RFC 3339 time, or now (default: in the groups' windows)", parseStart)
     .option("--not-after <time>", "start no Node after this RFC 3339 time", parseTime)
     .option("--max-nodes <limit>", "how many may be out at once, such as 2 or 10% (default: 1)", parseLimit)
     .option("--no-drain", "only cordon the Nodes")
+    .option("--allow-stranding", "drain a workload's last home without waiting for another")
     .option("--label <key=value>", "a label that each Node has while it is drained (repeatable)", parsePair)
     .option("--annotation <key=value>", "likewise, an annotation", parsePair)
     .option("--until-rebooted", 'a Node is done once it has rebooted (default: only by "maintenance done")')
@@ -84,6 +89,7 @@ function specOf(flags: StartFlags): Omit<MaintenanceSpec, "nodes"> {
     notAfter: notAfter && timestamp(notAfter),
     maxNodes,
     drain: drain ? undefined : false,
+    allowStranding: flags.allowStranding,
     whileDrained: (labels ?? annotations) && { labels, annotations },
     doneWhen: untilRebooted ? { rebooted: true } : undefined,
   };
@@ -99,7 +105,8 @@ async function selectorFor(command: Command, flags: StartFlags): Promise<Selecto
   const needsNames =
     !!(group ?? exclude ?? excludeRole) || requirements.some(({ operator }) => ["Gt", "Lt"].includes(operator));
   try {
-    const { chosen } = await selectForWrite(command);
+    const { fleet, chosen } = await selectForWrite(command);
+    if (flags.drain) await warnOfDrains(fleet, chosen, flags);
     if (needsNames) return { names: chosen.map(nameOf) };
   } catch (error) {
     if (!hasStatus(error, 403)) throw error;
@@ -111,6 +118,28 @@ async function selectorFor(command: Command, flags: StartFlags): Promise<Selecto
     matchExpressions: requirements.length > 0 ? (requirements as Selector["matchExpressions"]) : undefined,
     roles,
   };
+}
+
+/** Each Node is previewed as if it had its turn now. Its pods may move to the others, unless all go at once. */
+async function warnOfDrains(fleet: Fleet, chosen: Node[], { maxNodes = 1 }: StartFlags): Promise<void> {
+  try {
+    const homes = homesAmong(await listNodes(fleet.context.kube));
+    const names = new Set(chosen.map(nameOf));
+    const isAtOnce = maxNodes === "100%" || Number(maxNodes) >= chosen.length;
+    const policy = await fleet.context.readPolicy();
+    for (const node of chosen) {
+      const others = homes.filter(({ name }) => (isAtOnce ? !names.has(name) : name !== nameOf(node)));
+      const order = drainIfStarted({ node, policy, now: new Date() });
+      const { warnings = [] } = order ? await previewDrain(fleet.context, node, order, others) : {};
+      for (const warning of warnings) warn(`node/${nameOf(node)}: ${warning}`);
+    }
+  } catch (error) {
+    warn(`the drains are not previewed: ${messageOf(error)}`);
+  }
+}
+
+function parseStart(text: string): Date {
+  return text === "now" ? new Date() : parseTime(text);
 }
 
 function parseLimit(text: string): number | string {

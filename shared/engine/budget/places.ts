@@ -1,7 +1,7 @@
 /** How a Node counts in each kind of budget. `record` is the Node's record at the moment that is counted. */
 
-import { taintId } from "../../api/keys.ts";
-import { isCordoned, isReady, type Node, nameOf } from "../../api/node.ts";
+import { ROLE_PREFIX, taintId } from "../../api/keys.ts";
+import { conditionOf, isCordoned, isReady, type Node, nameOf } from "../../api/node.ts";
 import { digText } from "../../base/json.ts";
 import { oncePer } from "../../base/once.ts";
 import { DEFAULT_BUDGET, DEFAULT_PACE } from "../../policy/defaults.ts";
@@ -16,7 +16,14 @@ import { whyRemoved } from "../inspect/out-of-service.ts";
 import { turnPaceOf } from "../inspect/owners.ts";
 import { firstWriter } from "../inspect/rank.ts";
 import { isActive, isInterruption, reasonFor } from "../inspect/record/reasons.ts";
-import { conditionalStateIn, isEvictingForTaint, marksIn, ownersIn, stagedTaintId } from "../inspect/record/record.ts";
+import {
+  CONTROL_PLANE,
+  conditionalStateIn,
+  isEvictingForTaint,
+  marksIn,
+  ownersIn,
+  stagedTaintId,
+} from "../inspect/record/record.ts";
 import type {
   Action,
   Budget,
@@ -56,14 +63,27 @@ export function cordonPlaces({ memberships }: View, node: Node, record: NodeReco
   const holds =
     isEvicting ||
     (isCordoned(node) && !!record.cordon?.reasons.some((reason) => tookRoom(reason) && !isInterruption(reason)));
+  const [down, downSince] = [!isReady(node), notReadySince(node)];
   const places: BudgetPlace[] = [];
   for (const { name: group, cordon } of memberships) {
     if (!cordon) continue;
     const { maxUnavailable: limit, topologyKey: key } = cordon;
     const topology = key ? { key, value: digText(node.metadata.labels, key) ?? "", holds } : undefined;
-    places.push({ budget: { kind: "cordon", group, limit }, taken, cause, down: !isReady(node), topology });
+    places.push({ budget: { kind: "cordon", group, limit }, taken, cause, down, downSince, topology });
+  }
+  const isControlPlane = ["control-plane", "master"].some(
+    (role) => node.metadata.labels?.[ROLE_PREFIX + role] !== undefined,
+  );
+  if (isControlPlane) {
+    // A Node whose group gives it another budget still counts against those that have none.
+    const limit = places.length > 0 ? Number.MAX_SAFE_INTEGER : DEFAULT_BUDGET;
+    places.push({ budget: { kind: "cordon", group: CONTROL_PLANE, limit }, taken, cause, down, downSince });
   }
   return places;
+}
+
+function notReadySince(node: Node): string | undefined {
+  return isReady(node) ? undefined : conditionOf(node, "Ready")?.lastTransitionTime;
 }
 
 /** Whether the Node has its place in the cordon budgets already, for a cordon or for an eviction. */
@@ -81,6 +101,7 @@ export function requestPlace({ request, entry }: Assignment, node: Node, record:
     budget: { kind: "maintenance", group: ownerName(request.name), limit: request.spec.maxNodes ?? DEFAULT_BUDGET },
     taken,
     down: !!entry.drainedAt && !isReady(node),
+    downSince: entry.drainedAt ? notReadySince(node) : undefined,
     remembered: isOut(entry) ? entry.name : undefined,
   };
 }

@@ -49,6 +49,7 @@ export function countIn(usage: BudgetUsage, name: string, place: BudgetPlace): v
   const count = usage.get(budgetId(budget));
   if (!count) return;
   if (taken) count.taken.add(name);
+  if (place.downSince && !taken) count.downSince = (count.downSince ?? new Map()).set(name, place.downSince);
   if (cause) count.causes.set(name, cause);
   if (taken || down || failed) count.takenOrDown.add(name);
   if (failed) count.failed.add(name);

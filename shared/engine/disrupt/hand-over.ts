@@ -9,6 +9,14 @@ import type { Action, CordonReason, CordonState, Draft, Mark, Waiting } from "..
 import { type CordonScope, keepsCordons } from "../propose/cordon/rules.ts";
 import { asMarks, isUntouched, layMarks } from "../shape/marks.ts";
 
+/** Karpenter and cluster-autoscaler take an emptied Node for a spare one, unless it has these. */
+const KEEP_NODE = keysOf({
+  annotations: {
+    "karpenter.sh/do-not-disrupt": "true",
+    "cluster-autoscaler.kubernetes.io/scale-down-disabled": "true",
+  },
+});
+
 export interface HandOver {
   draft: Draft;
   waiting: readonly Waiting[];
@@ -45,7 +53,14 @@ function marksOf({ name: group, priority, spec }: Group, { rules }: CordonScope,
       (verdict.is !== "no" || isMatching) &&
       findReason(drainers, { source: "rule", group, name }),
   );
+  const isHeld = rules.some(
+    ({ membership, rule: { name, whileDrained } }) =>
+      membership.name === group &&
+      whileDrained &&
+      findReason(state.reasons.filter(isActive), { source: "rule", group, name }),
+  );
   return [
+    ...(isHeld ? asMarks(KEEP_NODE, { group, priority, mark: "cordoned" }, `the hand-over of group ${group}`) : []),
     ...asMarks(
       keysOf(spec.cordon?.whileCordoned),
       { group, priority, mark: "cordoned" },
@@ -63,18 +78,24 @@ function marksOf({ name: group, priority, spec }: Group, { rules }: CordonScope,
 
 /** A request's keys rank below every group's. */
 function requestMarks({ requests }: CordonScope, state: CordonState): Mark[] {
-  return requests
-    .filter(({ request, isDone }) => !isDone && reasonFor(drainedFor(state), request))
-    .flatMap(({ request: { name, spec } }) => {
-      const owner = { group: ownerName(name), priority: 0, mark: "drained" } as const;
-      return asMarks(keysOf(spec.whileDrained), owner, `whileDrained of NodeMaintenance ${name}`);
-    });
+  return requests.flatMap(({ request, isDone }) => {
+    const reason = reasonFor(state.reasons.filter(isActive), request);
+    if (!reason) return [];
+    const { name, spec } = request;
+    const owner = { group: ownerName(name), priority: 0 };
+    const isHandedOver = !isDone && reason.drainedAt && drainedFor(state).includes(reason);
+    const keys = keysOf(isHandedOver ? spec.whileDrained : undefined);
+    return [
+      ...asMarks(KEEP_NODE, { ...owner, mark: "cordoned" }, `NodeMaintenance ${name}`),
+      ...asMarks(keys, { ...owner, mark: "drained" }, `whileDrained of NodeMaintenance ${name}`),
+    ];
+  });
 }
 
 /** The marks that the Node has, as far as their state lasts. */
 function lastingMarks(wanted: readonly Mark[], scope: CordonScope): Mark[] {
   return marksIn(scope.view.record.keys).filter(({ entry: { group, mark } }) =>
-    mark === "cordoned"
+    mark === "cordoned" && !requestBehind(group)
       ? !keepsCordons(scope, group) && scope.view.stateOf(group) !== "released"
       : wanted.some(({ entry }) => entry.group === group && entry.mark === mark),
   );

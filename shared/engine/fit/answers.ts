@@ -61,7 +61,7 @@ export function addReadiness(readiness: Readiness, selector: PodSelector, pods: 
 }
 
 export function judgeReadiness(selector: PodSelector, { matched, unready }: Readiness): Verdict {
-  if (matched === 0) return no(`podsReady: no pod matches ${clip(canonicalJson(selector), 200)}`);
+  if (matched === 0) return no(`podsReady: no pod matches ${clip(canonicalJson(selector), 200)}`, "CannotJudge");
   if (unready.length === 0) return YES;
   const names = sample(unready.toSorted(), unready.length);
   return no(`podsReady: ${unready.length} of ${plural(matched, "pod")} not Ready: ${names}`);

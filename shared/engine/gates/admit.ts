@@ -4,6 +4,7 @@ import type { Action, Admission, Gate, Hold, View, Waiting } from "../model/inde
 import { budget } from "./budget.ts";
 import { doubt } from "./doubt.ts";
 import { health } from "./health.ts";
+import { lastHome } from "./last-home.ts";
 import { pause } from "./pause.ts";
 import { refusal } from "./refusal.ts";
 import { review } from "./review.ts";
@@ -24,6 +25,7 @@ const GATES: readonly [string, Gate][] = Object.entries({
   budget,
   topology,
   startWhen,
+  lastHome,
 });
 
 export function admit<A extends Action>(actions: readonly A[], view: View): Admission<A> {

@@ -4,6 +4,7 @@ import { nameOf } from "../../api/node.ts";
 import { plural, sample } from "../../base/text.ts";
 import { budgetId, deletedInFlight, deletedWhileOut, resolveLimit } from "../budget/usage.ts";
 import { titleOfOwner } from "../inspect/record/record.ts";
+import { ageOf } from "../inspect/time.ts";
 import { allOf, no, unknown, YES } from "../inspect/verdict.ts";
 import type { Action, Budget, BudgetCount, BudgetPlace, Verdict, View } from "../model/index.ts";
 
@@ -15,10 +16,14 @@ const WORDS: Record<Budget["kind"], { field: string; taken: string; takenOrDown:
   match: { field: "maxMatching", taken: "matching", takenOrDown: "matching" },
 };
 
+/** A reboot is over well within this, so a Node that is down for longer needs a person. */
+const DEAD_AFTER_MS = 15 * 60_000;
+
 export function budget({ places, isProvisional }: Action, view: View): Verdict {
   return allOf(places, (place) => {
     const { kind, group, limit } = place.budget;
-    if (limit === 0 || limit === "0%") return no(`${titleOfOwner(group)} has ${WORDS[kind].field} ${limit}`);
+    const code = kind === "cordon" || kind === "maintenance" ? "BudgetBlocked" : undefined;
+    if (limit === 0 || limit === "0%") return no(`${titleOfOwner(group)} has ${WORDS[kind].field} ${limit}`, code);
     const count = view.facts.usage?.get(budgetId(place.budget));
     if (count) return hasRoom(place, count, view);
     return isProvisional
@@ -48,8 +53,10 @@ function hasRoom({ budget, down }: BudgetPlace, count: BudgetCount, view: View):
     (budget.kind === "rollout" && (count.failed.size > 0 || count.takenOrDown.size > count.taken.size)
       ? " or failed"
       : "");
+  const dead = [...(count.downSince?.values() ?? [])].filter((since) => ageOf(since, view.now) >= DEAD_AFTER_MS);
   return no(
     `the budget of ${titleOfOwner(budget.group)} is ${limit}, with ${plural(others, "other Node")} ${state}: ${names}`,
+    !down && dead.length >= limit ? "BudgetBlocked" : undefined,
   );
 }
 

@@ -24,9 +24,11 @@ function judge(
   view: View,
 ): Verdict {
   if (!predicate) return YES;
-  const { is, why, needs } = evaluate(predicate, { ...storedEvidence(view), group });
+  const verdict = evaluate(predicate, { ...storedEvidence(view), group });
+  const { is, why, needs } = verdict;
+  const code = verdict.is === "no" && field !== "rollout" ? verdict.code : undefined;
   const title = `${field}.startWhen of group ${group}`;
-  if (is !== "unknown") return is === "yes" ? YES : no(`${title} does not hold: ${why}`);
+  if (is !== "unknown") return is === "yes" ? YES : no(`${title} does not hold: ${why}`, code);
   // With nothing left to fetch, a count of the budgets would be in vain.
   return needs.length > 0
     ? unknown(`${title} is unknown: ${why}`, ...needs)

@@ -29,3 +29,7 @@ export function leavingSince(node: Node, { cordon }: NodeRecord): number | undef
   const known = [...byTaints, ...times.map(Date.parse)].filter((time) => time > 0);
   return known.length > 0 ? Math.min(...known) : undefined;
 }
+
+export function isScalingDown({ spec }: Node): boolean {
+  return !!spec?.taints?.some(({ key }) => key === "ToBeDeletedByClusterAutoscaler");
+}

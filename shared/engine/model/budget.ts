@@ -21,6 +21,7 @@ export interface BudgetPlace {
   cause?: string;
   /** The Node is not Ready. */
   down: boolean;
+  downSince?: string;
   /** The Node has the revision that is rolling out, and should be healthy by now but is not. */
   failed?: boolean;
   /**
@@ -47,6 +48,8 @@ export interface BudgetCount {
   members: number;
   taken: Set<string>;
   takenOrDown: Set<string>;
+  /** Since when each Node that is not having its turn has been down. */
+  downSince?: Map<string, string>;
   causes: Map<string, string>;
   failed: Set<string>;
   remembered: Set<string>;

@@ -28,6 +28,8 @@ export interface CordonState {
   owned: boolean;
   /** The field manager, and the time, of someone else's write that carried Drover's cordon to the Node. */
   via?: string;
+  /** cluster-autoscaler is removing the Node. If it gives up, it uncordons the Node, whoever had cordoned it. */
+  scalingDown?: true;
   reasons: CordonReason[];
   drain?: DrainProgress;
 }

@@ -46,7 +46,7 @@ export type Need =
 export type Verdict =
   | { is: "yes"; why?: undefined; needs?: undefined }
   /** `code` is there if time alone will not change the answer. */
-  | { is: "no"; why: string; code?: HaltReason | "CannotJudge"; needs?: undefined }
+  | { is: "no"; why: string; code?: HaltReason | "CannotJudge" | "BudgetBlocked"; needs?: undefined }
   /** `needs` is empty where only time will tell. */
   | { is: "unknown"; why: string; needs: readonly Need[] };
 

@@ -91,7 +91,7 @@ export function whyUnwell({ failures, inFlight, record, skipped }: NodePlan, gro
 
 /** Why the rollout has halted, if what holds this action will not pass by itself. */
 export function haltOf({ code }: Waiting): HaltReason | undefined {
-  return code === "CannotJudge" ? undefined : code;
+  return code === "CannotJudge" || code === "BudgetBlocked" ? undefined : code;
 }
 
 /** In the place of a gate's name, for an edit that is written and not accepted. */

@@ -59,7 +59,11 @@ export function requestStatus(
   const stalls: Stall[] = [];
   let waiting = 0;
   for (const entry of request.entries?.values() ?? []) {
-    const { name, phase, message, drainedAt, bootID, stall } = advance(entry, sightings.get(entry.name), request);
+    const { name, phase, message, drainedAt, bootID, removal, stall } = advance(
+      entry,
+      sightings.get(entry.name),
+      request,
+    );
     if (stall) stalls.push({ reason: stall, message: `${name}: ${message}` });
     const isTold = phase !== "Waiting" || waiting++ < MAX_WAITING_MESSAGES;
     nodes.push({
@@ -68,6 +72,7 @@ export function requestStatus(
       message: isTold && message ? clip(printable(message), 512) : undefined,
       drainedAt,
       bootID,
+      removal,
     });
   }
   const stall = findStall(request, nodes, now) ?? stalls[0];
@@ -82,10 +87,18 @@ function advance(
 ): RequestEntry & { stall?: string } {
   if (entry.phase === "Done" || !sighting) return entry;
   if (sighting !== "deleted") {
-    const { phase = entry.phase, drainedAt = entry.drainedAt, bootID = entry.bootID, message, stall } = sighting;
-    const next = { name: entry.name, phase, message, drainedAt, bootID, stall };
+    const {
+      phase = entry.phase,
+      drainedAt = entry.drainedAt,
+      bootID = entry.bootID,
+      message,
+      removal,
+      stall,
+    } = sighting;
+    const next = { name: entry.name, phase, message, drainedAt, bootID, removal, stall };
     return isPast(entry) && !isPast(next) ? entry : next;
   }
+  if (entry.removal) return { ...entry, phase: "Done", message: "an autoscaler removed the Node" };
   const isNamed = request.spec.nodes.names?.includes(entry.name);
   if (isPast(entry) || isDeclaredDone(request, entry.name) || !(isOut(entry) || isNamed))
     return { ...entry, phase: "Done", message: "the Node was deleted" };
@@ -105,7 +118,9 @@ function findStall(request: MaintenanceRequest, nodes: readonly RequestEntry[], 
   }
   const unmatched = request.unmatched.filter((node) => !isDeclaredDone(request, node));
   if (unmatched.length > 0) {
-    const remedy = entries ? `pass it over with "drover maintenance done ${name} NODE"` : "correct spec.nodes";
+    const remedy = entries
+      ? `pass it over with "drover maintenance done ${name} NODE", and make another request for the Node that was meant`
+      : "correct spec.nodes";
     return { reason: "NodeNotFound", message: `no Node is named ${sample(unmatched, unmatched.length)}; ${remedy}` };
   }
   return isDue(request, now)

@@ -39,6 +39,13 @@ function readEntry(json: unknown): RequestEntry | [] {
     digText(json, field),
   );
   return name
-    ? { name, phase: PHASES.includes(phase as Phase) ? (phase as Phase) : "Draining", message, drainedAt, bootID }
+    ? {
+        name,
+        phase: PHASES.includes(phase as Phase) ? (phase as Phase) : "Draining",
+        message,
+        drainedAt,
+        bootID,
+        removal: digText(json, "removal"),
+      }
     : [];
 }

@@ -14,12 +14,17 @@ export const maintenanceSpec = z.lazy(() => {
       selectorSchema,
     ),
     reason: optional("Why, for the Nodes' Events and for drover explain.", z.string().check(z.maxLength(256))),
-    notBefore: optional("When the request begins. Default: at once.", time(), { format: "date-time" }),
+    notBefore: optional(
+      "When the request begins, whatever the groups' windows say. Default: at once, within those windows.",
+      time(),
+      { format: "date-time" },
+    ),
     notAfter: optional("No Node starts after this. Default: no limit.", time(), { format: "date-time" }),
     maxNodes: optionalLimit(
       "How many of its Nodes may be out at once: a number, or a percentage, rounded up. Their groups' budgets hold too. Default: 1.",
     ),
     drain: optional("Evict each Node's pods. Default: true.", z.boolean()),
+    allowStranding: optional("Drain a workload's last home without waiting for another. Default: false.", z.boolean()),
     whileDrained: optional("Labels and annotations that a Node has from its drain until it is done.", markSchema),
     doneWhen: optional(
       "A drained Node is done once this holds. Default: only when it is listed in done.",

@@ -4,7 +4,14 @@ import { isCordoned, type Node, nameOf } from "../../api/node.ts";
 import type { Pod } from "../../api/pod.ts";
 import { backoff, mapLimited, withTimeout } from "../../base/async.ts";
 import type { SortedPod } from "../../engine/index.ts";
-import { type Evacuation, type EvacuationStep, isStuck, podsToDelete, podsToEvict } from "../../engine/index.ts";
+import {
+  type Evacuation,
+  type EvacuationStep,
+  isStuck,
+  podsOutOfTurn,
+  podsToDelete,
+  podsToEvict,
+} from "../../engine/index.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { withPause } from "../../store/pause.ts";
 import { currentTime, type ReconcileContext } from "../context.ts";
@@ -37,6 +44,11 @@ export async function removePods(
   const pods = podsToEvict(order, before, currentTime(context));
   // A stuck drain starts anywhere, so that the pods which are held cannot use up every call's time.
   const first = await inTurn(context, result, order, isStuck(order.progress) ? fromAnywhere(pods) : pods, evictPod);
+  const early = podsOutOfTurn(order, { ...first, before }, currentTime(context));
+  if (early.length > 0) {
+    const more = await inTurn(context, result, order, early, evictPod);
+    return { ...more, deleted: [], refusals: [...first.refusals, ...more.refusals] };
+  }
   const held = podsToDelete(order, { ...first, before }, currentTime(context));
   if (held.length === 0) return { ...first, deleted: [] };
   const second = await inTurn(context, result, order, held, deletePod);

@@ -1,6 +1,7 @@
 /** A Node is cordoned while one reason holds, and Drover uncordons only what it cordoned. */
 
 import { nameOf } from "../../../api/node.ts";
+import { isScalingDown } from "../../inspect/out-of-service.ts";
 import { releasesAll } from "../../inspect/owners.ts";
 import { describeReason, isActive, isInterruption, withReasons } from "../../inspect/record/reasons.ts";
 import { needsOf } from "../../inspect/verdict.ts";
@@ -17,7 +18,7 @@ import type {
 } from "../../model/index.ts";
 import type { CordonProposal } from "../../propose/cordon/propose.ts";
 import { withDrainedAt } from "../../propose/cordon/requests.ts";
-import { isOccupied } from "../../propose/cordon/review.ts";
+import { isOccupied, isScaleDownGivenUp } from "../../propose/cordon/review.ts";
 import { drainNode } from "../drain.ts";
 import { describeCordon, describeOverride } from "./describe.ts";
 import { afterTimeOut } from "./give-up.ts";
@@ -52,7 +53,8 @@ export function applyCordons(proposal: CordonProposal, { admitted, waiting }: Ad
   const isRecorded = lasting.length > 0 && !isHandedOver;
   const drain = drainNode(proposal, isRecorded ? active : []);
   const reasons = withDrainedAt(lasting, drain.progress?.state === "Drained", proposal);
-  const owned = active.length > 0 && (ours || !cordoned);
+  const owned = active.length > 0 && (ours || !cordoned || isScaleDownGivenUp(view));
+  const scalingDown = (active.length > 0 && isScalingDown(view.node)) || undefined;
   const needs = needsOf([
     ...rules.map(({ verdict }) => verdict),
     ...requests.map(({ verdict = {} }) => verdict),
@@ -62,7 +64,9 @@ export function applyCordons(proposal: CordonProposal, { admitted, waiting }: Ad
     needs.push({ kind: "occupancy", node: nameOf(view.node) });
   return {
     unschedulable,
-    state: isRecorded ? { owned, via: owned ? via : undefined, reasons, drain: drain.progress } : undefined,
+    state: isRecorded
+      ? { owned, via: owned ? via : undefined, scalingDown, reasons, drain: drain.progress }
+      : undefined,
     changes: [...describeCordon(view, { reasons, ended: review.ended, unschedulable }), ...drain.changes],
     warnings: warnAbout(reasons, isHandedOver, delay),
     drain: drain.evacuation,

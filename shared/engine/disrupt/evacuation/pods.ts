@@ -26,6 +26,8 @@ import { isHurried, overrulesBudgets } from "./timing.ts";
 
 /** Above any `order` that a group can write. */
 export const LAST_TIER = 2 ** 31;
+/** A budget that only waits for a replica to start has let its pod go by then. */
+const GIVE_WAY_MS = 5 * 60_000;
 const DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
 const SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
 const ALLOW_IT = "allow it with drain.";
@@ -143,6 +145,28 @@ export function podsToEvict(order: Evacuation, pods: readonly SortedPod[], now: 
   const givesWay =
     overrulesBudgets(order, now) && lowest.some(({ fate, tier }) => fate === "evict" && tier < LAST_TIER);
   return podsWith([...lowest, ...(givesWay ? pods.filter(({ tier }) => tier === LAST_TIER) : [])], "evict");
+}
+
+/**
+ * The critical pods that go out of turn, after a round in which only budgets held the tier before them. A storage pod's
+ * budget may be waiting for just such a pod to let go of its volume.
+ */
+export function podsOutOfTurn(
+  order: Evacuation,
+  { before, refusals }: Pick<EvacuationStep, "before" | "refusals">,
+  now: Date,
+): Pod[] {
+  const { movedAt, since } = order.progress;
+  const isHeld = ({ pod, tier }: SortedPod): boolean =>
+    tier < LAST_TIER && refusals.some((refusal) => refusal.pod === pod && refusal.byBudget);
+  const isStill = ageOf(movedAt ?? since, now) >= GIVE_WAY_MS && now.getTime() - order.startsAt >= GIVE_WAY_MS;
+  const lowest = lowestTier(before);
+  if (!isStill || overrulesBudgets(order, now) || isHurried(order, now) || lowest.length === 0 || !lowest.every(isHeld))
+    return [];
+  return podsWith(
+    before.filter(({ tier }) => tier === LAST_TIER),
+    "evict",
+  );
 }
 
 /** The pods that are deleted past their PodDisruptionBudgets, after a round of evictions in which none went. */

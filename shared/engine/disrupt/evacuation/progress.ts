@@ -1,6 +1,6 @@
 /** Works out how far an evacuation has come, from what one step of it did. */
 
-import { keyOf, type Node } from "../../../api/node.ts";
+import { isCordoned, keyOf, type Node, nameOf } from "../../../api/node.ts";
 import { durationMs } from "../../../api/syntax.ts";
 import { plural, sample, timestamp } from "../../../base/text.ts";
 import { ageOf } from "../../inspect/time.ts";
@@ -37,7 +37,11 @@ export function assessDrain(order: Evacuation, node: Node, step: EvacuationStep,
   const isLate = hasTimedOut(order, now) && (order.urgent || (step.evicted.length === 0 && !hasJustBegun));
   const state = isLate || progress.state === "TimedOut" ? "TimedOut" : blockers.length > 0 ? "Blocked" : "Draining";
   const detail = blockers.length > 0 ? sample(blockers, blockers.length) : describeLeft(left);
-  return { ...known, state, detail, queued: isQueued(step.after) || undefined };
+  // A database's operator may move its primary only off a cordoned Node, and a taint's eviction cordons nothing.
+  const mayNeedCordon =
+    order.taints && state === "TimedOut" && !isCordoned(node) && step.refusals.some(({ byBudget }) => byBudget);
+  const advice = mayNeedCordon ? `; if its operator waits for a cordon, run "drover cordon ${nameOf(node)}"` : "";
+  return { ...known, state, detail: detail + advice, queued: isQueued(step.after) || undefined };
 }
 
 function describeLeft(left: readonly SortedPod[]): string {

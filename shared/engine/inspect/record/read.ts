@@ -90,7 +90,13 @@ function readCordon(json: unknown): Section<CordonState | undefined> {
   if (!isObject(json) || !Array.isArray(json.reasons)) return { value: undefined, isWhole: json === undefined };
   const [drain, via] = [readDrain(json.drain), isText(json.via) ? json.via : undefined];
   return {
-    value: { owned: json.owned === true, via, reasons: json.reasons.map(readReason), drain: drain.value },
+    value: {
+      owned: json.owned === true,
+      via,
+      scalingDown: json.scalingDown === true || undefined,
+      reasons: json.reasons.map(readReason),
+      drain: drain.value,
+    },
     isWhole: typeof json.owned === "boolean" && drain.isWhole,
   };
 }

@@ -102,6 +102,7 @@ export function describeOwner({ mark, part, group }: Owned): string {
 
 /** Such as `group gpu` or `NodeMaintenance bios`. */
 export function titleOfOwner(owner: string): string {
+  if (owner === CONTROL_PLANE) return owner;
   const request = requestBehind(owner);
   return request ? `NodeMaintenance ${request}` : `group ${owner}`;
 }
@@ -133,3 +134,6 @@ export function isStaged({ eviction }: NodeRecord, { field, key, value, group }:
 export function isStuck(progress: DrainProgress | undefined): boolean {
   return progress?.state === "Blocked" || progress?.state === "TimedOut";
 }
+
+/** The owner of the budget that control-plane Nodes have by default. No group's name has a space. */
+export const CONTROL_PLANE = "the control plane";

@@ -49,7 +49,7 @@ function formatOwned({ value, group, priority, was, mark, part, under }: Owned):
   return { value, group, priority, was, mark, part, under: under && formatOwned(under) };
 }
 
-function formatCordon({ owned, via, reasons, drain }: CordonState): JsonObject {
+function formatCordon({ owned, via, scalingDown, reasons, drain }: CordonState): JsonObject {
   const known = reasons.filter(({ source }) => source !== "unknown").map(toStoredReason);
   const unknown = reasons.filter(({ source }) => source === "unknown").map(({ name }) => JSON.parse(name));
   return {
@@ -58,6 +58,7 @@ function formatCordon({ owned, via, reasons, drain }: CordonState): JsonObject {
     reasons: [...known.sort((a, b) => compareText(reasonId(a), reasonId(b))).map(formatReason), ...unknown],
     drain: drain && formatDrain(drain),
     via,
+    scalingDown,
   };
 }
 

@@ -181,9 +181,9 @@ function proposeRule(
   ];
 }
 
-/** A request has times of its own in the place of its groups' windows. A person's uncordon stands. */
+/** A request's `notBefore` takes the place of its groups' windows. A person's uncordon stands. */
 function proposeRequest(
-  { node, record, now }: View,
+  { node, record, now, memberships }: View,
   state: RequestState,
   reasons: readonly CordonReason[],
 ): Candidate[] {
@@ -207,6 +207,7 @@ function proposeRequest(
       own: [requestPlace(state, node, record)],
       // A Node that has registered anew in mid-work is no new start, and must not be left to take pods.
       period: drainedAt ? undefined : { notBefore: spec.notBefore, notAfter: spec.notAfter, setBy: "the request" },
+      windows: drainedAt || spec.notBefore ? undefined : memberships.map(({ cordon }) => cordon?.windows),
       priority: drainedAt ? 1 : 0,
     },
   ];

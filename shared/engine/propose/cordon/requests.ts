@@ -55,11 +55,27 @@ export function withDrainedAt(
   isDrained: boolean,
   { requests, view }: { requests: readonly RequestState[]; view: View },
 ): CordonReason[] {
-  return reasons.map((reason) => {
+  const noted = [...reasons];
+  for (const [index, reason] of reasons.entries()) {
     const state = findRequest(requests, reason);
-    if (!state || reason.source !== "maintenance" || !isActive(reason) || reason.drainedAt || state.isDone)
-      return reason;
+    if (!state || reason.source !== "maintenance" || !isActive(reason) || reason.drainedAt || state.isDone) continue;
     const isReadyForWork = state.request.spec.drain === false || (reason.drain && isDrained);
-    return isReadyForWork ? { ...reason, drainedAt: timestamp(view.now), bootID: bootIDOf(view.stored) } : reason;
-  });
+    // One reboot would otherwise pass for the work of two requests.
+    const isQueued = handsOver(state) && noted.some((other) => hasNode(other, requests));
+    if (isReadyForWork && !isQueued)
+      noted[index] = { ...reason, drainedAt: timestamp(view.now), bootID: bootIDOf(view.stored) };
+  }
+  return noted;
+}
+
+/** A request that only a person works on, and only a person ends, gets in no other's way. */
+function handsOver({ request: { spec } }: RequestState): boolean {
+  return !!(spec.whileDrained ?? spec.doneWhen);
+}
+
+/** Whether the Node is handed over for this reason's request. One that cannot be read may still be at work. */
+function hasNode(reason: CordonReason, requests: readonly RequestState[]): boolean {
+  if (reason.source !== "maintenance" || !isActive(reason) || !reason.drainedAt || reason.done) return false;
+  const state = findRequest(requests, reason);
+  return !state || handsOver(state);
 }

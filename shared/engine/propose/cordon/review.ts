@@ -4,6 +4,7 @@ import { isCordoned, nameOf } from "../../../api/node.ts";
 import { durationMs } from "../../../api/syntax.ts";
 import { timestamp } from "../../../base/text.ts";
 import { decideNotice } from "../../inspect/membership/notices.ts";
+import { isScalingDown } from "../../inspect/out-of-service.ts";
 import { BY_HAND, findReason, isActive, isInterruption } from "../../inspect/record/reasons.ts";
 import type { CloudReason, CordonReason, RuleReason, View } from "../../model/index.ts";
 import { asItsRequestIsNow, whyRequestEnds } from "./requests.ts";
@@ -41,13 +42,20 @@ function believed(reason: CordonReason, { isSealed, now }: View): CordonReason {
   return !isSealed && Date.parse(reason.since) > now.getTime() ? { ...reason, since: timestamp(now) } : reason;
 }
 
-/** Whether the update under admission lifts a cordon that a `Recordon` rule keeps. */
+/** Whether the cordon was lifted by an autoscaler, or by an update under admission that a `Recordon` rule refuses. */
 export function isUncordonRefused(scope: CordonScope): boolean {
   const { node, record, facts } = scope.view;
+  if (isScaleDownGivenUp(scope.view)) return true;
   if (!facts.previous || !isCordoned(facts.previous) || isCordoned(node)) return false;
   return !!record.cordon?.reasons.some(
     (reason) => isActive(reason) && insists(scope.rules, reason) && !findEnding(reason, { ...scope, cordoned: true }),
   );
+}
+
+/** Whether the cordon went along with cluster-autoscaler's taint, which is no person's override. */
+export function isScaleDownGivenUp({ node, record, facts: { previous } }: View): boolean {
+  const wasScalingDown = previous ? isScalingDown(previous) : record.cordon?.scalingDown;
+  return !!wasScalingDown && !isScalingDown(node) && !isCordoned(node) && !!record.cordon?.reasons.some(isActive);
 }
 
 function insists(rules: readonly RuleState[], reason: CordonReason): boolean {
