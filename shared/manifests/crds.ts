@@ -163,7 +163,10 @@ const DEFINITIONS: Record<Kind, Definition> = {
             message: { ...text, description: "What the Node waits for." },
             drainedAt: { ...text, description: "When the Node was first drained for the request." },
             bootID: { ...text, description: "Its bootID then, with which doneWhen.rebooted compares." },
-            removal: { ...text, description: "The taint of an autoscaler that is removing the Node." },
+            removal: {
+              ...text,
+              description: "The taint or label by which a deletion of the Node would be an autoscaler's doing.",
+            },
           },
         },
       },

@@ -17,7 +17,7 @@ export interface RequestEntry {
   /** When the Node was first drained for the request, and its bootID then. */
   drainedAt?: string;
   bootID?: string;
-  /** How the Node showed, when it was last seen, that an autoscaler was removing it. */
+  /** How the Node showed, when it was last seen, that its deletion would be an autoscaler's doing. */
   removal?: string;
 }
 

@@ -33,6 +33,29 @@ describeCluster("maintenance requests", { webhook: true }, (cluster) => {
     ),
   );
 
+  it("leaves a workload its last home, unless it is told not to, and says so at the start", async () => {
+    const names = ["n1", "n2", "n3"];
+    await cluster.joinAll(names);
+    await cluster.apply(
+      group("w", { cordon: { maxUnavailable: 3, windows: [{ start: "00:00", end: "00:01", days: ["Mon"] }] } }),
+    );
+    for (const name of names) await cluster.pod(`web-${name}`, name);
+    const start = (...flags) =>
+      cluster.drover(
+        ["maintenance", "start", ...names, "--name", "bios", "--max-nodes", "3", "--not-before", "now", ...flags],
+        { identity: "admin" },
+      );
+    expect((await start()).stderr).toContain("node/n1: default/web-n1 has nowhere else to go");
+    for (let round = 0; round < 2; round++) await run();
+    expect(await cluster.cordoned()).toEqual(["n1", "n2"]);
+    expect((await statusOf()).nodes[2].message).toContain("it is the last home of ReplicaSet default/web until n1");
+
+    await cluster.remove(`${PATHS.requests}/bios`);
+    await start("--allow-stranding");
+    for (let round = 0; round < 2; round++) await run();
+    expect(await cluster.cordoned()).toEqual(names);
+  });
+
   it("takes each Node through a drain and a reboot, and tells of it everywhere", async () => {
     await cluster.joinAll(["n1", "n2"]);
     await cluster.pod("web", "n1");
@@ -142,7 +165,11 @@ describeCluster("maintenance requests", { webhook: true }, (cluster) => {
     const runtime = cluster.runtime();
     await run(runtime);
     expect([await stall(), await stall("none"), await stall("late"), await stall("grant")]).toMatchObject([
-      { status: "True", reason: "NodeNotFound", message: expect.stringContaining("no Node is named n9") },
+      {
+        status: "True",
+        reason: "NodeNotFound",
+        message: expect.stringMatching(/no Node is named n9.*make another request/),
+      },
       { status: "True", reason: "NodeNotFound", message: "no Node is named n8; correct spec.nodes" },
       { status: "True", reason: "Expired" },
       { status: "True", reason: "Invalid", message: expect.stringContaining("grants a privilege") },

@@ -17,7 +17,7 @@ it("keeps to its own maxNodes and to its groups' budgets, whichever is less", ()
   expect([under(3, undefined), under(3, 2), under(2, 3), under(4, "75%"), under(0, 1)]).toEqual([1, 2, 2, 3, 0]);
 });
 
-it("goes by its own times, and not by its groups' windows", () => {
+it("goes by its own times, if it has any, and not by its groups' windows", () => {
   const sim = simulate({}, {});
   sim.setPolicy(policy({ w: { cordon: { windows: [{ start: "01:00", end: "02:00" }] } } }));
   const at = (minutes) => new Date(+sim.start + minutes * 60_000).toISOString();
@@ -311,6 +311,27 @@ it("lets a critical pod go first once only a budget has held the drain for five 
       .sort();
   });
   expect(left).toEqual([["engine", "metrics"], ["engine"]]);
+});
+
+describe("a drained Node that is deleted between two sweeps", () => {
+  function after(change) {
+    const sim = simulate({}, {});
+    sim.request("r", FLASH);
+    sim.wait("2m");
+    change(sim);
+    sim.wait("1m");
+    sim.deleteNode("n1");
+    sim.wait("3m");
+    return [cordonedIn(sim), endsOf(sim).length];
+  }
+
+  it("is done if Karpenter has registered it", () => {
+    expect(after((sim) => sim.edit("n1", { labels: { "karpenter.sh/registered": "true" } }))).toEqual([["n2"], 0]);
+  });
+
+  it("is missing if it has only the label of a pool, which its kubelet can set", () => {
+    expect(after((sim) => sim.edit("n1", { labels: { "karpenter.sh/nodepool": "x" } }))).toEqual([[], 1]);
+  });
 });
 
 describe("under cluster-autoscaler's scale-down", () => {

@@ -12231,7 +12231,7 @@ spec:
                         description: Its bootID then, with which doneWhen.rebooted compares.
                       removal:
                         type: string
-                        description: The taint of an autoscaler that is removing the Node.
+                        description: The taint or label by which a deletion of the Node would be an autoscaler's doing.
                 unmatched:
                   description: The names in spec.nodes that no Node had.
                   type: array

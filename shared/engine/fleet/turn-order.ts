@@ -134,7 +134,7 @@ export function planIfRefused(input: PlanInput): NodePlan | undefined {
 }
 
 export function awaitsReview({ gate, needs }: Waiting): boolean {
-  return gate === "review" && needs.length > 0;
+  return (gate === "review" || gate === "lastHome") && needs.length > 0;
 }
 
 const NO_WISH: Wish = { priority: 0, isQueued: false };

@@ -33,6 +33,8 @@ export function lastHome(action: Action, view: View): Verdict {
   const node = nameOf(view.node);
   const lacking = "the drain has not been checked against the pods";
   const residents = pods.dependents.on(node);
+  if (!residents && pods.unreadable)
+    return no(`it cannot be checked against the pods: ${pods.unreadable}`, "CannotJudge");
   if (!residents) return unknown(lacking, { kind: "residents", node });
   const demands = [...new Set(residents)].filter((demand) => needsAnotherHome(demand, view));
   if (demands.length === 0) return YES;

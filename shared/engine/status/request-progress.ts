@@ -1,6 +1,6 @@
 /** Where a Node stands with a request, from its plan. */
 
-import { isRemovalTaint } from "../../api/keys.ts";
+import { isRemovalTaint, KARPENTER } from "../../api/keys.ts";
 import { needsHelp } from "../disrupt/evacuation/pods.ts";
 import { waitsInVain } from "../gates/start-when.ts";
 import { isActive, reasonFor } from "../inspect/record/reasons.ts";
@@ -16,7 +16,10 @@ export function requestProgress(
   const { drainedAt, bootID } = reason?.drainedAt ? reason : state;
   // A kubelet can delete its Node, but can give it a taint only by registering anew, which makes it younger than the request.
   const isOlder = (node.metadata.creationTimestamp ?? "") <= (request.stored.metadata.creationTimestamp ?? "~");
-  const removal = isOlder ? node.spec?.taints?.find(({ key }) => isRemovalTaint(key))?.key : undefined;
+  const taint = isOlder ? node.spec?.taints?.find(({ key }) => isRemovalTaint(key))?.key : undefined;
+  // Karpenter ends the machine of any Node of its own that is deleted, and may be too quick for a sweep to see its taint.
+  const isKarpenters = node.metadata.labels?.[KARPENTER.registeredLabel] === "true";
+  const removal = taint ?? (isKarpenters ? KARPENTER.registeredLabel : undefined);
   const known = { request: request.name, uid: request.uid, name: entry.name, drainedAt, bootID, removal };
   const isOut = !!reason && isActive(reason);
   if (isDone) return isOut ? { ...known, phase: "Returning", message: returning } : { ...known, phase: "Done" };
