@@ -220,8 +220,8 @@ describeCluster("maintenance requests", { webhook: true }, (cluster) => {
     await cluster.joinAll(["n1", "n2", "n3", "n4", "n5"]);
     await cluster.apply(request({ maxNodes: 3 }));
     const file = write("policy.json", group("all", { cordon: { maxUnavailable: 2 } }));
-    expect((await cluster.drover(["plan", "-f", file])).stdout).toContain(
-      "n1, n2 (2 Nodes)\n  + cordon   # NodeMaintenance bios",
+    expect((await cluster.drover(["plan", "-f", file])).stdout).toMatch(
+      /n1, n2 \(2 Nodes\)\n( {2}\+ annotation .*\n){2} {2}\+ cordon +# NodeMaintenance bios/,
     );
     const runtime = () => cluster.runtime({ env: { DROVER_POLICY: file } });
     for (const _ of [1, 2]) await Promise.all([1, 2, 3].map(() => run(runtime())));
