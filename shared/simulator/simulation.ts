@@ -10,6 +10,7 @@ import { daemonSetOf, describeWorkload, type Intent, type NodePlan, planSweep } 
 import type { Policy } from "../policy/policy.ts";
 import type { Requests } from "../policy/requests.ts";
 import type { MaintenanceSpec } from "../policy/schema/maintenance.ts";
+import { Backstop } from "./backstop.ts";
 import { Controllers } from "./controllers.ts";
 import { admitCreate, admitUpdate, type Cluster, factsOf, obstaclesOf, reconcile } from "./drover.ts";
 import { eventsBetween, type Fleet, type Moment, type SimulatedEvent } from "./events.ts";
@@ -52,6 +53,7 @@ export class Simulation {
   readonly #keepsHistory: boolean;
   readonly #rollouts = new Rollouts();
   readonly #requests = new RequestBook();
+  readonly #backstop = new Backstop();
   readonly #ledger: Cluster["ledger"] = { queue: [] };
   #snapshot: Omit<Workloads, "pods">;
   #now: Date;
@@ -120,6 +122,11 @@ export class Simulation {
   /** The groups that the last sweep left `Stalled`, deleted ones too, each with the reason of that condition. */
   get stalled(): ReadonlyMap<string, string> {
     return this.#rollouts.stalled;
+  }
+
+  /** Why the last sweep left the group `Stalled`, where that stops no rollout and so is not in `stalled`. */
+  reportOn(group: string): { reason: string; message: string } | undefined {
+    return this.#backstop.reportOn(group);
   }
 
   rolloutOf(group: string): RolloutState {
@@ -233,6 +240,12 @@ export class Simulation {
     if (becomesReady) this.setConditions(name, [{ type: "Ready", status: "True", reason: "KubeletReady" }]);
   }
 
+  /** Someone deletes a Node that has a finalizer, so it stays until `deleteNode`. */
+  beginDeletion(name: string): void {
+    const node = this.node(name);
+    this.#store("others", [{ ...node, metadata: { ...node.metadata, deletionTimestamp: timestamp(this.#now) } }]);
+  }
+
   /** The Node's pods go with it. */
   deleteNode(name: string): void {
     const before = this.#fleet;
@@ -280,6 +293,15 @@ export class Simulation {
     if (!pod) return;
     this.#pods.remove(pod);
     this.#tell({ type: "pod-finished", node: nodeOf(pod), pod });
+    this.#runControllers();
+  }
+
+  /** Someone else evicts the pod `namespace/name`, unless a disruption budget refuses that. */
+  evictPod(key: string): void {
+    const pod = this.#pods.find(key);
+    if (!pod || this.#pods.isHeld(pod, this.#now)) return;
+    this.#pods.remove(pod);
+    this.#tell({ type: "pod-evicted", node: nodeOf(pod), pod });
     this.#runControllers();
   }
 
@@ -332,6 +354,7 @@ export class Simulation {
     const plans = this.#reconcile([...this.#fleet.values()]);
     const news = this.#requests.end(plans, this.#fleet, this.#now);
     noteAll([...this.#rollouts.end(plans, this.#factsUnder, this.#now), ...news]);
+    this.#backstop.look(this.#cluster(), plans);
     const returning = news.flatMap((event) =>
       event.type === "request-phase" && event.phase === "Returning" ? event.node : [],
     );
