@@ -272,3 +272,45 @@ export const anyStory = weighted(
   [2, harmStory],
   [1, harmlessStory],
 );
+
+const WEB = { key: oneOf("shop/web") };
+const demand = step("scale", { ...WEB, replicas: oneOf(2, 6, 10, 12) });
+
+/** A stand-in for an autoscaler has most of the Nodes. These stories have a search, and so seeds, of their own. */
+export const scaledStory = record({
+  nodes: fc.array(nodeLabels, { minLength: 1, maxLength: 2 }),
+  autoscaler: record({
+    kind: oneOf("Karpenter", "cluster-autoscaler"),
+    seed: fc.nat(9999),
+    cloud: record({ neverReady: oneOf(0, 0.02, 0.05), spotLife: oneOf(Infinity, 7200, 14_400) }),
+    withJoinTaint: fc.boolean(),
+    expireAfter: oneOf(600, 1800),
+    givesUp: oneOf(0, 0.5),
+  }),
+  groups: record({ a: record({ template: oneOf({ labels: { config: "good" } }) }) }),
+  wait: oneOf(1),
+  steps: fc.tuple(
+    record({
+      do: oneOf("deploy"),
+      ...WEB,
+      replicas: oneOf(6, 10),
+      spec: oneOf({ nodeSelector: { pool: "scaled" } }),
+      wait: oneOf(2, 8),
+    }),
+    step("edit", {
+      group: oneOf("a"),
+      set: record({
+        template: oneOf({ labels: { config: HARMLESS } }),
+        rollout: record({
+          maxNodes: oneOf(1, 1, 2, "30%"),
+          soak: oneOf("2m", "5m"),
+          onFailure: oneOf(undefined, "Undo"),
+        }),
+      }),
+    }),
+    step("churn", {
+      group: oneOf("a"),
+      cycle: fc.array(weighted([2, step("idle")], [1, demand]), { minLength: 2, maxLength: 6 }),
+    }),
+  ),
+});

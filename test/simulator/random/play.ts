@@ -1,6 +1,10 @@
 /** Plays a random story, and then lets every trouble end, so that the fleet can settle. */
 import { isReady, keyOf } from "../../../shared/api/node.ts";
 import { daemonPod, Simulation, storedRecordOf } from "../../../shared/simulator/index.ts";
+import { createCloud } from "../../support/autoscalers/cloud.ts";
+import { createClusterAutoscaler } from "../../support/autoscalers/cluster-autoscaler.ts";
+import { runInSimulation } from "../../support/autoscalers/in-simulation.ts";
+import { createKarpenter, nodePool } from "../../support/autoscalers/karpenter.ts";
 import { JOIN_TAINT } from "../../support/builders.ts";
 import { NOW } from "../../support/engine.ts";
 import { CNI, isFinished, pod, policy, report, running } from "../support.ts";
@@ -24,7 +28,19 @@ const PROBLEMS = {
   NoNetwork: (sim, node, has) => sim.setDaemonPod(node, CNI, !has),
 };
 
-export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups, wait, steps }) {
+/** Three times what one turn after another would take, since a failed Node delays the turns for as long as it exists. */
+const SCALED_MINUTES = 150;
+
+function standInFor({ kind, seed, cloud: odds, withJoinTaint, expireAfter, givesUp }) {
+  const taints = withJoinTaint ? [JOIN_TAINT] : [];
+  const cloud = createCloud({ seed, taints, ...odds });
+  const labels = { pool: "scaled" };
+  return kind === "Karpenter"
+    ? createKarpenter(cloud, nodePool("scaled", { labels, startupTaints: taints, maxNodes: 8 }), { expireAfter })
+    : createClusterAutoscaler(cloud, { labels, maxSize: 8 }, { seed, givesUp, unneededFor: 120 });
+}
+
+export function play({ nodes, hasPods = true, isBold, harm, autoscaler, prelude = [], groups, wait, steps }) {
   const names = nodes.map((_, index) => `n${index + 1}`);
   const sim = new Simulation({
     start: NOW,
@@ -36,6 +52,7 @@ export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups
       ]),
     },
   });
+  const scaling = autoscaler && runInSimulation(sim, standInFor(autoscaler));
   const versions = [];
   /** What each Deployment makes its pods from, as of this place in the history. */
   const templates = [];
@@ -69,6 +86,7 @@ export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups
       templates.push({ key, spec: plain(spec ?? {}), from: sim.history.length });
       sim.deploy(key, replicas, spec && plain(spec));
     },
+    scale: ({ key, replicas }) => sim.scale(key, replicas),
     /** The Node takes a minute to become Ready. */
     scaleUp({ labels, withJoinTaint }) {
       if (sim.fleet.size >= MAX_NODES) return;
@@ -91,7 +109,7 @@ export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups
     },
     /** Repeats the cycle until the group's rollout has finished. */
     churn({ group, cycle }) {
-      const end = sim.now.getTime() + CHURN_MINUTES * 60_000;
+      const end = sim.now.getTime() + (scaling ? SCALED_MINUTES : CHURN_MINUTES) * 60_000;
       for (let index = 0; sim.now < end && !isFinished(sim, group); index++) {
         take(cycle[index % cycle.length]);
         pass(Math.max(1, cycle[index % cycle.length].wait));
@@ -157,7 +175,8 @@ export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups
 
   function pass(minutes) {
     for (let minute = 0; minute < minutes; minute++) {
-      sim.wait("1m");
+      if (scaling && !isCalm) scaling.pass(1);
+      else sim.wait("1m");
       if (harm && !isCalm) everywhere(spreadHarm);
       for (const group of [...sim.stalled.keys()]) if (needsHelp(group)) sim.continue(group);
       if (isCalm) makeRoom();
@@ -175,6 +194,8 @@ export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups
   const calmAt = sim.now.getTime();
   isCalm = true;
   sim.resume();
+  // The stand-in has stopped, so the Nodes that it would still have started or removed go now.
+  if (scaling) everywhere((name) => isInService(sim.node(name)) || sim.deleteNode(name));
   everywhere((node) => actions.recover({ node }));
   for (const held of [...sim.fleet.keys()].flatMap((node) => sim.podsOn(node)))
     if (held.metadata.name.startsWith("pod-")) sim.holdPod(keyOf(held), "0s");
@@ -183,8 +204,10 @@ export function play({ nodes, hasPods = true, isBold, harm, prelude = [], groups
     if (mode === "Observe") actions.edit({ group, set: { mode: "Enforce" } });
   // Releasing one group may give a Node the keys of another, whose deletion is held until that is released too.
   for (let round = 0; round < 2; round++) everywhere((node) => releaseOrphans(sim, node, versions.at(-1)));
-  return { start: sim.start, history: sim.history, templates, harm, calmAt, ...settle(sim, pass) };
+  return { start: sim.start, history: sim.history, templates, harm, calmAt, scaling, ...settle(sim, pass) };
 }
+
+const isInService = (node) => isReady(node) && !node.spec.taints?.length && !node.metadata.deletionTimestamp;
 
 function releaseOrphans(sim, name, specs) {
   const node = sim.node(name);

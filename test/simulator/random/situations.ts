@@ -121,3 +121,18 @@ export const SITUATIONS = {
       moment.policy.groups.some(({ name }) => entryOf(moment.before.get(node), name)?.turn),
     ),
 };
+
+const inTheRollout = (why) => (run) => {
+  const began = ofType(run, "policy-changed").at(-1).moment.at;
+  return run.scaling.log.some((action) => action.why === why && action.at * 1000 > began);
+};
+
+/** For the stories with a stand-in for an autoscaler. */
+export const SCALED_SITUATIONS = {
+  "a Node that expires in a rollout": inTheRollout("expired"),
+  "a Node that is consolidated in a rollout": inTheRollout("consolidated"),
+  "a scale-down that is given up in a rollout": inTheRollout("given up"),
+  "a Spot Node that is lost in a rollout": inTheRollout("lost"),
+  "a join in a rollout that never gets Ready": inTheRollout("never Ready"),
+  "a Node that is removed in flight": SITUATIONS["a Node that is deleted or replaced in flight"],
+};
