@@ -128,6 +128,8 @@ describe("Karpenter launches Nodes in vain, and the group says so within seven m
     const when = { not: { matchLabels: { driver: "loaded" } } };
     const world = besideKarpenter({
       spec: { conditionalTemplates: [{ name: "c", when, template: { taints: [DEDICATED] } }] },
+      // The review would hold this edit if it could read the NodePool.
+      isSeen: false,
     });
     world.sim.deploy("shop/web", 1);
     expectReport(world, "the taint dedicated=x:NoSchedule of its conditional template c");
