@@ -65,7 +65,9 @@ function progressOf(
   halt: Omit<Progress, "phase"> | undefined,
   policy: AcceptedPolicy,
 ): Progress {
-  const { updated = 0, inFlight = 0, rollout: { waiting = 0, unaccepted = 0 } = {} } = status;
+  // A turn outlasts its Node.
+  const inFlight = Math.max(status.inFlight ?? 0, policy.rollouts?.states.get(name)?.turns?.length ?? 0);
+  const { updated = 0, rollout: { waiting = 0, unaccepted = 0 } = {} } = status;
   const [outdated, { pause }] = [waiting + unaccepted, policy];
   if (halt) return { phase: "Stalled", ...halt };
   if (inFlight + outdated === 0 && !isUnacceptedIn(policy, name))

@@ -112,7 +112,7 @@ function advanced(name: string, state: RolloutState, tally: RolloutTally, { poli
   const failures = judgeFailures(state, tally, maxNodesOf(tally), now);
   const isStuck =
     !!(state.stop ?? failures.isStopped) || (isUnproven && !!(state.failed ?? state.refused ?? state.halted));
-  if (!isOpen && !isStuck)
+  if (!isOpen && !isStuck && soaking.length === 0)
     return { ...lasting(state), finished: accepted, earlier: finished, since, set, passed: set ? passed : undefined };
 
   // The pause gate answers first, and with no Node left no gate answers, so keep the earlier reason.

@@ -57,7 +57,8 @@ export function stateOf({ policy }, group) {
 }
 
 export function isLeaving(node) {
-  return isCordoned(node) || !!node.spec.taints?.some(({ key }) => key === SCALE_DOWN);
+  const isMarked = node.spec.taints?.some(({ key }) => key === SCALE_DOWN || key === "karpenter.sh/disrupted");
+  return isCordoned(node) || !!isMarked || !!node.metadata.deletionTimestamp;
 }
 
 /** The Node's labels and its taints, as `key:effect`, in one map. */
