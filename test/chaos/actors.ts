@@ -5,6 +5,9 @@ import { must } from "../../sandbox/processes.ts";
 import { sleep } from "../../shared/base/async.ts";
 import { ignoreStatus } from "../../shared/kube/api-error.ts";
 import { PATHS } from "../../shared/kube/paths.ts";
+import { createCloud } from "../support/autoscalers/cloud.ts";
+import { createClusterAutoscaler } from "../support/autoscalers/cluster-autoscaler.ts";
+import { runInCluster } from "../support/autoscalers/in-cluster.ts";
 import { cordonWhenBad, group, resource, taint } from "../support/builders.ts";
 import { BY_PERSON, FOREIGN, REQUEST_LIMIT } from "./audit.ts";
 
@@ -113,5 +116,38 @@ export function others({ cluster, names, pick, random, counts, budget }) {
       [409],
       cluster.patch(`/api/v1/nodes/${name}`, { ...change, metadata: { ...change.metadata, resourceVersion } }),
     );
+  };
+}
+
+/** cluster-autoscaler with a pool of its own. It gives up half of its scale-downs, and a fifth of its Nodes never get Ready. */
+export function scaler({ cluster, counts, random }) {
+  const cloud = createCloud({
+    prefix: "scaled-",
+    podsPerNode: 1,
+    bootsIn: 1,
+    neverReady: 0.2,
+    spotLife: 30,
+    deletesAfter: 2,
+  });
+  const timers = { givesUp: 0.5, startsWithin: 4, unneededFor: 2, unreadyFor: 3, drainsAfter: 1 };
+  const autoscaler = createClusterAutoscaler(cloud, { labels: { scaled: "yes" }, maxSize: 3 }, timers);
+  // The storm has no scheduler, so only the stand-in sees the pod for which it launches.
+  const pod = {
+    metadata: { name: "demand" },
+    spec: { nodeSelector: { scaled: "yes" }, tolerations: [{ operator: "Exists" }] },
+    status: { conditions: [{ reason: "Unschedulable" }] },
+  };
+  let demand = [pod];
+  const run = runInCluster({ ...cluster, pods: async () => demand }, autoscaler);
+  return {
+    async step() {
+      await sleep(700);
+      await run.step();
+      counts.launches = run.launches().length;
+      if (random() < 0.2) demand = demand.length > 0 ? [] : [pod];
+    },
+    async leave() {
+      for (const { node } of run.launches()) await cluster.remove(`${PATHS.nodes}/${node}`);
+    },
   };
 }

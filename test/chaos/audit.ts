@@ -35,6 +35,7 @@ export async function startAudit(plane, budget, maxNodes) {
     const { name, uid, labels } = node.metadata;
     if (type === "DELETED") {
       for (const known of [latest, inFlight, cordoned]) known.delete(name);
+      audit.harmed.delete(uid);
       return;
     }
     const before = latest.get(name);
@@ -86,8 +87,8 @@ export async function startAudit(plane, budget, maxNodes) {
     for (const key of before ? foreignKeys(before) : []) if (!kept.has(key)) audit.breaches.push(`${name} lost ${key}`);
     if (BY_PERSON in labels && !node.spec.unschedulable) audit.breaches.push(`${name} lost a person's cordon`);
 
-    // A person's cordon may land at any moment, so only Drover's own can be held to the budget exactly.
-    if (!node.spec.unschedulable || BY_PERSON in labels) cordoned.delete(name);
+    // A person's or an autoscaler's cordon may land at any moment, so only Drover's own can be held to the budget exactly.
+    if (!node.spec.unschedulable || BY_PERSON in labels || (labels.scaled && !is?.cordon?.owned)) cordoned.delete(name);
     else if (!cordoned.has(name)) {
       audit.cordons++;
       if (cordoned.add(name).size > budget)

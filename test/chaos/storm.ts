@@ -8,7 +8,7 @@ import { PATHS } from "../../shared/kube/paths.ts";
 import { actOn } from "../support/actions.ts";
 import { JOIN, recordOf, taintsOf } from "../support/builders.ts";
 import { startProxy } from "../support/proxy.ts";
-import { drovers, editor, faults, others, pacedAt, pauser, policyAt, requester } from "./actors.ts";
+import { drovers, editor, faults, others, pacedAt, pauser, policyAt, requester, scaler } from "./actors.ts";
 import { BY_PERSON, startAudit } from "./audit.ts";
 import { blunderer, GUARDED, preparePool } from "./mistakes.ts";
 
@@ -55,6 +55,7 @@ export async function storm(programs, { seed, nodes, seconds, cordons }) {
       stalls: 0,
       undos: 0,
       requests: 0,
+      launches: 0,
     };
     const world = (stream) => ({
       plane,
@@ -84,6 +85,7 @@ export async function storm(programs, { seed, nodes, seconds, cordons }) {
     repeat(blunderer(world(7)))
       .catch((error) => audit.breaches.push(error.message))
       .finally(() => (isBlundering = false));
+    const scaling = scaler(world(9));
     await Promise.all([
       ...joins,
       ...[
@@ -94,11 +96,13 @@ export async function storm(programs, { seed, nodes, seconds, cordons }) {
         others(world(5)),
         pauser(world(6)),
         requester(world(8)),
+        scaling.step,
       ].map(repeat),
     ]);
 
     proxy.intercept = () => undefined;
     await cluster.remove(PATHS.requests);
+    await scaling.leave();
     if (audit.cordons < cordons) audit.breaches.push(`only ${audit.cordons} of ${cordons} cordons were given`);
     await checkConvergence(cluster, audit, { nodes, revision: counts.edits });
     await checkRollout(cluster, audit, `r${counts.rollouts}`, () => isBlundering);
