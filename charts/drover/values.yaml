@@ -68,8 +68,14 @@ tolerations:
   - { key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 30 }
   - { operator: Exists, effect: NoExecute }
   - { operator: Exists, effect: NoSchedule }
+# true, false, or auto, which looks for the API karpenter.sh/v1. Karpenter evicts no pod that tolerates every NoSchedule
+# taint, so beside it that toleration covers only the join taint, a cordon, the control plane and CriticalAddonsOnly.
+karpenter: auto
 nodeSelector:
   kubernetes.io/os: linux
+# The pods' affinity. By default they prefer to keep apart, and off Karpenter's Nodes and Spot Nodes. Each list that you
+# give replaces the chart's list of that name. The pods stay off virtual Nodes in any case.
+affinity: {}
 # With a system class the chart adds the ResourceQuota that GKE asks for.
 priorityClassName: system-cluster-critical
 podAnnotations: {}

@@ -19,8 +19,24 @@ spec:
       tolerations:
         - { key: node.kubernetes.io/unschedulable, operator: Exists }
         - { key: startup-taint.cluster-autoscaler.kubernetes.io/drover, operator: Exists }
-      # This counts a pod that is stopping too, so that its successor does not return to a Node that is being drained.
       affinity:
+        nodeAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            # EKS, Karpenter and kops put this label on the Nodes that they are about to remove.
+            - weight: 100
+              preference:
+                matchExpressions:
+                  - { key: node.kubernetes.io/exclude-from-external-load-balancers, operator: DoesNotExist }
+            # This must weigh less, or Karpenter would launch no Node for the pod.
+            - weight: 99
+              preference:
+                matchExpressions:
+                  - { key: node.kubernetes.io/exclude-from-external-load-balancers, operator: DoesNotExist }
+                  - { key: karpenter.sh/nodepool, operator: DoesNotExist }
+                  - { key: eks.amazonaws.com/capacityType, operator: NotIn, values: [SPOT] }
+                  - { key: cloud.google.com/gke-spot, operator: NotIn, values: ["true"] }
+                  - { key: kubernetes.azure.com/scalesetpriority, operator: NotIn, values: [spot] }
+        # This counts a pod that is stopping too, so that its successor does not return to a Node that is being drained.
         podAntiAffinity:
           preferredDuringSchedulingIgnoredDuringExecution:
             - weight: 100

@@ -128,6 +128,8 @@ describe.skipIf(!helm)("the chart", () => {
     ["dependents={*.*}", "dependents"],
     ["dependents={secrets.}", "dependents"],
     ["mode=daemon", "mode"],
+    ["karpenter=maybe", "karpenter"],
+    ["affinity.nodeAfinity.x=1", "nodeAfinity"],
     ["webhook.replicas=0", "replicas"],
     ["webhook.port=70000", "port"],
     ["webhook.port=10250,webhook.hostNetwork=true", "the kubelet's 10250"],

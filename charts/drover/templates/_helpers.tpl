@@ -46,32 +46,80 @@ serviceAccountName: drover
 priorityClassName: {{ .Values.priorityClassName | quote }}
 imagePullSecrets: {{ toJson .Values.image.pullSecrets }}
 nodeSelector: {{ toJson .Values.nodeSelector }}
-tolerations: {{ toJson .Values.tolerations }}
+tolerations:
+  {{- include "drover.tolerations" . | trim | default "[]" | nindent 2 }}
 affinity:
-  nodeAffinity:
-    # The tolerations must not bring a pod to a Node that stands for no machine.
-    requiredDuringSchedulingIgnoredDuringExecution:
-      nodeSelectorTerms:
-        - matchExpressions:
-            - { key: virtual-kubelet.io/provider, operator: DoesNotExist }
-            - { key: type, operator: NotIn, values: [virtual-kubelet] }
+  {{- include "drover.affinity" . | nindent 2 }}
+{{- end }}
+
+{{- /*
+Karpenter evicts no pod that tolerates karpenter.sh/disrupted:NoSchedule, and a toleration cannot leave a key out. So
+beside Karpenter, one for every NoSchedule taint gives way to a list of keys.
+*/}}
+{{- define "drover.tolerations" -}}
+{{- $hasKarpenter := .Capabilities.APIVersions.Has "karpenter.sh/v1" }}
+{{- if kindIs "bool" .Values.karpenter }}
+{{- $hasKarpenter = .Values.karpenter }}
+{{- end }}
+{{- range .Values.tolerations }}
+{{- if and $hasKarpenter (not .key) (eq (.effect | default "NoSchedule") "NoSchedule") }}
+- { key: startup-taint.cluster-autoscaler.kubernetes.io/drover, operator: Exists, effect: NoSchedule }
+- { key: node.kubernetes.io/unschedulable, operator: Exists, effect: NoSchedule }
+- { key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule }
+- { key: CriticalAddonsOnly, operator: Exists, effect: NoSchedule }
+{{- if not .effect }}
+- { operator: Exists, effect: NoExecute }
+{{- end }}
+{{- else }}
+- {{ toJson . }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{- define "drover.affinity" -}}
+{{- $affinity := mergeOverwrite (include "drover.preferences" . | fromYaml) (.Values.affinity | default dict | deepCopy) }}
+{{- /* The tolerations must not bring a pod to a Node that stands for no machine, whichever term it meets. */}}
+{{- $isMachine := list
+  (dict "key" "virtual-kubelet.io/provider" "operator" "DoesNotExist")
+  (dict "key" "type" "operator" "NotIn" "values" (list "virtual-kubelet")) }}
+{{- $nodes := $affinity.nodeAffinity | default dict }}
+{{- $terms := ($nodes.requiredDuringSchedulingIgnoredDuringExecution | default dict).nodeSelectorTerms | default (list dict) }}
+{{- range $terms }}
+{{- $_ := set . "matchExpressions" (concat (.matchExpressions | default list) $isMachine) }}
+{{- end }}
+{{- $_ := set $nodes "requiredDuringSchedulingIgnoredDuringExecution" (dict "nodeSelectorTerms" $terms) }}
+{{- set $affinity "nodeAffinity" $nodes | toYaml }}
+{{- end }}
+
+{{- /* None is required, so that both pods and the extra one of an update can start on a single Node. */}}
+{{- define "drover.preferences" -}}
+nodeAffinity:
+  preferredDuringSchedulingIgnoredDuringExecution:
     # The pods tolerate a cordon, and the scheduler likes a Node that has just been emptied. EKS, Karpenter and kops put
     # this label on the Nodes that they are about to remove.
-    preferredDuringSchedulingIgnoredDuringExecution:
-      - weight: 100
-        preference:
-          matchExpressions:
-            - { key: node.kubernetes.io/exclude-from-external-load-balancers, operator: DoesNotExist }
-  # This spreads the pods. Unlike a spread constraint it also counts one that is stopping, so that the successor of an
-  # evicted pod does not return to the Node that is being drained.
-  podAntiAffinity:
-    preferredDuringSchedulingIgnoredDuringExecution:
-      - weight: 100
-        podAffinityTerm:
-          topologyKey: kubernetes.io/hostname
-          labelSelector:
-            matchLabels:
-              {{- include "drover.labels" . | nindent 14 }}
+    - weight: 100
+      preference:
+        matchExpressions:
+          - { key: node.kubernetes.io/exclude-from-external-load-balancers, operator: DoesNotExist }
+    # This must weigh less than the first: Karpenter launches no Node for a pod whose heaviest preference shuns its Nodes.
+    - weight: 99
+      preference:
+        matchExpressions:
+          - { key: node.kubernetes.io/exclude-from-external-load-balancers, operator: DoesNotExist }
+          - { key: karpenter.sh/nodepool, operator: DoesNotExist }
+          - { key: eks.amazonaws.com/capacityType, operator: NotIn, values: [SPOT] }
+          - { key: cloud.google.com/gke-spot, operator: NotIn, values: ["true"] }
+          - { key: kubernetes.azure.com/scalesetpriority, operator: NotIn, values: [spot] }
+# This spreads the pods. Unlike a spread constraint it also counts one that is stopping, so that the successor of an
+# evicted pod does not return to the Node that is being drained.
+podAntiAffinity:
+  preferredDuringSchedulingIgnoredDuringExecution:
+    - weight: 100
+      podAffinityTerm:
+        topologyKey: kubernetes.io/hostname
+        labelSelector:
+          matchLabels:
+            {{- include "drover.labels" . | nindent 12 }}
 {{- end }}
 
 {{- define "drover.container" -}}
