@@ -10,6 +10,16 @@ import { createAgentOptions, proxyFor } from "../base/proxy.ts";
 const ATTEMPTS = 3;
 const TIMEOUT_MS = 3000;
 
+/** The partitions that are not under amazonaws.com, by how their regions' names begin. */
+const DOMAINS = Object.entries({
+  "cn-": "amazonaws.com.cn",
+  "eusc-": "amazonaws.eu",
+  "us-iso-": "c2s.ic.gov",
+  "us-isob-": "sc2s.sgov.gov",
+  "eu-isoe-": "cloud.adc-e.uk",
+  "us-isof-": "csp.hci.ic.gov",
+});
+
 /** By signing name. */
 type Service = "sts" | "eks" | "autoscaling";
 
@@ -43,7 +53,8 @@ function credentialsOf({ credentials }: AwsSettings): aws4.Credentials {
 }
 
 function publicEndpoint(service: Service, region: string): URL {
-  return new URL(`https://${service}.${region}.amazonaws.com${region.startsWith("cn-") ? ".cn" : ""}`);
+  const domain = DOMAINS.find(([start]) => region.startsWith(start))?.[1] ?? "amazonaws.com";
+  return new URL(`https://${service}.${region}.${domain}`);
 }
 
 /** A URL that carries its own signature. It is for someone else to fetch, so it always names the public endpoint. */

@@ -27,9 +27,18 @@ describe("an EKS token", () => {
     for (const token of tokens) expect(await signerOf(token, ACCOUNT)).toBeUndefined();
   });
 
-  it("names the region's public STS, whatever endpoint is configured", () => {
-    const env = { ...envOf(ROLE, "cn-north-1"), AWS_ENDPOINT_URL: "http://127.0.0.1" };
-    expect(urlIn(eksToken("prod", awsOf(env), new Date())).origin).toBe("https://sts.cn-north-1.amazonaws.com.cn");
+  it.each([
+    ["eu-west-1", "amazonaws.com"],
+    ["us-gov-west-1", "amazonaws.com"],
+    ["cn-north-1", "amazonaws.com.cn"],
+    ["eusc-de-east-1", "amazonaws.eu"],
+    ["us-iso-east-1", "c2s.ic.gov"],
+    ["us-isob-east-1", "sc2s.sgov.gov"],
+    ["eu-isoe-west-1", "cloud.adc-e.uk"],
+    ["us-isof-south-1", "csp.hci.ic.gov"],
+  ])("names the public STS of %s, under %s, whatever endpoint is configured", (region, domain) => {
+    const env = { ...envOf(ROLE, region), AWS_ENDPOINT_URL: "http://127.0.0.1" };
+    expect(urlIn(eksToken("prod", awsOf(env), new Date())).origin).toBe(`https://sts.${region}.${domain}`);
   });
 });
 
