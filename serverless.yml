@@ -171,7 +171,10 @@ resources:
       Properties:
         EventPattern:
           source: [aws.ec2]
-          detail-type: [EC2 Spot Instance Interruption Warning, EC2 Instance Rebalance Recommendation]
+          detail-type:
+            - EC2 Spot Instance Interruption Warning
+            - EC2 Capacity Reservation Instance Interruption Warning
+            - EC2 Instance Rebalance Recommendation
         Targets: &queue
           - Id: drover
             Arn: !GetAtt InterruptionQueue.Arn
@@ -183,7 +186,7 @@ resources:
           source: [aws.ec2]
           detail-type: [EC2 Instance State-change Notification]
           detail:
-            state: [stopping, stopped, shutting-down, terminated]
+            state: [running, stopping, stopped, shutting-down, terminated]
         Targets: *queue
 
     # Narrowed to the hooks that `lifecycleHooks` names, since Drover ends the wait of each hook that it hears of.

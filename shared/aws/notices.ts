@@ -8,9 +8,9 @@ import type { LifecycleAction } from "./auto-scaling.ts";
 
 const TERMINATING = "autoscaling:EC2_INSTANCE_TERMINATING";
 const INSTANCE_ID = /^i-[0-9a-z]+$/;
-const SPOT_GRACE_MS = 120_000;
-const STOPPING_STATES = ["stopping", "shutting-down"];
-const STOPPED_STATES = ["stopped", "terminated"];
+const WARNING_MS = 120_000;
+const LONGEST_WARNING_MS = 3_600_000;
+const STOP_STATES = ["stopping", "shutting-down", "stopped", "terminated"];
 
 export interface AwsNotice extends Omit<Notice, "hold"> {
   lifecycle?: LifecycleAction;
@@ -41,16 +41,21 @@ function decodeMessage(message: unknown): AwsNotice | undefined {
         event: "interruption",
         instanceIds: instance(),
         note: "spot interruption warning",
-        graceMs: SPOT_GRACE_MS,
+        graceMs: WARNING_MS,
       };
+    case "EC2 Capacity Reservation Instance Interruption Warning": {
+      const leftMs =
+        Date.parse(digText(detail, "instance-termination-time") ?? "") - Date.parse(digText(message, "time") ?? "");
+      const graceMs = leftMs > 0 ? Math.min(leftMs, LONGEST_WARNING_MS) : WARNING_MS;
+      return { event: "interruption", instanceIds: instance(), note: "capacity reservation warning", graceMs };
+    }
     case "EC2 Instance Rebalance Recommendation":
       return { event: "rebalance", instanceIds: instance(), note: "rebalance recommendation" };
     case "EC2 Instance State-change Notification": {
       const [instanceIds, state = ""] = [instance(), digText(detail, "state")];
-      const final = STOPPED_STATES.includes(state);
-      return final || STOPPING_STATES.includes(state)
-        ? { event: "interruption", instanceIds, note: `the instance is ${state}`, final, graceMs: 0 }
-        : undefined;
+      const notice = { event: "interruption", note: `the instance is ${state}`, graceMs: 0 } as const;
+      if (state === "running") return { ...notice, instanceIds: [], calledOff: instanceIds };
+      return STOP_STATES.includes(state) ? { ...notice, instanceIds } : undefined;
     }
     case "AWS Health Event":
       return decodeHealth(message);
@@ -82,24 +87,27 @@ function decodeLifecycle(detail: unknown): AwsNotice | undefined {
 
 function decodeHealth(message: unknown): AwsNotice | undefined {
   const field = (name: string): string | undefined => digText(message, "detail", name);
-  if (
-    field("service") !== "EC2" ||
-    field("eventTypeCategory") !== "scheduledChange" ||
-    field("statusCode") === "closed"
-  ) {
-    return undefined;
-  }
-  const named = [
-    ...digList(message, "detail", "affectedEntities").map((entity) => dig(entity, "entityValue")),
-    ...digList(message, "resources"),
-  ];
-  const ids = named.flatMap((name) => (typeof name === "string" ? name.slice(name.lastIndexOf("/") + 1) : []));
+  if (field("service") !== "EC2" || field("eventTypeCategory") !== "scheduledChange") return undefined;
+  const entities = digList(message, "detail", "affectedEntities");
+  const nameOf = (entity: unknown): unknown => dig(entity, "entityValue");
+  const named = instancesIn([...entities.map(nameOf), ...digList(message, "resources")]);
+  // An event stays open until its last instance is resolved, and `resources` goes on listing them all.
+  const resolved = instancesIn(entities.filter((entity) => dig(entity, "status") === "RESOLVED").map(nameOf));
+  const calledOff = field("statusCode") === "closed" ? named : resolved;
   return {
     event: "scheduledChange",
-    instanceIds: [...new Set(ids.filter((id) => INSTANCE_ID.test(id)))],
+    instanceIds: named.filter((id) => !calledOff.includes(id)),
+    calledOff,
     note: clip(field("eventTypeCode") ?? "scheduled change", 255),
+    startsAt: Date.parse(field("startTime") ?? "") || undefined,
     endsAt: Date.parse(field("endTime") ?? field("startTime") ?? "") || undefined,
   };
+}
+
+/** AWS Health names an instance by its id or by its ARN. */
+function instancesIn(names: unknown[]): string[] {
+  const ids = names.flatMap((name) => (typeof name === "string" ? name.slice(name.lastIndexOf("/") + 1) : []));
+  return [...new Set(ids.filter((id) => INSTANCE_ID.test(id)))];
 }
 
 function instanceId(id: string | undefined): string {

@@ -1,6 +1,6 @@
 /** Cordons and drains the Nodes whose machines a cloud warns about. The queue is the timer for what must wait. */
 
-import { type Node, nameOf } from "../api/node.ts";
+import { conditionOf, type Node, nameOf } from "../api/node.ts";
 import { mapLimited } from "../base/async.ts";
 import { messageOf } from "../base/errors.ts";
 import { timestamp } from "../base/text.ts";
@@ -20,9 +20,11 @@ import { follow, isMoving, LAST_ROUND_MS, reconcileNodes } from "../reconcile/re
 import { asFailed, isDraining, type NodeResult, resultFor, updated } from "../reconcile/result.ts";
 
 const HOUR_MS = 3_600_000;
+const DAY_MS = 24 * HOUR_MS;
 /** How long a cordon outlasts its warning, should the instance live on after all. */
-const LIFETIME_MS = { interruption: HOUR_MS, rebalance: 6 * HOUR_MS, scheduledChange: 24 * HOUR_MS } as const;
-const LONGEST_NOTICE_MS = 90 * 24 * HOUR_MS;
+const LIFETIME_MS = { interruption: HOUR_MS, rebalance: 6 * HOUR_MS, scheduledChange: DAY_MS } as const;
+/** The cordon may start `leadMs` before the change, so that a weekly window opens once. The others bound odd dates. */
+const SCHEDULE = { leadMs: 7 * DAY_MS, longestMs: 14 * DAY_MS, furthestMs: 3650 * DAY_MS };
 /** How long a termination waits for its Node to register. */
 const REGISTRATION = { ms: 3 * 60_000, deliveries: 10 };
 /** Most pods stop within seconds, and waiting for those saves an instance that is held a round through the queue. */
@@ -64,22 +66,35 @@ export async function handleNotices(
     const notice = await alone(message, () => provider.decode(message.body));
     if (notice) decoded.push({ message, notice });
   }
-  const wanted = new Set(decoded.flatMap(({ notice }) => notice.instanceIds));
+  // The queue keeps no order, and a notice must come before the one that calls it off.
+  decoded.sort((a, b) => timeOf(a) - timeOf(b));
+  const wanted = new Set(decoded.flatMap(({ notice }) => [...notice.instanceIds, ...(notice.calledOff ?? [])]));
 
   // Every Node is cordoned before any is drained, so that no pod moves to a machine that is about to go.
   let found: Promise<Node[]> | undefined;
   const latest = new Map<string, NodeResult>();
   const deliveries: (Delivery & { results: NodeResult[] })[] = [];
-  for (const { message, notice } of decoded) {
-    await alone(message, async () => {
+  async function tell(nodes: Node[], intent: Intent): Promise<NodeResult[]> {
+    const start = nodes.map((node) => resultFor(latest.get(nameOf(node))?.node ?? node));
+    const failAll = (error: unknown): NodeResult[] => start.map((result) => asFailed(context, result, error));
+    const results =
+      start.length > 0 ? await reconcileNodes(context, start, { intent, evict: false }).catch(failAll) : [];
+    for (const result of results) latest.set(nameOf(result.node), result);
+    return results;
+  }
+  for (const delivery of decoded) {
+    const { event, note, instanceIds, calledOff = [] } = delivery.notice;
+    await alone(delivery.message, async () => {
       found ??= findMachines(context, machines, { wanted, instanceOf: provider.instanceOf });
-      const nodes = (await found).filter((node) => notice.instanceIds.includes(provider.instanceOf(node) ?? ""));
-      const start = nodes.map((node) => resultFor(latest.get(nameOf(node))?.node ?? node));
-      const options = { intent: intentFor(context, { message, notice }), evict: false } as const;
-      const failAll = (error: unknown): NodeResult[] => start.map((result) => asFailed(context, result, error));
-      const results = start.length > 0 ? await reconcileNodes(context, start, options).catch(failAll) : [];
-      for (const result of results) latest.set(nameOf(result.node), result);
-      deliveries.push({ message, notice, results });
+      const all = await found;
+      const on = (ids: string[]): Node[] => all.filter((node) => ids.includes(provider.instanceOf(node) ?? ""));
+      const freed = await tell(on(calledOff), { type: "calledOff", event, note, happenedAt: timeOf(delivery) });
+      if (freed.some(({ error }) => error)) retry.add(delivery.message);
+      const named = on(instanceIds);
+      const nodes = await stillConcerned(context, delivery, named);
+      if (nodes.length < named.length) context.log("info", "dropped a notice that is older than its Node", { note });
+      if (nodes.length === 0 && named.length > 0) return;
+      deliveries.push({ ...delivery, results: await tell(nodes, intentFor(context, delivery)) });
     });
   }
   const held = deliveries.flatMap(({ notice, results }) =>
@@ -97,12 +112,35 @@ export async function handleNotices(
   return messages.filter((message) => retry.has(message));
 }
 
-function intentFor({ clock }: ReconcileContext, { notice, message }: Delivery): Intent {
-  const { event, note, graceMs, endsAt = 0 } = notice;
-  const deadline = graceMs === undefined ? undefined : timestamp((message.sentAt || clock.now()) + graceMs);
-  const happenedAt = Math.min(notice.happenedAt ?? Infinity, message.sentAt);
-  const from = Math.min(Math.max(clock.now(), endsAt), clock.now() + LONGEST_NOTICE_MS);
-  return { type: "cloud", event, note, happenedAt, deadline, until: timestamp(from + LIFETIME_MS[event]) };
+function timeOf({ notice, message }: Delivery): number {
+  return Math.min(notice.happenedAt ?? Infinity, message.sentAt);
+}
+
+/** An instance can stop and start again, as in a warm pool, and a notice about its last run says nothing of this one. */
+async function stillConcerned({ clock }: ReconcileContext, delivery: Delivery, nodes: Node[]): Promise<Node[]> {
+  const { graceMs = 0, endsAt = 0, hold } = delivery.notice;
+  const overAt = Math.max(timeOf(delivery) + graceMs, endsAt);
+  const isLater = (time = ""): boolean => Date.parse(time) > overAt && Date.parse(time) <= clock.now();
+  const concerned = nodes.filter((node) => {
+    // A Node may outlast the stop, and then shows the new run only by becoming Ready again.
+    const ready = conditionOf(node, "Ready");
+    return (
+      !isLater(node.metadata.creationTimestamp) && !(ready?.status === "True" && isLater(ready.lastTransitionTime))
+    );
+  });
+  // A Node can also register while its termination is held. Only the cloud can tell, and in doubt the Node is drained.
+  return concerned.length < nodes.length && (await hold?.extend().catch(() => true)) ? nodes : concerned;
+}
+
+function intentFor({ clock }: ReconcileContext, delivery: Delivery): Intent {
+  const { event, note, graceMs, startsAt, endsAt = 0 } = delivery.notice;
+  const now = clock.now();
+  const deadline = graceMs === undefined ? undefined : timestamp((delivery.message.sentAt || now) + graceMs);
+  const start = Math.min(startsAt ?? now, now + SCHEDULE.furthestMs);
+  const notBefore = startsAt === undefined ? undefined : timestamp(Math.max(start - SCHEDULE.leadMs, 0));
+  const end = Math.min(Math.max(now, start, endsAt), Math.max(now, start) + SCHEDULE.longestMs);
+  const until = timestamp(end + LIFETIME_MS[event]);
+  return { type: "cloud", event, note, happenedAt: timeOf(delivery), deadline, notBefore, until };
 }
 
 async function drainBriefly(context: ReconcileContext, results: NodeResult[], held: string[]): Promise<NodeResult[]> {
@@ -121,7 +159,7 @@ async function conclude(
   { message, notice }: Delivery,
   results: NodeResult[],
 ): Promise<boolean> {
-  const { event, hold, final, graceMs } = notice;
+  const { event, hold, graceMs } = notice;
   const now = new Date(clock.now());
   // A machine that is stopping has no kubelet to finish its pods, so what is left of its drain is the sweep's.
   const isAwaited = (result: NodeResult): boolean =>
@@ -130,10 +168,12 @@ async function conclude(
   // A voluntary reason is in the record now, and the sweep takes it from there.
   if (event !== "interruption") return !failed;
   if (results.length === 0) {
+    if (hold && !(await hold.isOurs())) return true;
+    // No Node can register once its machine has gone.
+    const waitMs = Math.min(graceMs ?? Infinity, REGISTRATION.ms);
     const waitedEnough =
-      clock.now() - message.sentAt >= REGISTRATION.ms || message.receiveCount > REGISTRATION.deliveries;
-    if (!final && !waitedEnough) return false;
-    if (!(await hold?.isOurs())) return true;
+      waitMs === 0 || clock.now() - message.sentAt >= waitMs || message.receiveCount > REGISTRATION.deliveries;
+    if (!waitedEnough) return false;
   } else if (hold && failed && clock.now() - message.sentAt >= LONGEST_HOLD_MS) {
     log("error", "a termination goes ahead, though its Node could not be drained", { note: notice.note });
     await hold.release();

@@ -82,7 +82,7 @@ async function costsAt(plane, size) {
   const notice = (index) => {
     warm.send({
       side: "notice",
-      input: sqs({ ...spot, detail: { ...spot.detail, "instance-id": instanceAt(index) } }),
+      input: sqs({ ...spot, time: new Date(), detail: { ...spot.detail, "instance-id": instanceAt(index) } }),
     });
     return once(warm, "message");
   };

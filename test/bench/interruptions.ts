@@ -38,6 +38,7 @@ export function interruptions() {
       sqs(
         ...range(BATCH).map((index) => ({
           ...spot,
+          time: new Date(),
           detail: { ...spot.detail, "instance-id": instanceAt(batch * BATCH + index) },
         })),
       ),

@@ -164,7 +164,7 @@ describeCluster("the cost of one Node", {}, (cluster) => {
     const notice = (id) =>
       handleInterruptions(
         runtime,
-        sqs({ ...spot, detail: { ...spot.detail, "instance-id": id } }),
+        sqs({ ...spot, time: new Date(), detail: { ...spot.detail, "instance-id": id } }),
         Date.now() + 20_000,
       );
     await sleep(3000);

@@ -9,8 +9,19 @@ import { startProxy } from "../support/proxy.ts";
 const INSTANCE = "i-0aaaa1111bbbb2222";
 const on = (instance) => ({ spec: { providerID: `aws:///us-east-1b/${instance}` } });
 const NO_FORCE = { cordon: { drain: { force: false } } };
-const aws = (name) => fixture(`aws/${name}.json`);
+/** The samples' own times are older than any Node here. Without them, a notice is as old as its message. */
+const aws = (name) =>
+  JSON.parse(JSON.stringify(fixture(`aws/${name}.json`)).replace(/(\\?"[tT]ime\\?": ?\\?")[^"\\]+/g, "$1"));
 const [SPOT, LIFECYCLE, STATE_CHANGE] = ["spot-interruption", "asg-terminate-lifecycle", "ec2-state-change"].map(aws);
+const DAY_MS = 86_400_000;
+const ago = (seconds, notice) => ({ ...notice, time: new Date(Date.now() - seconds * 1000) });
+const state = (name) => ({ ...STATE_CHANGE, detail: { ...STATE_CHANGE.detail, state: name } });
+
+function health(daysAhead, detail) {
+  const event = aws("health-scheduled-change");
+  const startTime = new Date(Date.now() + daysAhead * DAY_MS).toUTCString();
+  return { ...event, detail: { ...event.detail, startTime, ...detail } };
+}
 
 describeCluster("cloud interruptions", {}, (cluster) => {
   let autoScaling;
@@ -69,9 +80,9 @@ describeCluster("cloud interruptions", {}, (cluster) => {
   });
 
   it("cordons on a retry a Node that registers after its termination began", async () => {
-    expect([await deliver(sqs(LIFECYCLE)), autoScaling.calls]).toEqual([["m0"], []]);
+    expect([await deliver(sqs(LIFECYCLE)), autoScaling.calls]).toEqual([["m0"], ["DescribeTags"]]);
     await cluster.join("n1", on(INSTANCE));
-    expect([await deliver(sqs(LIFECYCLE)), await cluster.cordoned()]).toEqual([[], ["n1"]]);
+    expect([await deliver(sqs(ago(60, LIFECYCLE))), await cluster.cordoned()]).toEqual([[], ["n1"]]);
   });
 
   it("completes the action for a Node that never comes, in this cluster's groups only", async () => {
@@ -206,6 +217,99 @@ describeCluster("cloud interruptions", {}, (cluster) => {
     await cluster.remove("/api/v1/nodes/a");
     await sweep(cluster.runtime());
     expect(await cluster.cordoned()).toEqual(["b"]);
+  });
+
+  it("drains at a Capacity Reservation's warning", async () => {
+    await cluster.join("n1", on(INSTANCE));
+    await cluster.pod("web", "n1");
+    await deliver(sqs(aws("capacity-reservation-interruption")));
+    expect([await cluster.cordoned(), await cluster.evicted()]).toEqual([["n1"], ["web"]]);
+  });
+
+  it("is done with another cluster's instance at once, or else as soon as no Node can register for it", async () => {
+    const states = ["running", "stopping", "stopped", "shutting-down", "terminated"].map(state);
+    expect(await deliver(sqs(SPOT, LIFECYCLE, ...states), "another")).toEqual(["m0"]);
+    expect([await deliver(aged(sqs(SPOT), 2)), autoScaling.completed.size]).toEqual([[], 0]);
+  });
+
+  it("drops the notices of an instance's last run, but not a warning whose time is still to come", async () => {
+    await cluster.apply(group("all", { cordon: { cloudEvents: { rebalance: "Drain" } } }));
+    await cluster.join("n1", on(INSTANCE));
+    autoScaling.completed.add(INSTANCE);
+    const notices = [state("stopping"), state("stopped"), SPOT, LIFECYCLE, aws("rebalance-recommendation")];
+    expect([await deliver(sqs(...notices.map((one) => ago(150, one)))), await cluster.cordoned()]).toEqual([[], []]);
+    expect([await deliver(sqs(ago(60, SPOT))), await cluster.cordoned()]).toEqual([[], ["n1"]]);
+  });
+
+  it("drops a stop that its Node has outlasted, once that is Ready again", async () => {
+    const { metadata } = await cluster.join("n1", on(INSTANCE));
+    const stopping = { ...state("stopping"), time: metadata.creationTimestamp };
+    const readyAt = Date.parse(stopping.time) + 1000;
+    const ready = (time) =>
+      cluster.condition("n1", { type: "Ready", status: "True", lastTransitionTime: new Date(time) });
+    await ready(readyAt);
+    await expect.poll(() => Date.now()).toBeGreaterThan(readyAt);
+    expect([await deliver(sqs(stopping)), await cluster.cordoned()]).toEqual([[], []]);
+    // A kubelet whose clock is ahead proves nothing.
+    await ready(readyAt + DAY_MS);
+    expect([await deliver(sqs(stopping)), await cluster.cordoned()]).toEqual([[], ["n1"]]);
+  });
+
+  it("ends an interruption when the instance runs again, but not at late word of an earlier start", async () => {
+    await cluster.join("n1", on(INSTANCE));
+    await deliver(sqs(state("stopping")));
+    expect([await deliver(sqs(ago(60, state("running")))), await cluster.cordoned()]).toEqual([[], ["n1"]]);
+    expect([await deliver(sqs(state("running"))), await cluster.cordoned()]).toEqual([[], []]);
+  });
+
+  it("remembers that the instance runs again while uncordonWhen keeps the cordon", async () => {
+    await cluster.apply(group("all", { cordon: { uncordonWhen: { matchLabels: { checked: "yes" } } } }));
+    await cluster.join("n1", on(INSTANCE));
+    await deliver(sqs(state("stopping")));
+    expect([await deliver(sqs(state("running"))), await cluster.cordoned()]).toEqual([[], ["n1"]]);
+    await cluster.label("n1", { checked: "yes" });
+    await sweep(cluster.runtime());
+    expect(await cluster.cordoned()).toEqual([]);
+  });
+
+  it("cordons from a week before a scheduled change until a day after it, however far ahead that is", async () => {
+    await cluster.apply(group("all"));
+    await cluster.join("n1", on(INSTANCE));
+    expect([await deliver(sqs(health(200))), await cluster.cordoned()]).toEqual([[], []]);
+    const cordoned = [];
+    for (const days of [192.9, 193.1, 200.9, 201.1]) {
+      const runtime = cluster.runtime();
+      await sweep({ ...runtime, clock: { ...runtime.clock, now: () => Date.now() + days * DAY_MS } });
+      cordoned.push((await cluster.cordoned()).length);
+    }
+    expect(cordoned).toEqual([0, 1, 1, 0]);
+  });
+
+  it("follows a scheduled change that is moved, resolved or closed, and no other event's end", async () => {
+    await cluster.apply(group("all"));
+    await cluster.join("n1", on(INSTANCE));
+    const resolved = { affectedEntities: [{ entityValue: INSTANCE, status: "RESOLVED" }] };
+    const other = { eventTypeCode: "AWS_EC2_INSTANCE_RETIREMENT_SCHEDULED" };
+    for (const [step, notice, cordoned] of [
+      ["resolved from the start", health(2, resolved), []],
+      ["another, far ahead", health(90, other), []],
+      ["soon", health(2), ["n1"]],
+      ["the other is closed", health(90, { ...other, statusCode: "closed" }), ["n1"]],
+      ["put off", health(60), []],
+      ["brought forward", health(3), ["n1"]],
+      ["resolved", health(3, resolved), []],
+      ["soon again", health(2), ["n1"]],
+      ["closed", health(2, { statusCode: "closed" }), []],
+    ])
+      expect([await deliver(sqs(notice)), await cluster.cordoned()], step).toEqual([[], cordoned]);
+  });
+
+  it("does not prolong a scheduled change to another that is months later", async () => {
+    await cluster.apply(group("all"));
+    await cluster.join("n1", on(INSTANCE));
+    await deliver(sqs(health(2), health(90, { eventTypeCode: "AWS_EC2_INSTANCE_RETIREMENT_SCHEDULED" })));
+    const [{ until }] = recordOf(await cluster.node("n1")).cordon.reasons;
+    expect((Date.parse(until) - Date.now()) / DAY_MS).toBeCloseTo(3);
   });
 
   it("acts on a rebalance only where a group asks, and fails an unreadable message alone", async () => {

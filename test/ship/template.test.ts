@@ -173,6 +173,7 @@ describe("the default stack", () => {
 
   it.each([
     "spot-interruption",
+    "capacity-reservation-interruption",
     "rebalance-recommendation",
     "ec2-state-change",
     "asg-terminate-lifecycle",
@@ -402,9 +403,11 @@ it.skipIf(!moto)("brings each kind of notice through its own rules to the queue,
       sample(name),
     ),
     sample("asg-terminate-lifecycle", { LifecycleHookName: "drover" }),
+    sample("capacity-reservation-interruption"),
+    sample("ec2-state-change", { state: "running" }),
   ];
   const unwanted = [
-    sample("ec2-state-change", { state: "running" }),
+    sample("ec2-state-change", { state: "pending" }),
     sample("asg-terminate-lifecycle", { LifecycleHookName: "theirs" }),
   ];
   const rules = plain
@@ -424,7 +427,17 @@ it.skipIf(!moto)("brings each kind of notice through its own rules to the queue,
     await must(run(join(moto, "python"), [join(ROOT, "test/ship/support/eventbridge.py")], { input, env })),
   );
   const kinds = delivered.map((bodies) => bodies.map((body) => awsProvider({}).decode(body).event).join());
-  expect(kinds).toEqual(["interruption", "rebalance", "interruption", "scheduledChange", "interruption", "", ""]);
+  expect(kinds).toEqual([
+    "interruption",
+    "rebalance",
+    "interruption",
+    "scheduledChange",
+    "interruption",
+    "interruption",
+    "interruption",
+    "",
+    "",
+  ]);
 });
 
 it("serves through an HTTP API where there are no Function URLs, and ships the proxy's agents when there is one", async () => {

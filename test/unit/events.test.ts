@@ -93,9 +93,32 @@ describe("cloud notices", () => {
     });
   });
 
+  const [A, B] = ["i-0aaaa1111bbbb2222", "i-0cccc3333dddd4444"];
+  const affectedEntities = [
+    { entityValue: `arn:aws:ec2:us-east-1:111122223333:instance/${A}`, status: "RESOLVED" },
+    { entityValue: B, status: "PENDING" },
+  ];
+
   it.each([
-    ["ec2-state-change", { state: "running" }],
-    ["health-scheduled-change", { statusCode: "closed" }],
+    ["ec2-state-change", { state: "running" }, [], [A]],
+    ["health-scheduled-change", { statusCode: "closed" }, [], [A, B]],
+    ["health-scheduled-change", { affectedEntities }, [B], [A]],
+  ])("call off what %s with %j says is over", (name, detail, instanceIds, calledOff) => {
+    expect(decode(name, detail)).toMatchObject({ instanceIds, calledOff });
+  });
+
+  it.each([
+    ["2026-11-03T10:10:00Z", 600],
+    ["2036-11-03T10:00:00Z", 3600],
+    ["2026-11-03T09:00:00Z", 120],
+    ["soon", 120],
+  ])("give an instance whose Capacity Reservation ends at %s another %d s", (time, seconds) => {
+    const notice = decode("capacity-reservation-interruption", { "instance-termination-time": time });
+    expect(notice).toMatchObject({ event: "interruption", instanceIds: [A], graceMs: seconds * 1000 });
+  });
+
+  it.each([
+    ["ec2-state-change", { state: "pending" }],
     ["health-scheduled-change", { service: "RDS" }],
     ["asg-terminate-lifecycle", { LifecycleTransition: "autoscaling:EC2_INSTANCE_LAUNCHING" }],
   ])("ask for nothing in %s with %j", (name, detail) => {
