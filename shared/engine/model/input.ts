@@ -29,7 +29,17 @@ export type Intent =
   /** Ends the reason of that controller, or else the person's. */
   | { type: "uncordon"; by?: string }
   /** `happenedAt`, in epoch milliseconds, is the same in every delivery of one notice. At `deadline` the machine goes. */
-  | { type: "cloud"; event: NoticeKind; note: string; until: string; happenedAt?: number; deadline?: string }
+  | {
+      type: "cloud";
+      event: NoticeKind;
+      note: string;
+      until: string;
+      happenedAt?: number;
+      deadline?: string;
+      notBefore?: string;
+    }
+  /** The cloud takes a notice back: the machine runs again, or the scheduled change with this `note` is off. */
+  | { type: "calledOff"; event: NoticeKind; note: string; happenedAt: number }
   /** Reports a step of the evacuation that began at `progress.since` and has these `taints`. A drain has none. */
   | { type: "progress"; progress: DrainProgress; taints?: Taint[] }
   /** `drover release`: withdraws these groups, or everything. */

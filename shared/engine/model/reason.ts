@@ -7,7 +7,7 @@ export interface ReasonDetails {
   since: string;
   until?: string;
   note?: string;
-  /** The end of its rule's `minDuration`, for a replica whose policy files lack the rule. */
+  /** When a notice may start, or the end of a rule's `minDuration`, for a replica whose policy files lack the rule. */
   notBefore?: string;
   /** The user who asked for it. */
   user?: string;

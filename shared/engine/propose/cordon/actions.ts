@@ -36,11 +36,27 @@ export function reasonsFromIntent({ intent, now, memberships }: View, kept: read
     return !current || endOf(reason) >= endOf(current) ? [reason] : [];
   }
   if (intent?.type !== "cloud" || decideNotice(memberships, intent.event).action === "Ignore") return [];
-  const { event: name, note, until, deadline, happenedAt = 0 } = intent;
-  const fresh: CloudReason = { source: "cloud", name, note, since: timestamp(now), until, deadline, state: "waiting" };
+  const { event: name, note, until, deadline, notBefore, happenedAt = 0 } = intent;
+  const fresh: CloudReason = {
+    source: "cloud",
+    name,
+    note,
+    since: timestamp(now),
+    until,
+    deadline,
+    notBefore,
+    state: "waiting",
+  };
   const current = findReason(kept, fresh);
   const followsOverride = current?.state === "yielded" && happenedAt >= Date.parse(current.since) + 1000;
   if (!current || (followsOverride && isInterruption(fresh))) return [fresh];
+  if (notBefore && notBefore !== current.notBefore) {
+    // A Node remembers one scheduled change, so a new date or a sooner change takes its place, and a far one does not.
+    const startsAt = Date.parse(notBefore);
+    if (note === current.note || startsAt < Date.parse(current.notBefore ?? ""))
+      return [startsAt > now.getTime() ? fresh : { ...current, note, until, notBefore }];
+    if (startsAt > endOf(current)) return [];
+  }
   const lastsLonger = endOf(fresh) - endOf(current) >= LEAST_EXTENSION_MS;
   const goesSooner = deadline !== undefined && !(Date.parse(current.deadline ?? "") <= Date.parse(deadline));
   return lastsLonger || goesSooner
@@ -144,6 +160,7 @@ function proposeNotice({ memberships, enforced, now }: View, reason: CloudReason
         drain: action === "Drain",
       },
       windows: memberships.map(({ cordon }) => cordon?.windows),
+      period: { notBefore: reason.notBefore, setBy: "the date of the change" },
       doubt: doubted && `${doubted.unknownLimits}, so its windows are unknown`,
     },
   ];

@@ -24,7 +24,9 @@ export interface Review {
 
 export function reviewReasons(scope: CordonScope): Review {
   const review: Review = { kept: [], ended: [] };
-  const recorded = (scope.view.record.cordon?.reasons ?? []).map((reason) => believed(reason, scope.view));
+  const recorded = (scope.view.record.cordon?.reasons ?? []).map((reason) =>
+    afterCallOff(believed(reason, scope.view), scope.view),
+  );
   for (const prior of recorded) {
     const reason = adopted(prior, scope);
     if (reason !== prior)
@@ -35,6 +37,16 @@ export function reviewReasons(scope: CordonScope): Review {
     else review.kept.push(afterOverride(asItsRequestIsNow(asItsRuleIsNow(reason, scope), scope.requests), scope));
   }
   return review;
+}
+
+/** A notice that is called off expires now, so that the record remembers its end while `uncordonWhen` keeps the cordon. */
+function afterCallOff(reason: CordonReason, { intent, now }: View): CordonReason {
+  if (intent?.type !== "calledOff" || reason.source !== "cloud" || reason.name !== intent.event) return reason;
+  // Word that the machine has started may come late, after a warning about this very run.
+  const isMeant = isInterruption(reason)
+    ? [reason.since, reason.deadline ?? ""].some((time) => Date.parse(time) <= intent.happenedAt)
+    : reason.note === intent.note;
+  return isMeant ? { ...reason, until: timestamp(now) } : reason;
 }
 
 /** A kubelet may have forged an unsealed reason, and one that begins in the future would put its drain off until then. */
