@@ -12,6 +12,7 @@ import { cordonWhenBad, fixture, group, sqs } from "../support/builders.ts";
 import { describeCluster } from "../support/cluster.ts";
 import { readsPlacedPods, startProxy } from "../support/proxy.ts";
 
+const PAST_THE_SOAK_MS = 61 * 60_000;
 const NAMES = ["a", "b", "c", "d"];
 
 describeCluster("the cost of one Node", {}, (cluster) => {
@@ -33,8 +34,8 @@ describeCluster("the cost of one Node", {}, (cluster) => {
     return proxy.requests.slice(from).filter(isWhole).length;
   }
 
-  function stopClock() {
-    const now = Math.ceil(Date.now() / 1000) * 1000;
+  function stopClock(lead = 0) {
+    const now = Math.ceil(Date.now() / 1000) * 1000 + lead;
     runtime = { ...runtime, clock: { ...runtime.clock, now: () => now } };
   }
   const hint = (name) =>
@@ -82,12 +83,15 @@ describeCluster("the cost of one Node", {}, (cluster) => {
     expect(await cluster.cordoned()).toEqual(["b", "d"]);
   });
 
-  it("a Node that waits for a rollout costs no list, until the one in flight has gone", async () => {
+  it("a Node that waits for a rollout costs no list, until the one in flight has gone and its soak is over", async () => {
     await cluster.apply(group("g", { template: { labels: { team: "ml" } }, rollout: { maxNodes: "25%", soak: "1h" } }));
     stopClock();
     await sweep(runtime);
     expect([await lists(() => hint("b")), await lists(() => sweep(runtime))]).toEqual([0, 1]);
     await cluster.remove("/api/v1/nodes/a");
+    await hint("b");
+    expect((await cluster.node("b")).metadata.labels.team).toBeUndefined();
+    stopClock(PAST_THE_SOAK_MS);
     await hint("b");
     expect((await cluster.node("b")).metadata.labels.team).toBe("ml");
   });
@@ -136,6 +140,7 @@ describeCluster("the cost of one Node", {}, (cluster) => {
     await cluster.apply(group("g", { template: { labels: { team: "ml" } }, rollout: { maxNodes: 1, soak: "1h" } }));
     await sweep(runtime);
     await cluster.remove("/api/v1/nodes/a");
+    stopClock(PAST_THE_SOAK_MS);
     const from = proxy.requests.length;
     await sweep(runtime);
     const reads = proxy.requests.slice(from).filter(({ path }) => path.endsWith("/pods"));

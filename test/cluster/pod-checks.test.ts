@@ -269,19 +269,24 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
     expect([metadata.labels.v, hasJoinTaint]).toEqual(role === "drover-nodes" ? ["1", false] : [undefined, true]);
   });
 
-  it("stays stopped when each harmed Node is replaced, also after its ConfigMap is lost, and joins get the old revision", async () => {
+  it("stops though each harmed Node is replaced, stays so after its ConfigMap is lost, and joins get the old revision", async () => {
     await startWith(paced("1"), 4);
     await cluster.apply(paced("2"));
     await run();
-    await harm("n0");
-    await run();
-    await cluster.remove(`${PATHS.nodes}/n0`);
-    await joined("n0");
+    let harmed = 0;
+    for (let at = 0; at >= 0 && harmed < 8; at = (await values()).indexOf("2"), harmed++) {
+      await harm(`n${at}`);
+      await run();
+      await cluster.remove(`${PATHS.nodes}/n${at}`);
+      await joined(`n${at}`);
+      await run();
+    }
     await reconcileNamed(createContext(cluster.runtime()), ["n1"]);
-    await run();
     expect(await values()).toBe("1111");
-    expect(await ready()).toMatchObject({ reason: "NodesFailed", message: expect.stringContaining("n0 (deleted)") });
-    expect((await cluster.get(GROUP)).status.failed).toBe(1);
+    const message = expect.stringContaining("the rollout has stopped, since 5 Nodes failed");
+    expect(await ready()).toMatchObject({ reason: "NodesFailed", message });
+    // One Node in four has the edit at a time, so chance would explain a third of a failure, and the limit is 3 + 2.
+    expect([harmed, (await cluster.get(GROUP)).status.failed]).toEqual([5, 5]);
 
     for (const lose of [
       () => cluster.remove(ACCEPTED),
@@ -293,7 +298,7 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
     }
     await cluster.apply(paced("3"));
     await run();
-    expect(await values()).toBe("3111");
+    expect([...(await values())].sort().join("")).toBe("1113");
   });
 
   it("counts harm that shows after the soak, and stays undone through a restore until the group is edited", async () => {

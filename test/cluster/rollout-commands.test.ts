@@ -99,14 +99,12 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
     await sweep();
     expect((await rollout("status", "c")).stdout).toMatch(/rollout continue c.*n1 +in flight, failed +it is not/s);
     await cluster.remove("/api/v1/nodes/n1");
+    await sweepAndSoak();
     await sweep();
     expect((await rollout("status", "c")).stdout).toMatch(/rollout undo c.*n1 +failed, deleted/s);
-    expect(await values()).toBe(",");
-
-    expect((await rollout("continue", "c")).stdout).toContain("Node n1 (deleted)");
-    await sweepAndSoak();
     expect(await values()).toBe("bad,");
-    expect((await rollout("continue", "c")).stdout).toContain("Node n2: it is not healthy");
+
+    expect((await rollout("continue", "c")).stdout).toMatch(/Node n2: it is not healthy.*Node n1 \(deleted\)/s);
     await sweep();
     await sweep();
     expect(await values()).toBe("bad,bad");
