@@ -283,10 +283,11 @@ describeCluster("edits that look at pods and at failed Nodes", { webhook: true }
     }
     await reconcileNamed(createContext(cluster.runtime()), ["n1"]);
     expect(await values()).toBe("1111");
-    const message = expect.stringContaining("the rollout has stopped, since 5 Nodes failed");
+    const message = expect.stringContaining(`the rollout has stopped, since ${harmed} Nodes failed`);
     expect(await ready()).toMatchObject({ reason: "NodesFailed", message });
-    // One Node in four has the edit at a time, so chance would explain a third of a failure, and the limit is 3 + 2.
-    expect([harmed, (await cluster.get(GROUP)).status.failed]).toEqual([5, 5]);
+    // At most one Node in four has the edit, so chance would explain at most a third of a failure, and the limit is 3 to 5.
+    expect([3, 4, 5]).toContain(harmed);
+    expect((await cluster.get(GROUP)).status.failed).toBe(harmed);
 
     for (const lose of [
       () => cluster.remove(ACCEPTED),

@@ -67,7 +67,7 @@ function exposureAfter({ exposure, since = "" }: RolloutState, tally: RolloutTal
 
 function minutesAt({ at, nodes, minutes }: Exposure, now: Date): Exposure["minutes"] {
   const elapsed = Math.max(0, ageOf(at, now)) / 60_000;
-  const add = (side: 0 | 1): number => Math.round(10 * (minutes[side] + nodes[side] * elapsed)) / 10;
+  const add = (side: 0 | 1): number => Math.round(1000 * (minutes[side] + nodes[side] * elapsed)) / 1000;
   return [add(0), add(1)];
 }
 
