@@ -44,7 +44,7 @@ export function giveTurns(
     const revision = revisionOf(view.policy.group(group));
     // A Node that the bad revision has harmed must not hold up the way back.
     const isHarmed = health.is === "no" && isReturn(group, revision, view);
-    // One that is still starting is not down. It has its soak in which to become healthy, as a join has.
+    // One that is still starting is not down. If it gets a turn, it has its soak in which to become healthy.
     const wasDown = !prior && ((!isReady(view.stored) && !isStarting(view)) || isLeavingService(view.stored));
     // The soak starts again only with another revision's edit, so that no Node can prolong its own.
     const goesOn = prior && places.length === 0 && prior.revision === revision;

@@ -4,11 +4,14 @@ import { plural, sample } from "../../base/text.ts";
 import { daemonSetsIn } from "../../policy/reads.ts";
 import { budgetId, resolveLimit } from "../budget/usage.ts";
 import { rolloutOf, targetsFinishedRevision, turnPaceOf } from "../inspect/owners.ts";
+import { isStarting } from "../inspect/predicate/evidence.ts";
 import { allOf, cannotCheck, no, YES } from "../inspect/verdict.ts";
 import type { Action, BudgetPlace, RolloutState, Verdict, View } from "../model/index.ts";
 
-export function health({ kind, group = "", places }: Action, view: View): Verdict {
+export function health({ kind, group = "", places, priority = 0 }: Action, view: View): Verdict {
   if (kind !== "edit" || targetsFinishedRevision(rolloutOf(view, group))) return YES;
+  // Some machines never start. One that had been given a turn would keep its place, and count against the edit.
+  if (places.length > 0 && priority <= 0 && isStarting(view)) return no("it is still starting");
   return allOf(places, (place) => isJudgeable(group, view) ?? hasFewFailures(place, view));
 }
 

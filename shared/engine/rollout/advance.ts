@@ -116,9 +116,10 @@ function advanced(name: string, state: RolloutState, tally: RolloutTally, { poli
     return { ...lasting(state), finished: accepted, earlier: finished, since, set, passed: set ? passed : undefined };
 
   // The pause gate answers first, and with no Node left no gate answers, so keep the earlier reason.
-  const earlier = state.halted ?? (!isOpen && state.failed ? "NodesFailed" : undefined);
+  const isAtAnEnd = isStuck && !isOpen;
+  const earlier = state.halted ?? (isAtAnEnd && state.failed ? "NodesFailed" : undefined);
   const seen = failures.isStopped ? "NodesFailed" : undefined;
-  const halted = tally.halt?.reason ?? seen ?? (policy.pause || !isOpen ? earlier : undefined);
+  const halted = tally.halt?.reason ?? seen ?? (policy.pause || isAtAnEnd ? earlier : undefined);
   const turns = [...soaking, ...(tally.turns ?? [])].slice(0, MAX_LISTED);
   // A sweep that has no turn to give tries no write, and so cannot tell whether a key is still refused.
   const isOnItsWay = !isStuck && !tally.refused && !halted && !policy.pause;
