@@ -138,8 +138,16 @@ export async function fleetIn(
     offline ? factsOfFile({ policy: { ...written, requests }, now, nodes, workloads }) : context.lookup.facts,
   );
   if (!offline && isWhole) context.lookup.facts.pods.fleet = nodes.map(keep);
+  const unreviewed =
+    offline && review === "unseen"
+      ? await previewFleet({ policy: { ...written, requests }, now, nodes, facts: facts() })
+      : undefined;
+  // A snapshot does not say which edits a sweep has seen. If no Node would change, there is none to ask about.
+  const settled = unreviewed?.every(({ patch, plan }) => patch.length + plan.waiting.length === 0)
+    ? unreviewed
+    : undefined;
   const { policy, ...reviewed }: Previewed =
-    review === "none" || (stored && !review)
+    review === "none" || settled || (stored && !review)
       ? { policy: read.policy, found: [] }
       : stored
         ? await previewReview(context, stored, { isThorough: review === "all", now })
@@ -159,7 +167,8 @@ export async function fleetIn(
       return facts();
     },
     run: async (steps) => (offline ? finishSteps(steps) : runSteps(steps, context.lookup, policy)),
-    preview: (request) =>
+    preview: async (request) =>
+      (!request && settled) ||
       previewFleet(
         { ...input, facts: facts(), ...(request && { ...request, others: nodes }) },
         offline ? undefined : context,

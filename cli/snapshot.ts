@@ -2,10 +2,11 @@
 
 import type { Node } from "../shared/api/node.ts";
 import type { Workloads } from "../shared/engine/index.ts";
-import { findFiles, readResources } from "../shared/files/files.ts";
+import { findFiles, readInput } from "../shared/files/files.ts";
 import { LIMITS } from "../shared/files/limits.ts";
 import { checkMemory } from "../shared/files/memory.ts";
-import { nodesAmong } from "../shared/files/nodes.ts";
+import { nodesAmong, withoutImages } from "../shared/files/nodes.ts";
+import { parseResources } from "../shared/files/resources.ts";
 import { workloadsAmong } from "../shared/files/workloads.ts";
 import { warn } from "./terminal.ts";
 
@@ -22,7 +23,12 @@ export function readSnapshotFiles(
   paths: readonly string[],
   { onFault = warn, dependents }: { onFault?(fault: string): void; dependents?: string[] } = {},
 ): FleetSnapshot {
-  const resources = findFiles(paths).flatMap(({ path }) => readResources(path, LIMITS.jsonBytes, checkMemory));
+  const resources = findFiles(paths).flatMap(({ path }) => {
+    const { text: whole, source } = readInput(path, LIMITS.jsonBytes);
+    const text = withoutImages(whole);
+    checkMemory(text, source);
+    return parseResources(text, source);
+  });
   const nodes = nodesAmong(resources);
   if (nodes.length === 0) warn(`${paths.join(", ")} holds no Node; "kubectl get nodes -o json" prints them`);
   const { workloads, faults } = workloadsAmong(resources);

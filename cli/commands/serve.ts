@@ -34,7 +34,7 @@ export function serveCommand(program: Command): void {
     .option("--open-admit", "answer /admit without a token, as behind a Service inside the cluster")
     .option(
       "--sweep-interval <duration>",
-      "sweep this often, and keep virtual Nodes Ready (default: never)",
+      "sweep this often, watch for changes in between, and keep virtual Nodes Ready (default: never)",
       parseDuration,
     )
     .addHelpText(

@@ -34,6 +34,7 @@ import { joins } from "./joins.ts";
 import { rbac } from "./rbac.ts";
 import { daemonSets, rollouts } from "./rollouts.ts";
 import { maintenance, objects } from "./waits.ts";
+import { watch } from "./watch.ts";
 import { isAnswered, webhook, workload } from "./workload.ts";
 
 /** The first release in which ValidatingAdmissionPolicy and match conditions are generally available. */
@@ -143,6 +144,7 @@ export const CHECKS: [name: string, check: Check][] = [
   ["Webhook", webhook],
   ["Joins", joins],
   ["Sweep", lastSweep],
+  ["Watch", watch],
   ["Ledger", ledger],
   ["Pause", pause],
   ["Rollouts", rollouts],

@@ -5,7 +5,7 @@ metadata:
   name: drover
   namespace: drover-system
 spec:
-  # Replicas need no leader: every write has a precondition.
+  # Every replica answers admissions. A Lease picks the one that sweeps and watches, only to save work.
   replicas: 2
   selector:
     matchLabels: { app.kubernetes.io/name: drover, app.kubernetes.io/component: serve }

@@ -166,6 +166,7 @@ export { acceptRelease, continueRollout, type Obstacles, undoRollout, undoTarget
 export { describeChange, differingKeys, fieldOf, formatChange, formatTaint, keyChange } from "./shape/change.ts";
 export { patchBetween } from "./shape/patch.ts";
 export { describeRefused, patchFor, withChanges } from "./shape/refused.ts";
+export { nextLookAt, readerOf, standingOf } from "./status/attention.ts";
 export { findBlockedCures } from "./status/cures.ts";
 export { drainIfStarted } from "./status/drain-preview.ts";
 export { type Explanation, explainNode } from "./status/explain.ts";

@@ -3,7 +3,6 @@ import type { Stats } from "node:fs";
 import { DroverError, messageOf } from "../base/errors.ts";
 import { decodeText } from "./encoding.ts";
 import { mebibytes } from "./limits.ts";
-import { parseResources, type Resource } from "./resources.ts";
 
 // An `import` of node:fs also loads its streams and promises, which shows in a cold start.
 const fs = process.getBuiltinModule("node:fs");
@@ -57,19 +56,13 @@ function stampOf(path: string, { ino, size, ctimeMs }: Stats): string {
   return `${path}:${ino}:${size}:${ctimeMs}`;
 }
 
-/** `check` may refuse the text before it is parsed. */
-export function readResources(
-  path: string,
-  maxBytes: number,
-  check?: (text: string, source: string) => void,
-): Resource[] {
+/** `source` is the name by which messages call the file. */
+export function readInput(path: string, maxBytes: number): { text: string; source: string } {
   const source = path === STDIN ? "stdin" : path;
   const bytes = attempt(source, () => readBounded(path, maxBytes));
   if (!bytes)
     throw new DroverError(`${source}: is over the limit of ${mebibytes(maxBytes)}; split it, or check the path`);
-  const text = decodeText(bytes, source);
-  check?.(text, source);
-  return parseResources(text, source);
+  return { text: decodeText(bytes, source), source };
 }
 
 export function readTextFile(path: string): string {

@@ -34,6 +34,19 @@ export function nodesAmong(resources: readonly Resource[]): Node[] {
   return [...nodes.values()];
 }
 
+/** At the depth of a status in a document or in a List, which is less than that of any text in an annotation. */
+const IMAGES = /^( {2}| {4})images:\r?\n(?= *- names:)(?:\1[ -][^\n]*\n?)+( *[#\r\n])?/gm;
+
+/**
+ * The images are most of a Node's YAML, and nothing reads them, so their lines are left empty. A list stays if it has an
+ * anchor, or may go on after a comment or an empty line.
+ */
+export function withoutImages(text: string): string {
+  return text.replace(IMAGES, (list: string, _, interruption?: string) =>
+    interruption || list.includes("&") ? list : "\n".repeat(list.split("\n").length - 1),
+  );
+}
+
 /** A slip in `kind` or `apiVersion` must not drop a Node from the plan. Other API groups have Nodes of their own. */
 function isMeantAsNode(value: JsonObject): boolean {
   const kind = (digText(value, "kind") ?? "Node").normalize("NFKC");

@@ -3,7 +3,7 @@
 import { messageOf } from "../base/errors.ts";
 import { canonicalJson } from "../base/json.ts";
 import { timestamp } from "../base/text.ts";
-import type { Finding, Pools } from "../engine/index.ts";
+import type { AcceptedPolicy, Finding, Pools } from "../engine/index.ts";
 import {
   countedUnder,
   createHomeWatch,
@@ -55,12 +55,16 @@ import { updatePools } from "../store/pools.ts";
 /** Each Node that is held repeats what others have found. */
 const MAX_REPORTED = 10_000;
 
-export interface SweepOptions extends Pick<ReconcileOptions, "onProgress"> {
+export interface SweepOptions extends Pick<ReconcileOptions, "onProgress" | "evict"> {
   /** With a deadline, the sweep carries on from where the last one ran out of time. */
   deadline?: number;
+  /** These two tell a host that stays what it needs to know when the next step is due. */
+  onResult?(result: NodeResult, policy: AcceptedPolicy): void;
+  onEnd?(policy: AcceptedPolicy): void;
 }
 
-export async function sweep(given: Runtime, { deadline = Infinity, onProgress }: SweepOptions = {}): Promise<Report> {
+export async function sweep(given: Runtime, options: SweepOptions = {}): Promise<Report> {
+  const { deadline = Infinity, onProgress, evict } = options;
   let runtime = given;
   let context = createContext(runtime, deadline);
   const { pods } = context.lookup.facts;
@@ -116,7 +120,9 @@ export async function sweep(given: Runtime, { deadline = Infinity, onProgress }:
   const cursor = await reconcileFleet(forNodes, {
     from,
     onProgress,
+    evict,
     onResult(result) {
+      options.onResult?.(result, first.policy);
       add(result);
       if (result.patch.length > 0) changed++;
       countResult(status, result);
@@ -184,5 +190,6 @@ export async function sweep(given: Runtime, { deadline = Infinity, onProgress }:
     ...status.totals,
     errors: report.errors,
   });
+  options.onEnd?.(snapshot.policy);
   return sortReport(report);
 }

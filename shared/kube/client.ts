@@ -47,6 +47,8 @@ export interface KubeRequest {
 export interface KubeClient {
   /** Every write that Drover sends has a precondition or is idempotent, so any request may be repeated. */
   request<T = unknown>(request: KubeRequest): Promise<T>;
+  /** Where a request goes and with what, for a caller that reads the answer as a stream. */
+  locate(request: KubeRequest, renew: boolean): Promise<{ url: URL; options: RequestOptions }>;
   /** The same connections, for requests that must be over by this time. */
   until(deadline: number): KubeClient;
   /** Calls with the same key share one `read`, which begins after each of them was made. Do not change its result. */
@@ -93,21 +95,16 @@ export function createClient({
   }
 
   async function sendOnce(request: KubeRequest, access: Access, remainingMs: number): Promise<Reply> {
-    const { method = "GET", path, query, body, as = "json" } = request;
-    const url = new URL(access.server.replace(/\/$/, "") + path);
+    const { method = "GET", query, body, as = "json" } = request;
+    const [url, headers] = [urlOf(request, access), headersOf(request, access)];
     const limit = Math.min(
       remainingMs,
       timeoutMs ?? request.timeoutMs ?? (query?.limit ? LIST_TIMEOUT_MS : REQUEST_TIMEOUT_MS),
     );
-    for (const [key, value] of Object.entries(query ?? {})) if (value) url.searchParams.set(key, value);
     if (method !== "GET" && method !== "DELETE") url.searchParams.set("fieldManager", fieldManager);
     // The server then gives up on a write when Drover does, which the ledger's expiry relies on.
     if (method !== "GET") url.searchParams.set("timeout", `${Math.ceil(limit / 1000)}s`);
-    const headers: Access["headers"] = {
-      accept: request.accept ?? CONTENT_TYPES.json,
-      "user-agent": `drover/${VERSION}`,
-      ...access.headers,
-    };
+
     if (body !== undefined) headers["content-type"] = CONTENT_TYPES[as];
     if (!isLoopback(url.hostname)) headers["accept-encoding"] = "gzip";
     const json = body === undefined ? undefined : JSON.stringify(body);
@@ -157,12 +154,29 @@ export function createClient({
 
   const bounded = (deadline: number): KubeClient => ({
     request: (request) => send(request, deadline),
+    async locate(request, renew) {
+      const access = await (await credentials())(renew);
+      return {
+        url: urlOf(request, access),
+        options: { headers: headersOf(request, access), ...(await agentOptionsFor(access)) },
+      };
+    },
     until: (sooner) => bounded(Math.min(deadline, sooner)),
     share: (key, read, patienceMs) => share(key, { deadline, patienceMs }, (latest) => read(bounded(latest))),
     home: async () => (home ??= (await findHome?.(bounded(deadline))) ?? NAMESPACE),
     clockOffset: () => (answered && Date.parse(String(answered.date)) - answered.at) || 0,
   });
   return bounded(Infinity);
+}
+
+function urlOf({ path, query = {} }: KubeRequest, { server }: Access): URL {
+  const url = new URL(server.replace(/\/$/, "") + path);
+  for (const [key, value] of Object.entries(query)) if (value) url.searchParams.set(key, value);
+  return url;
+}
+
+function headersOf({ accept = CONTENT_TYPES.json }: KubeRequest, { headers }: Access): Access["headers"] {
+  return { accept, "user-agent": `drover/${VERSION}`, ...headers };
 }
 
 function asEscape(character: string): string {

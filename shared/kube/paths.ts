@@ -5,6 +5,7 @@ export const ROLLOUTS_NAME = "drover-rollouts";
 export const ACCEPTED_NAME = "drover-accepted";
 export const POOLS_NAME = "drover-pools";
 export const INSTALL_ROLE = "drover-policy";
+export const LEASE_NAME = "drover";
 export const WEBHOOK_NAME = "drover";
 
 export const PATHS = {
@@ -36,6 +37,7 @@ const NAMESPACED = {
   cronjobs: "/apis/batch/v1",
   daemonsets: "/apis/apps/v1",
   controllerrevisions: "/apis/apps/v1",
+  leases: "/apis/coordination.k8s.io/v1",
   poddisruptionbudgets: "/apis/policy/v1",
 } as const;
 

@@ -1,5 +1,6 @@
 /** What a function has to work with: a runtime that outlives calls, and one call's own deadline and allowances. */
 
+import type { Node } from "../api/node.ts";
 import type { Clock } from "../base/clock.ts";
 import type { AcceptedPolicy } from "../engine/index.ts";
 import type { KubeClient } from "../kube/client.ts";
@@ -32,6 +33,8 @@ export interface Runtime extends HostServices {
   fights: Fights;
   /** The process is told to stop: a sweep ends early, as at its deadline, and saves its place. */
   stop?: AbortSignal;
+  /** Told of each Node as Drover has just written it. */
+  onWrite?(node: Node): void;
   /** Why this call's review could not be stored. No edit lands in the call then. */
   unstored?: string;
 }

@@ -62,9 +62,13 @@ export async function reconcileNodes(
 }
 
 /** An event is only a hint, so each Node is read afresh. One that is not there is `gone`. */
-export async function reconcileNamed(context: ReconcileContext, names: Iterable<string>): Promise<NodeResult[]> {
+export async function reconcileNamed(
+  context: ReconcileContext,
+  names: Iterable<string>,
+  options?: ReconcileOptions,
+): Promise<NodeResult[]> {
   const named = [...new Set(names)].map((name) => resultFor({ metadata: { name } }));
-  return reconcileNodes(context, await rereadAll(context, named, { sameMachine: false }), { damp: true });
+  return reconcileNodes(context, await rereadAll(context, named, { sameMachine: false }), { ...options, damp: true });
 }
 
 export interface FollowOptions extends ReconcileOptions {

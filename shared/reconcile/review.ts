@@ -3,7 +3,15 @@
 import type { Pod } from "../api/pod.ts";
 import { mapLimited } from "../base/async.ts";
 import { DroverError } from "../base/errors.ts";
-import type { Finding, Previewed, Reviewed, ReviewInput, ReviewStep } from "../engine/index.ts";
+import type {
+  AcceptedPolicy,
+  Finding,
+  Previewed,
+  Reviewed,
+  ReviewInput,
+  ReviewStep,
+  RolloutStates,
+} from "../engine/index.ts";
 import {
   acceptedPolicy,
   createCatalog,
@@ -80,20 +88,33 @@ export async function previewReview(
 
 /** While a hold lasts, a sweep reads only its first dependent. */
 async function mayHoldHaveEnded(
-  { lookup }: ReconcileContext,
+  context: ReconcileContext,
   { written, states: stored, now }: ReviewInput,
 ): Promise<boolean> {
   const states = withWritten(written, stored);
   if (hasStaleHold(written, states, now)) return true;
-  const firsts = new Map(
-    holdsIn(written, states)
-      .flatMap(({ hold }) => hold.stranded.slice(0, 1))
-      .map((one) => [describeWorkload(one) + one.version, one]),
-  );
-  const changes = await mapLimited([...firsts.values()], { limit: CONCURRENCY }, (finding) =>
-    hasChanged(lookup, finding).catch(() => true),
-  );
-  return changes.includes(true);
+  return (await findChanged(context, firstFindingsIn(written, states)).catch(() => undefined))?.length !== 0;
+}
+
+/** Beyond this many holds, the rest wait for a sweep. */
+const MAX_POLLED = 20;
+
+/** The ids of the holds' first dependents that have changed since their review. */
+export function findMendedHolds(context: ReconcileContext, { rollouts, pause }: AcceptedPolicy): Promise<string[]> {
+  const firsts = rollouts && !pause ? firstFindingsIn(rollouts.written, rollouts.states) : [];
+  return findChanged(context, firsts.filter(({ version, goneSince }) => version && !goneSince).slice(0, MAX_POLLED));
+}
+
+const idOf = (finding: Finding): string => describeWorkload(finding) + finding.version;
+
+function firstFindingsIn(written: AcceptedPolicy, states: RolloutStates): Finding[] {
+  const firsts = holdsIn(written, states).flatMap(({ hold }) => hold.stranded.slice(0, 1));
+  return [...new Map(firsts.map((one) => [idOf(one), one])).values()];
+}
+
+async function findChanged({ lookup }: ReconcileContext, findings: readonly Finding[]): Promise<string[]> {
+  const changes = await mapLimited(findings, { limit: CONCURRENCY }, (finding) => hasChanged(lookup, finding));
+  return findings.filter((_, at) => changes[at]).map(idOf);
 }
 
 async function hasChanged(sources: FactSources, finding: Finding): Promise<boolean> {

@@ -160,6 +160,7 @@ export async function noteWrite(
   node: Node,
   plan: NodePlan,
 ): Promise<NodeResult> {
+  context.onWrite?.(node);
   context.measure("drover_patches_total", 1);
   for (const warning of plan.warnings) context.log("warn", warning, { node: nameOf(node) });
   await announce(context, node, plan.changes);

@@ -9,6 +9,7 @@ const ADMISSION_OUTCOMES = ["patched", "unchanged", "error"];
 export interface Registry {
   measure: Measure;
   render(): Promise<string>;
+  forgetGauges(): void;
 }
 
 type Recorder = (value: number, labels?: Labels) => void;
@@ -24,7 +25,13 @@ export function createRegistry(): Registry {
   };
   // A counter that first appears at 1 hides that step from rate().
   for (const outcome of ADMISSION_OUTCOMES) measure("drover_admissions_total", 0, { outcome });
-  return { measure, render: () => registry.metrics() };
+  function forgetGauges(): void {
+    for (const name of names) {
+      const metric = registry.getSingleMetric(name);
+      if (metric instanceof Gauge) metric[labelsOf(name).length > 0 ? "reset" : "remove"]();
+    }
+  }
+  return { measure, render: () => registry.metrics(), forgetGauges };
 }
 
 function register(name: MetricName, registry: PrometheusRegistry): Recorder {

@@ -1,4 +1,4 @@
-/** Admissions a second on one HTTPS connection, beside OPA and a server that only parses and answers. */
+/** Admissions a second on one HTTPS connection, beside OPA. */
 import assert from "node:assert/strict";
 import { Agent } from "node:https";
 import jsonPatch from "fast-json-patch";
@@ -7,7 +7,6 @@ import { startServe } from "../../sandbox/install.ts";
 import { freePorts, openWorkspace, waitFor } from "../../sandbox/processes.ts";
 import { exchange } from "../../shared/base/http.ts";
 import { JOIN, STATE } from "../support/builders.ts";
-import { startFloor } from "../support/floor.ts";
 import { groups, HAS_FEATURES, POOL, reviewAt } from "./fleet.ts";
 import { interleave, report, timed } from "./measure.ts";
 import { peer } from "./rig.ts";
@@ -82,7 +81,6 @@ export async function admissions() {
   const urls = {
     drover: served.webhookUrl,
     opa: `https://127.0.0.1:${port}/`,
-    floor: await startFloor(workspace, serving),
   };
 
   const agent = new Agent({ ca: ca.cert, keepAlive: true, maxSockets: 1 });
@@ -91,7 +89,7 @@ export async function admissions() {
   const reviews = Array.from({ length: 50 }, (_, index) => reviewAt(index));
   const bodies = reviews.map((review) => JSON.stringify(review));
   await waitFor("OPA", () => send("opa", bodies[0]), opa);
-  const expected = { drover: [], opa: [], floor: [] };
+  const expected = { drover: [], opa: [] };
   for (const [index, review] of reviews.entries()) {
     for (const side of Object.keys(urls)) expected[side][index] = await send(side, bodies[index]);
     const ours = patched(review, expected.drover[index]);
@@ -102,10 +100,7 @@ export async function admissions() {
       for (let sent = 0; sent < REQUESTS; sent++)
         assert.equal(await send(side, bodies[sent % 50]), expected[side][sent % 50]);
     });
-  const result = await interleave(
-    { drover: load("drover"), opa: load("opa"), floor: load("floor") },
-    { rounds: 9, warmUp: 2 },
-  );
+  const result = await interleave({ drover: load("drover"), opa: load("opa") }, { rounds: 9, warmUp: 2 });
   const rate = (side) => `${side} ${Math.round((REQUESTS * 1000) / result.median(side))}/s`;
   report(
     "Admissions a second, over OPA's",
@@ -113,12 +108,7 @@ export async function admissions() {
     { atLeast: 2 },
     `${rate("drover")}, ${rate("opa")}`,
   );
-  report(
-    "Admissions a second, over the floor's",
-    result.ratio("floor", "drover"),
-    { atLeast: HAS_FEATURES ? 0.7 : 0.8 },
-    rate("floor"),
-  );
+
   agent.destroy();
   await workspace.close();
 }

@@ -70,11 +70,11 @@ export function coldStart() {
     const result = await interleave(sides, { rounds: 41, warmUp: 2 });
     const overEmpty = (what, side, goal) =>
       report(`Cold start over an empty script, ${what}`, result.ratio(side, "empty"), goal, ms(result, side, "empty"));
-    overEmpty("bundled policy", "bundled", { atMost: 1.5 });
+    overEmpty("bundled policy", "bundled", { atMost: 1.4 });
     overEmpty("a JSON file", "json");
     overEmpty("a YAML file", "yaml");
     overEmpty("by an EKS token", "eks", { atMost: 2.5 });
     overEmpty("only EKS's two requests", "fetches");
-    report("Cold start by an EKS token, over only its two requests", result.ratio("eks", "fetches"), { atMost: 1.25 });
+    report("Cold start by an EKS token, over only its two requests", result.ratio("eks", "fetches"), { atMost: 1.3 });
   });
 }

@@ -9,9 +9,11 @@ import { interruptions } from "./interruptions.ts";
 import { creates, joins } from "./joins.ts";
 import { plan, policyTests, scale } from "./offline.ts";
 import { parsers } from "./parsers.ts";
+import { questions } from "./questions.ts";
 import { largeRollout, review, warmJoin } from "./review.ts";
 import { stalls } from "./stalls.ts";
 import { sweeps } from "./sweeps.ts";
+import { idle, waking } from "./waking.ts";
 
 const BENCHMARKS = {
   admissions,
@@ -29,6 +31,9 @@ const BENCHMARKS = {
   scale,
   "policy-tests": policyTests,
   parsers,
+  questions,
+  waking,
+  idle,
   churn,
   harm,
 };

@@ -1,6 +1,6 @@
 /** Those who write to the cluster during a storm. Each returns one step, which the storm repeats. */
 
-import { CLI, isolated } from "../../sandbox/install.ts";
+import { CLI, isolated, startServe } from "../../sandbox/install.ts";
 import { must } from "../../sandbox/processes.ts";
 import { sleep } from "../../shared/base/async.ts";
 import { ignoreStatus } from "../../shared/kube/api-error.ts";
@@ -149,5 +149,21 @@ export function scaler({ cluster, counts, random }) {
     async leave() {
       for (const { node } of run.launches()) await cluster.remove(`${PATHS.nodes}/${node}`);
     },
+  };
+}
+
+/** A replica of `serve` that sweeps and watches until it is killed, with its watches cut in mid-life. */
+export function replicas({ plane, proxy, random, counts }) {
+  const env = { KUBECONFIG: plane.kubeconfig("reconcile", proxy.url) };
+  return async () => {
+    const served = await startServe(plane, { flags: ["--sweep-interval", "20s"], env });
+    const lifeMs = 4000 + random() * 20_000;
+    await sleep(lifeMs / 2);
+    proxy.endWatches();
+    await sleep(lifeMs / 2);
+    served.child.kill(random() < 0.5 ? "SIGKILL" : "SIGTERM");
+    await sleep(1000);
+    await served.stop();
+    if (served.output().includes("this replica sweeps")) counts.terms++;
   };
 }

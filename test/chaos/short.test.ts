@@ -2,7 +2,7 @@ import { expect, inject, it } from "vitest";
 import { storm } from "./storm.ts";
 
 it.skipIf(!inject("programs"))("keeps its promises through a short storm", { timeout: 1_500_000 }, async () => {
-  const { breaches, faults, edits, pauses, turns, holds, stalls, undos, requested, launches } = await storm(
+  const { breaches, faults, edits, pauses, turns, holds, stalls, undos, requested, launches, terms } = await storm(
     inject("programs"),
     {
       seed: 1,
@@ -12,5 +12,5 @@ it.skipIf(!inject("programs"))("keeps its promises through a short storm", { tim
     },
   );
   expect(breaches).toEqual([]);
-  expect(Math.min(faults, edits, pauses, turns, holds, stalls, undos, requested, launches)).toBeGreaterThan(0);
+  expect(Math.min(faults, edits, pauses, turns, holds, stalls, undos, requested, launches, terms)).toBeGreaterThan(0);
 });

@@ -8,7 +8,7 @@ import { PATHS } from "../../shared/kube/paths.ts";
 import { actOn } from "../support/actions.ts";
 import { JOIN, recordOf, taintsOf } from "../support/builders.ts";
 import { startProxy } from "../support/proxy.ts";
-import { drovers, editor, faults, others, pacedAt, pauser, policyAt, requester, scaler } from "./actors.ts";
+import { drovers, editor, faults, others, pacedAt, pauser, policyAt, replicas, requester, scaler } from "./actors.ts";
 import { BY_PERSON, startAudit } from "./audit.ts";
 import { blunderer, GUARDED, preparePool } from "./mistakes.ts";
 
@@ -56,6 +56,7 @@ export async function storm(programs, { seed, nodes, seconds, cordons }) {
       undos: 0,
       requests: 0,
       launches: 0,
+      terms: 0,
     };
     const world = (stream) => ({
       plane,
@@ -97,6 +98,8 @@ export async function storm(programs, { seed, nodes, seconds, cordons }) {
         pauser(world(6)),
         requester(world(8)),
         scaling.step,
+        replicas(world(10)),
+        replicas(world(11)),
       ].map(repeat),
     ]);
 

@@ -184,6 +184,7 @@ export function actOn(plane) {
         `${CONFIG_MAPS}/drover-accepted`,
         `${CONFIG_MAPS}/drover-pools`,
         REVISIONS,
+        "/apis/coordination.k8s.io/v1/namespaces/drover-system/leases",
       ])
         await remove(path);
       await patch(LEDGER, { data: null });

@@ -12,7 +12,7 @@ import { buffer } from "node:stream/consumers";
 export async function startProxy(plane) {
   const agent = new Agent({ ca: plane.ca.cert, keepAlive: true });
   const proxy = { requests: [], intercept: () => undefined };
-  const hung = [];
+  const [hung, watches] = [[], new Set()];
   const server = createServer(async (request, response) => {
     const body = await buffer(request).catch(() => undefined);
     if (!body) return;
@@ -35,6 +35,15 @@ export async function startProxy(plane) {
       return response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(fault.json));
     const { host: _, ...headers } = request.headers;
     forward(new URL(request.url, plane.url), { method: request.method, headers, agent }, (reply) => {
+      if (seen.query.watch) {
+        response.writeHead(reply.statusCode, reply.headers).flushHeaders();
+        response.on("close", () => reply.destroy());
+        watches.add(response);
+        return reply
+          .on("data", ({ length }) => Object.assign(seen, { bytes: seen.bytes + length }))
+          .on("error", () => response.destroy())
+          .pipe(response);
+      }
       if (fault === "lose") reply.resume().on("end", () => request.socket.destroy());
       else
         reply
@@ -57,6 +66,14 @@ export async function startProxy(plane) {
         .slice(from)
         .filter(({ method, path }) => method === "GET" && path.startsWith("/api/v1/nodes"));
       return reads.reduce((sum, { bytes }) => sum + bytes, 0);
+    },
+    /** With `event`, each watch that is open ends with that. Without, its connection is cut. */
+    endWatches(event) {
+      for (const response of watches) {
+        if (event && !response.writableEnded) response.write(`${JSON.stringify(event)}\n`);
+        else response.destroy();
+      }
+      watches.clear();
     },
     hangUp() {
       for (const socket of hung.splice(0)) socket.destroy();

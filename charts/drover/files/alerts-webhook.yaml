@@ -1,4 +1,4 @@
-# Every replica sweeps and reports the same gauges, hence the max().
+# Only the replica that sweeps reports the gauges, and two may do so around a take-over, hence the max().
 groups:
   - name: drover
     rules:

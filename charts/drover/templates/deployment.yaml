@@ -11,7 +11,7 @@ metadata:
   labels:
     {{- include "drover.labels" . | nindent 4 }}
 spec:
-  # Replicas need no leader: every write has a precondition. All read their policy from the cluster, so none can differ.
+  # Every replica answers admissions. A Lease picks the one that sweeps and watches, only to save work.
   replicas: {{ .Values.webhook.replicas }}
   strategy:
     {{- if .Values.webhook.hostNetwork }}

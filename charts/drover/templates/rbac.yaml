@@ -488,6 +488,98 @@ subjects:
     namespace: {{ .Release.Namespace | quote }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: drover-watch
+  labels:
+    app.kubernetes.io/name: drover
+rules:
+  - apiGroups:
+      - ''
+    resources:
+      - nodes
+    verbs:
+      - watch
+  - apiGroups:
+      - drover.dev
+    resources:
+      - nodegroups
+      - nodemaintenances
+    verbs:
+      - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: drover-watch
+  labels:
+    app.kubernetes.io/name: drover
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: drover-watch
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: drover:reconcile
+  - kind: ServiceAccount
+    name: drover
+    namespace: {{ .Release.Namespace | quote }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: drover-watch
+  namespace: {{ .Release.Namespace | quote }}
+  labels:
+    app.kubernetes.io/name: drover
+rules:
+  - apiGroups:
+      - ''
+    resources:
+      - configmaps
+    verbs:
+      - list
+      - watch
+    resourceNames:
+      - drover-accepted
+      - drover-pause
+  - apiGroups:
+      - coordination.k8s.io
+    resources:
+      - leases
+    verbs:
+      - get
+      - update
+    resourceNames:
+      - drover
+  - apiGroups:
+      - coordination.k8s.io
+    resources:
+      - leases
+    verbs:
+      - create
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: drover-watch
+  namespace: {{ .Release.Namespace | quote }}
+  labels:
+    app.kubernetes.io/name: drover
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: drover-watch
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: drover:reconcile
+  - kind: ServiceAccount
+    name: drover
+    namespace: {{ .Release.Namespace | quote }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: drover-events

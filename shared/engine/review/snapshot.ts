@@ -87,6 +87,7 @@ export function factsFrom(
       findObject(objects, { apiVersion: "v1", kind: "ConfigMap", ...AUTOSCALER_STATUS }),
     ),
   );
+  const tolerations = once(() => new Map([...podsOn].map(([name, own]) => [name, tolerationsAmong(own)])));
   const homes = oncePer((under: AcceptedPolicy) =>
     finishSteps(surveyHomes({ policy: under, now, facts: { ...facts, pods: known } })),
   );
@@ -105,7 +106,9 @@ export function factsFrom(
     pools,
     homesUnder: homes,
     pending,
-    tolerations: new Map([...podsOn].map(([name, own]) => [name, tolerationsAmong(own)])),
+    get tolerations() {
+      return tolerations();
+    },
   };
   return { pods: known, ...facts };
 }

@@ -10,11 +10,11 @@ import { describeWorkload } from "../fit/pods.ts";
 import { targetsFinishedRevision, WITHDRAWN } from "../inspect/owners.ts";
 import type {
   AcceptedPolicy,
-  Dependents,
   EditHold,
   Finding,
   GroupEdit,
   Move,
+  PodFacts,
   RolloutState,
   Steps,
   StoredRollouts,
@@ -66,7 +66,7 @@ export function* reviewEdits(input: ReviewInput): Steps<Reviewed> {
   const [found, warnings]: [Finding[], string[]] = [[], []];
 
   function accept(set: EditSet, trial: Trial, waived: readonly Finding[] = []): void {
-    const needsTurn = needsTurns(set, trial, facts.pods.dependents);
+    const needsTurn = needsTurns(set, trial, facts.pods);
     const edited = set.edits.map(({ name }) => [name, pending.get(name) as string] as const);
 
     acceptSet(states, new Map(edited), {
@@ -142,12 +142,12 @@ export function* reviewEdits(input: ReviewInput): Steps<Reviewed> {
 }
 
 /** A paced group gives a turn for every change, and any other only for one that displaces a pod. */
-function needsTurns({ edits, members }: EditSet, { written, changed }: Trial, dependents: Dependents): boolean {
+function needsTurns({ edits, members }: EditSet, { written, changed }: Trial, pods: PodFacts): boolean {
   if (edits.some(({ before, after }) => (after ?? before)?.spec.rollout))
     return members.some((index) => written.has(index));
   const own = new Set(members);
   const displaces = (move: Move): boolean =>
-    !!dependents.on(move.before.name)?.some((demand) => whyDisplaced(demand, move, dependents));
+    !!pods.dependents.on(move.before.name)?.some((demand) => whyDisplaced(demand, move, pods.dependents));
   return changed.today.some((move) => own.has(move.index) && displaces(move));
 }
 

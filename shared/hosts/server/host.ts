@@ -63,7 +63,8 @@ export async function serve(settings: Settings, options: ServeOptions): Promise<
   const stop = new AbortController();
   const stopped = new Promise((resolve) => process.once("SIGTERM", resolve).once("SIGINT", resolve));
   log("info", "listening", { url: server.url });
-  const timers = options.sweepIntervalMs ? runTimers(runtime, options.sweepIntervalMs, stop.signal) : undefined;
+  const { sweepIntervalMs: intervalMs } = options;
+  const timers = intervalMs && runTimers(runtime, { intervalMs, onHandOver: registry.forgetGauges }, stop.signal);
 
   const renewals = own?.keep((pair) => secure?.setSecureContext(pair), stop.signal);
   await stopped;

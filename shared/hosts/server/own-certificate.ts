@@ -13,7 +13,7 @@ import { hasStatus } from "../../kube/api-error.ts";
 import { guarded } from "../../kube/nodes.ts";
 import { PATHS, pathOf, WEBHOOK_NAME } from "../../kube/paths.ts";
 import type { Runtime } from "../../reconcile/context.ts";
-import { repeat } from "./timers.ts";
+import { repeat } from "./repeat.ts";
 import type { KeyPair } from "./tls.ts";
 
 /** For the API servers to hear of a new bundle, before they meet its certificate. */

@@ -1,35 +1,32 @@
-/** What a scheduler does for the functions on Lambda: sweeps and heartbeats, again and again. */
+/** What a scheduler and a source of events do for the functions on Lambda. */
 
-import { setTimeout as pause } from "node:timers/promises";
 import { messageOf } from "../../base/errors.ts";
 import { heartbeat, RENEW_INTERVAL_MS } from "../../handlers/heartbeat.ts";
-import { sweep } from "../../handlers/sweep.ts";
-import type { Runtime } from "../../reconcile/context.ts";
+import type { HostRuntime } from "../runtime.ts";
+import { repeat } from "./repeat.ts";
+import { type Work, workInTurn } from "./waking/lead.ts";
+import { createWaker } from "./waking/waker.ts";
 
-const LEAST_SWEEP_TIME_MS = 60_000;
-/** A timer holds at most 24 days, and fires at once if given more. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
-/** Resolves after `signal`, once the work under way has ended. */
-export async function repeat(ms: number, signal: AbortSignal, work: () => Promise<unknown>): Promise<void> {
-  while (!signal.aborted) {
-    const next = Date.now() + ms;
-    await work();
-    await pause(Math.min(LONGEST_TIMER_MS, Math.max(0, next - Date.now())), undefined, { signal }).catch(() => {});
-  }
+export interface TimerOptions {
+  intervalMs: number;
+  /** Another replica has taken over, so what this one has counted of the fleet is out of date. */
+  onHandOver(): void;
 }
 
-export async function runTimers(runtime: Runtime, intervalMs: number, signal: AbortSignal): Promise<void> {
-  const every = (ms: number, what: string, work: () => Promise<unknown>): Promise<void> =>
-    repeat(ms, signal, () =>
-      work().catch((error) => runtime.log("error", `the ${what} failed`, { error: messageOf(error) })),
-    );
+export async function runTimers(
+  runtime: HostRuntime,
+  { intervalMs, onHandOver }: TimerOptions,
+  signal: AbortSignal,
+): Promise<void> {
+  const waker = createWaker(runtime, intervalMs);
+  const work: Work = { ...waker, run: (term) => waker.run(term).finally(onHandOver) };
   await Promise.all([
-    every(intervalMs, "sweep", () =>
-      sweep({ ...runtime, stop: signal }, { deadline: Date.now() + Math.max(intervalMs, LEAST_SWEEP_TIME_MS) }),
-    ),
-    every(Math.min(intervalMs, RENEW_INTERVAL_MS), "heartbeat", () =>
-      heartbeat(runtime, { deadline: Infinity, spanMs: 0 }),
+    // Another process may have other files, and so cannot sweep for this one.
+    runtime.settings.policyFiles.length > 0 ? work.run(signal) : workInTurn(runtime, work, signal),
+    repeat(Math.min(intervalMs, RENEW_INTERVAL_MS), signal, () =>
+      heartbeat(runtime, { deadline: Infinity, spanMs: 0 }).catch((error) =>
+        runtime.log("error", "the heartbeat failed", { error: messageOf(error) }),
+      ),
     ),
   ]);
 }

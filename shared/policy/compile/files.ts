@@ -3,9 +3,9 @@
 import { API_GROUP } from "../../api/keys.ts";
 import { digText } from "../../base/json.ts";
 import type { InputFile } from "../../files/files.ts";
-import { findFiles, readResources, readTextFile } from "../../files/files.ts";
+import { findFiles, readInput, readTextFile } from "../../files/files.ts";
 import { LIMITS } from "../../files/limits.ts";
-import type { Resource } from "../../files/resources.ts";
+import { parseResources, type Resource } from "../../files/resources.ts";
 import type { Policy } from "../policy.ts";
 import type { CompiledGroup } from "./groups.ts";
 import { assemblePolicy, compileGroups } from "./groups.ts";
@@ -28,7 +28,9 @@ export function compileFile(file: InputFile): CompiledGroup[] {
 /** What may be one of Drover's resources is never skipped, since a group that is not read counts as deleted. */
 export function readPolicyFile({ path, isPipe }: InputFile): Resource[] {
   if (!isPipe && isChartTemplate(path) && !readTextFile(path).includes(`${API_GROUP}/`)) return [];
-  const resources = readResources(path, LIMITS.policyBytes, checkTextSize);
+  const { text, source } = readInput(path, LIMITS.policyBytes);
+  checkTextSize(text, source);
+  const resources = parseResources(text, source);
   const mayBeOurs = ({ value }: Resource): boolean =>
     value.kind !== undefined || !!digText(value, "apiVersion")?.includes(API_GROUP);
   return TOOL_FILE.test(basename(path)) ? resources.filter(mayBeOurs) : resources;

@@ -3,7 +3,7 @@ import { mkdirSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { messageOf } from "../../../shared/base/errors.ts";
-import { readResources } from "../../../shared/files/files.ts";
+import { readInput } from "../../../shared/files/files.ts";
 import { nodesAmong } from "../../../shared/files/nodes.ts";
 import { parseResources } from "../../../shared/files/resources.ts";
 import { loadPolicy } from "../../../shared/policy/compile/files.ts";
@@ -144,7 +144,7 @@ describe("a byte that is not UTF-8", () => {
     const read = (more) => {
       const path = write("nodes", Buffer.from(`kind: Node\nmetadata:\n  name: a\n${more}\n`, "latin1"));
       try {
-        return nodesAmong(readResources(path, 1024)).length;
+        return nodesAmong(parseResources(readInput(path, 1024).text, path)).length;
       } catch (error) {
         return messageOf(error);
       }
