@@ -2,5 +2,6 @@
 import { admitFunction } from "../shared/hosts/lambda/admit.ts";
 import { lambda } from "../shared/hosts/lambda/host.ts";
 import { createRuntime, policyReader } from "../shared/hosts/runtime.ts";
+import { compileUnlessSwept } from "../shared/policy/compile/groups.ts";
 
-export const handler = lambda((host) => admitFunction(host, policyReader(createRuntime(host))));
+export const handler = lambda((host) => admitFunction(host, policyReader(createRuntime(host, compileUnlessSwept))));

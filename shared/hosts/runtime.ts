@@ -4,6 +4,7 @@ import { SYSTEM_CLOCK } from "../base/clock.ts";
 import type { PolicyReader } from "../handlers/admission.ts";
 import { createClient } from "../kube/client.ts";
 import { findHome } from "../kube/home.ts";
+import type { compileGroup } from "../policy/compile/groups.ts";
 import { ADMISSION_PATIENCE_MS, createJoinReader } from "../reconcile/accepted.ts";
 import type { HostServices, Runtime } from "../reconcile/context.ts";
 import { clusterPolicy, filePolicy } from "../reconcile/policy-source.ts";
@@ -17,7 +18,8 @@ export interface Host extends HostServices {
 
 export type HostRuntime = Runtime & Host;
 
-export function createRuntime({ settings, log, measure }: Host): HostRuntime {
+/** `compile` is for the cluster's groups. */
+export function createRuntime({ settings, log, measure }: Host, compile?: typeof compileGroup): HostRuntime {
   const { policyFiles, deckhouse } = settings;
   return {
     settings,
@@ -30,7 +32,7 @@ export function createRuntime({ settings, log, measure }: Host): HostRuntime {
       proxies: settings.proxies,
       findHome: async (kube) => settings.cluster.namespace ?? findHome(kube),
     }),
-    policySource: policyFiles.length > 0 ? filePolicy(policyFiles) : clusterPolicy({ deckhouse }),
+    policySource: policyFiles.length > 0 ? filePolicy(policyFiles) : clusterPolicy({ deckhouse }, compile),
   };
 }
 

@@ -52,8 +52,8 @@ export function filePolicy(paths: readonly string[]): PolicySource {
   };
 }
 
-export function clusterPolicy({ deckhouse }: { deckhouse: boolean }): PolicySource {
-  const assemble = reusingAssembly((resource: Resource) => [compileGroup(resource)]);
+export function clusterPolicy({ deckhouse }: { deckhouse: boolean }, compile = compileGroup): PolicySource {
+  const assemble = reusingAssembly((resource: Resource) => [compile(resource)]);
   const stamped = (value: StoredGroup, apiGroup: string): Resource & Stamped => {
     const { name, uid, generation } = value.metadata;
     return { value, source: `nodegroups.${apiGroup}/${name}`, stamp: `${uid}/${generation}` };

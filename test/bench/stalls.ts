@@ -1,5 +1,6 @@
 /** The longest that an admission waits under `serve`, while the same process does the heaviest work within the limits. */
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { installDrover, startServe } from "../../sandbox/install.ts";
 import { mapLimited, sleep } from "../../shared/base/async.ts";
@@ -10,15 +11,17 @@ import { group } from "../support/builders.ts";
 import { CREATE, groups, nodeAt, reviewAt } from "./fleet.ts";
 import { report, timed } from "./measure.ts";
 import { withPlane } from "./rig.ts";
+import { CHART_HEAP } from "./sweeps.ts";
 
 const SIZE = 5000;
 const times = (length, item) => Array.from({ length }, (_, index) => item(index));
+const sweepsIn = (log) => log.split("sweep finished").length - 1;
 
 export function stalls() {
   return withPlane({}, async (plane) => {
     const cluster = actOn(plane);
     await installDrover(plane);
-    await mapLimited(times(SIZE, nodeAt), { limit: 8 }, (node) => cluster.post("/api/v1/nodes", node));
+
     const named = groups().map(({ metadata, spec }, pool) =>
       group(metadata.name, {
         ...spec,
@@ -32,7 +35,11 @@ export function stalls() {
     const policy = plane.write("policy.json", JSON.stringify([...named, paced]));
 
     async function longestWait(what, flags, work) {
-      const served = await startServe(plane, { identity: "reconcile", flags: ["-f", policy, ...flags] });
+      const served = await startServe(plane, {
+        identity: "reconcile",
+        flags: ["-f", policy, ...flags],
+        env: { NODE_OPTIONS: CHART_HEAP },
+      });
       const agentOptions = await createAgentOptions(new URL(served.url), { ca: plane.ca.cert });
       const post = (url, body) => exchange(new URL(url), { method: "POST", ...agentOptions, body, timeoutMs: 60_000 });
       const review = JSON.stringify(reviewAt(7));
@@ -44,12 +51,23 @@ export function stalls() {
       for (const ends = Date.now() + 240_000; !isOver && Date.now() < ends; await sleep(10))
         longest = Math.max(longest, await timed(() => post(served.webhookUrl, review)));
       await working;
+      const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${served.child.pid}/status`, "utf8"))[1];
       await served.stop();
-      report(`Longest admission in ms, during ${what}`, longest, { atMost: 250 });
+      const detail = `${sweepsIn(served.output())} sweeps, ${Math.round(peak / 1024)} MB`;
+      report(`Longest admission in ms, during ${what}`, longest, { atMost: 250 }, detail);
     }
 
+    const storm = (what, write) =>
+      longestWait(`a storm of ${what}`, ["--sweep-interval", "1m"], () =>
+        mapLimited(times(SIZE, nodeAt), { limit: 8 }, write),
+      );
+    await storm("joins", (node) => cluster.post("/api/v1/nodes", node));
+    await storm("status updates", ({ metadata }) =>
+      cluster.condition(metadata.name, { type: "Ready", status: "True" }),
+    );
+
     await longestWait("three sweeps", ["--sweep-interval", "1s"], async ({ output }) => {
-      for (let waited = 0; output().split("sweep finished").length <= 3 && waited < 240; waited++) await sleep(1000);
+      for (let waited = 0; sweepsIn(output()) < 3 && waited < 240; waited++) await sleep(1000);
     });
     await longestWait("an edit of the policy file", [], async () => {
       plane.write("policy.json", JSON.stringify([paced, ...named]));

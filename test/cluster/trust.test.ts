@@ -2,6 +2,8 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { planNode } from "../../shared/engine/plan.ts";
+import { PATHS } from "../../shared/kube/paths.ts";
+import { compileGroup, compileUnlessSwept } from "../../shared/policy/compile/groups.ts";
 import { actorAndNode, anyGroups, seeded } from "../support/arbitraries.ts";
 import { cordonWhenBad, group, LAST_APPLIED, recordOf, STATE, taint, taintsOf } from "../support/builders.ts";
 import { describeCluster } from "../support/cluster.ts";
@@ -139,6 +141,29 @@ describeCluster("what the API server enforces", {}, (cluster) => {
     await expect
       .poll(() => cluster.kubectl("explain", "nodegroups.spec.cordon.maxUnavailable"))
       .toContain("percentage");
+  });
+
+  it("stores a group so that, once a sweep has found it valid, it compiles to the same unchecked", async () => {
+    const unsafe = {
+      nodes: { matchLabels: { a: "b" } },
+      template: { labels: { "node-restriction.kubernetes.io/a": "b" } },
+    };
+    await cluster.kubectl("apply", "-f", "examples/policy");
+    await cluster.apply(
+      group("empty", { role: null, template: { labels: null } }),
+      group("unsafe", unsafe),
+      group("later", {}),
+    );
+    await cluster.drover(["reconcile"]);
+    await cluster.apply(group("later", { role: "master" }));
+    const { items } = await cluster.get(PATHS.nodeGroups);
+    const [checked, unchecked] = [compileGroup, compileUnlessSwept].map((compile) =>
+      items.map((value) => compile({ value, source: "cluster" })),
+    );
+    expect(unchecked).toEqual(checked);
+    expect(checked.filter(({ group }) => !group).map(({ name }) => name)).toEqual(["later", "unsafe"]);
+    const skipped = unchecked.filter(({ group, resource }) => group?.spec === resource.value.spec);
+    expect(skipped.map(({ name }) => name)).toEqual(["empty", "gpu", "workers"]);
   });
 
   it.each([

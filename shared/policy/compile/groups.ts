@@ -2,11 +2,11 @@
 
 import { DroverError } from "../../base/errors.ts";
 import type { Fault } from "../../base/fault.ts";
-import { digText } from "../../base/json.ts";
+import { dig, digList, digText } from "../../base/json.ts";
 import { LIMITS } from "../../files/limits.ts";
 import { parseResources, type Resource } from "../../files/resources.ts";
 import { createGroup, createPolicy, type Group, type InvalidGroup, type Policy } from "../policy.ts";
-import { nodeGroupSpec } from "../schema/node-group.ts";
+import { type NodeGroupSpec, nodeGroupSpec } from "../schema/node-group.ts";
 import { rule } from "../schema/parts.ts";
 import { findUntrustedGrant } from "../trust.ts";
 import { checkResource, faultAt } from "./check.ts";
@@ -66,6 +66,23 @@ export function compileGroup(original: Resource): CompiledGroup {
   const name = nameOf(resource);
   const group = checked.spec && faults.length === 0 ? createGroup(name, checked.spec) : undefined;
   return { name, resource, deckhouse, group, faults };
+}
+
+/**
+ * For a group of the cluster. One that a sweep has found valid, as it is now, need not be checked again. The API server has
+ * filled in its defaults and dropped its empty fields.
+ */
+export function compileUnlessSwept(resource: Resource): CompiledGroup {
+  const { value } = resource;
+  const isValid = (condition: unknown): boolean =>
+    dig(condition, "type") === "Valid" && dig(condition, "status") === "True";
+  const isSwept =
+    dig(value, "status", "observedGeneration") === dig(value, "metadata", "generation") &&
+    digList(value, "status", "conditions").some(isValid) &&
+    !isDeckhouseGroup(value);
+  const spec = value.spec as NodeGroupSpec;
+  if (!isSwept || findUntrustedGrant(spec)) return compileGroup(resource);
+  return { name: nameOf(resource), resource, deckhouse: false, group: createGroup(nameOf(resource), spec), faults: [] };
 }
 
 function nameOf({ value, source }: Resource): string {
