@@ -19,8 +19,8 @@ export interface Notes {
   planned(plan: NodePlan, policy: AcceptedPolicy): void;
   saw(node: Node): void;
   gone(name: string): void;
-  /** The Nodes that have news, or whose time has come. Each is given once. */
-  takeDue(): string[];
+  /** The Nodes whose time has come, and the others that have news. Each is given once. */
+  takeDue(): Record<"timed" | "changed", string[]>;
   /** A sweep has finished. Any Node that it has not met is forgotten, unless it is new. */
   swept(met: ReadonlySet<string>, policy: AcceptedPolicy): void;
 }
@@ -90,11 +90,11 @@ export function createNotes(wake: Wakes): Notes {
       notes.delete(name);
     },
     takeDue() {
-      const due: string[] = [];
+      const due: Record<"timed" | "changed", string[]> = { timed: [], changed: [] };
       for (const [name, note] of notes) {
         const { seen, handled, dueAt = Infinity } = note;
         const isDue = dueAt <= Date.now();
-        if (isDue || (seen && seen !== handled)) due.push(name);
+        if (isDue || (seen && seen !== handled)) due[isDue ? "timed" : "changed"].push(name);
         if (!isDue) wake.look(dueAt);
         Object.assign(note, { seen: undefined, dueAt: isDue ? undefined : dueAt });
       }

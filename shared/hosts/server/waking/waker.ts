@@ -85,11 +85,20 @@ async function run(
   }
 
   async function lookOnce(): Promise<void> {
-    const names = notes.takeDue();
-    if (names.length > MAX_NAMED || !policy) return names.length > 0 ? sweepSoon() : undefined;
-    if (names.length === 0) return;
-    const context = reviewing(createContext(runtime, Date.now() + LEAST_CALL_TIME_MS));
-    for (const result of await reconcileNamed(context, names, { evict: "once" })) note(result, policy);
+    const { timed, changed } = notes.takeDue();
+    const count = timed.length + changed.length;
+    if (count === 0) return;
+    if (count > MAX_NAMED || !policy) return sweepSoon();
+    // The news may be a drain that its starter is stepping through right now. A second step beside the first could evict a pod
+    // that has just come back, so evictions wait for the drain's own time.
+    for (const [names, evict] of [
+      [changed, false],
+      [timed, "once"],
+    ] as const) {
+      if (names.length === 0) continue;
+      const context = reviewing(createContext(runtime, Date.now() + LEAST_CALL_TIME_MS));
+      for (const result of await reconcileNamed(context, names, { evict })) note(result, policy);
+    }
   }
 
   /** No watch follows the workloads, so the one that holds each edit is polled. Each change of one is worth one sweep. */
