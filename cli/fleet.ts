@@ -26,7 +26,7 @@ import {
 } from "../shared/engine/index.ts";
 import { STDIN } from "../shared/files/files.ts";
 import type { Resource } from "../shared/files/resources.ts";
-import { getNode, listNodes } from "../shared/kube/nodes.ts";
+import { getNode, listNodes, MAX_NAMED } from "../shared/kube/nodes.ts";
 import { compileRequests } from "../shared/policy/compile/requests.ts";
 import type { Requests } from "../shared/policy/requests.ts";
 import {
@@ -40,7 +40,7 @@ import { runSteps } from "../shared/reconcile/facts/fleet.ts";
 import { fixedPolicy, type PolicySnapshot } from "../shared/reconcile/policy-source.ts";
 import type { Preview } from "../shared/reconcile/result.ts";
 import { previewReview } from "../shared/reconcile/review.ts";
-import { previewApart, previewFleet } from "../shared/report/preview.ts";
+import { previewApart, previewFleet, previewIfSettled } from "../shared/report/preview.ts";
 import {
   type ClusterFlags,
   dependentsOption,
@@ -138,14 +138,11 @@ export async function fleetIn(
     offline ? factsOfFile({ policy: { ...written, requests }, now, nodes, workloads }) : context.lookup.facts,
   );
   if (!offline && isWhole) context.lookup.facts.pods.fleet = nodes.map(keep);
-  const unreviewed =
-    offline && review === "unseen"
-      ? await previewFleet({ policy: { ...written, requests }, now, nodes, facts: facts() })
-      : undefined;
   // A snapshot does not say which edits a sweep has seen. If no Node would change, there is none to ask about.
-  const settled = unreviewed?.every(({ patch, plan }) => patch.length + plan.waiting.length === 0)
-    ? unreviewed
-    : undefined;
+  const settled =
+    offline && review === "unseen"
+      ? await previewIfSettled({ policy: { ...written, requests }, now, nodes, facts: facts() })
+      : undefined;
   const { policy, ...reviewed }: Previewed =
     review === "none" || settled || (stored && !review)
       ? { policy: read.policy, found: [] }
@@ -200,9 +197,6 @@ function factsOfFile(input: FleetInput): Facts | undefined {
 export function withoutKind(typed: string): string {
   return typed.replace(/^nodes?\//, "");
 }
-
-/** Beyond this many names, one list is quicker. */
-const MAX_NAMED = 100;
 
 /** Reads only the named Nodes, where that will do. A glob, or a name that may be a slip, needs them all. */
 export async function readNamed(command: Command, typed: readonly string[], review?: Review): Promise<Fleet> {

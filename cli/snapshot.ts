@@ -5,7 +5,7 @@ import type { Workloads } from "../shared/engine/index.ts";
 import { findFiles, readInput } from "../shared/files/files.ts";
 import { LIMITS } from "../shared/files/limits.ts";
 import { checkMemory } from "../shared/files/memory.ts";
-import { nodesAmong, withoutImages } from "../shared/files/nodes.ts";
+import { nodesAmong, withoutBulk } from "../shared/files/nodes.ts";
 import { parseResources } from "../shared/files/resources.ts";
 import { workloadsAmong } from "../shared/files/workloads.ts";
 import { warn } from "./terminal.ts";
@@ -25,7 +25,7 @@ export function readSnapshotFiles(
 ): FleetSnapshot {
   const resources = findFiles(paths).flatMap(({ path }) => {
     const { text: whole, source } = readInput(path, LIMITS.jsonBytes);
-    const text = withoutImages(whole);
+    const text = withoutBulk(whole);
     checkMemory(text, source);
     return parseResources(text, source);
   });

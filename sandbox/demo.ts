@@ -33,7 +33,8 @@ const NODES = [
 
 async function demonstrate(plane: ControlPlane): Promise<void> {
   tell("Installing Drover, with the policy in examples/policy");
-  const { webhookUrl } = await startServe(plane, { identity: "serve", flags: ["--sweep-interval", "1s"] });
+  await installDrover(plane);
+  const { webhookUrl } = await startServe(plane, { identity: "serve", flags: ["--sweep-interval", "1m"] });
   await installDrover(plane, ["--webhook-url", webhookUrl]);
   await must(plane.kubectl(["apply", "-f", POLICY]));
   await sleep(POLICY_CACHE_MS);

@@ -48,7 +48,7 @@ export {
 export { describeStranded, remedyFor } from "./fit/stranded.ts";
 export { volumesOf } from "./fit/volumes.ts";
 export { comparesNodes, contenderOf, planFleet, planSweep } from "./fleet/fleet.ts";
-export { awaitsReview, planIfRefused, planInTurn, type TurnInput } from "./fleet/turn-order.ts";
+export { awaitsReview, planIfRefused, planInTurn, type TurnInput, type Wish, wishOf } from "./fleet/turn-order.ts";
 export { inspectNode } from "./inspect/inspect.ts";
 export { memberNames } from "./inspect/membership/select.ts";
 export { isLeavingService } from "./inspect/out-of-service.ts";

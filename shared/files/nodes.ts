@@ -37,14 +37,17 @@ export function nodesAmong(resources: readonly Resource[]): Node[] {
 /** At the depth of a status in a document or in a List, which is less than that of any text in an annotation. */
 const IMAGES = /^( {2}| {4})images:\r?\n(?= *- names:)(?:\1[ -][^\n]*\n?)+( *[#\r\n])?/gm;
 
+const MANAGED_FIELDS = /^( {2}| {4})managedFields:\r?\n(?:\1[ -][^\n]*\n?)+( *[#\r\n])?/gm;
+const STATUS_FIELDS = /(?<=^( +)f:status:)\r?\n(?:\1 [^\n]*\n?)+( *[#\r\n])?/gm;
+
 /**
- * The images are most of a Node's YAML, and nothing reads them, so their lines are left empty. A list stays if it has an
- * anchor, or may go on after a comment or an empty line.
+ * The images, and who manages each field of the status, are most of an object's YAML. Nothing reads them, so their lines are
+ * left empty. A block stays if it has an anchor, or may go on after a comment or an empty line.
  */
-export function withoutImages(text: string): string {
-  return text.replace(IMAGES, (list: string, _, interruption?: string) =>
-    interruption || list.includes("&") ? list : "\n".repeat(list.split("\n").length - 1),
-  );
+export function withoutBulk(text: string): string {
+  const blank = (block: string, _: string, interruption?: string): string =>
+    interruption || block.includes("&") ? block : "\n".repeat(block.split("\n").length - 1);
+  return text.replace(IMAGES, blank).replace(MANAGED_FIELDS, (list) => list.replace(STATUS_FIELDS, blank));
 }
 
 /** A slip in `kind` or `apiVersion` must not drop a Node from the plan. Other API groups have Nodes of their own. */

@@ -45,3 +45,6 @@ export async function patchNode(
     await kube.request<Node>({ method: "PATCH", path, query, body: guarded(node, patch), as: "jsonPatch" }),
   );
 }
+
+/** Beyond this many Nodes, one list is quicker than a read of each. */
+export const MAX_NAMED = 100;

@@ -4,12 +4,12 @@ import { once } from "node:events";
 import type { IncomingMessage } from "node:http";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
-import { setTimeout as pause } from "node:timers/promises";
 import type { ObjectMeta } from "../api/node.ts";
 import { backoff } from "../base/async.ts";
 import { DroverError, messageOf } from "../base/errors.ts";
 import { dig, digText } from "../base/json.ts";
 import { yieldIfDue } from "../base/slices.ts";
+import { rest } from "../base/waits.ts";
 import { ApiError, hasStatus } from "./api-error.ts";
 import type { KubeClient, Query } from "./client.ts";
 import { readReply } from "./reply.ts";
@@ -87,7 +87,7 @@ export async function keepWatching<T extends { metadata: ObjectMeta }>(
     clearTimeout(hang);
     signal.removeEventListener("abort", end);
     end();
-    await pause(LEAST_PAUSE_MS + backoff(failures, 100, LONGEST_PAUSE_MS), undefined, { signal }).catch(() => {});
+    await rest(LEAST_PAUSE_MS + backoff(failures, 100, LONGEST_PAUSE_MS), signal);
   }
 }
 

@@ -49,6 +49,18 @@ export async function previewFleet(
   });
 }
 
+/** `undefined` as soon as one Node would change, or waits to. */
+export async function previewIfSettled(input: FleetInput): Promise<Preview[] | undefined> {
+  const { nodes, policy, now, facts } = input;
+  const plans: NodePlan[] = [];
+  for (const node of nodes) {
+    const plan = planNode({ node, policy, now, facts });
+    if (plan.patch.length + plan.waiting.length > 0) return undefined;
+    plans.push(plan);
+  }
+  return previewFleet(input, undefined, () => plans);
+}
+
 /** Plans Nodes without the rest of the fleet. `undefined` if the outcome depends on it. */
 export async function previewApart(input: FleetInput, context: ReconcileContext): Promise<Preview[] | undefined> {
   const { policy, now, intent } = input;

@@ -140,13 +140,16 @@ describeCluster("waking", {}, (cluster) => {
     await expect.poll(values).toBe("222");
   });
 
-  it("works in one replica at a time, and another takes over when that is killed", async () => {
+  it("works in one replica at a time, and another takes over when that is killed, whatever its clock said", async () => {
     const first = await serveWith(labelled("1"));
     const second = await serve();
     await cluster.apply(labelled("2"));
     await expect.poll(values).toBe("222");
     expect(sweepsOf(second)).toBe(0);
-    first.child.kill("SIGKILL");
+    await first.stop();
+    await cluster.patch("/apis/coordination.k8s.io/v1/namespaces/drover-system/leases/drover", {
+      spec: { renewTime: "2099-01-01T00:00:00.000000Z" },
+    });
     await cluster.apply(labelled("3"));
     await expect.poll(values).toBe("333");
     expect(sweepsOf(second) + Number(second.output().includes("this replica sweeps"))).toBeGreaterThan(0);

@@ -36,7 +36,7 @@ export function planSweep(input: FleetInput): FleetPlan {
   const shared = { policy, now, intent, facts: factsFrom(input) };
   // V8 gives a copy a new hidden class for each field that is added after the spread, so such fields go first.
   const plans = nodes.map((node) => planNode({ node, ...shared }));
-  const kept = nodes.map(keep);
+  const kept = nodes.map((node, index) => ({ wish: wishOf(plans[index] as NodePlan), ...keep(node) }));
   const applicants = kept.filter((_, index) => needsFact(plans[index] as NodePlan, "usage"));
   if (applicants.length === 0) return { plans, queue };
 

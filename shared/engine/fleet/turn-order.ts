@@ -22,6 +22,8 @@ export interface Wish {
   dueSince?: string;
   /** The turn would take the Node out of service. Such turns go first come, first served. */
   isQueued: boolean;
+  /** The Node's value for the topology key. */
+  domain: string;
 }
 
 /** A Node of the fleet, as far as sharing out turns cares. */
@@ -47,7 +49,6 @@ interface Claim extends Wish {
   isUnwritable: boolean;
   /** Its place in `queue`, or one behind all of those. */
   position: number;
-  domain: string;
 }
 
 /**
@@ -57,31 +58,24 @@ interface Claim extends Wish {
  * decision, or else nothing.
  */
 export function* planInTurn(
-  applicants: readonly KeptNode[],
+  applicants: readonly (KeptNode & Pick<Contender, "wish">)[],
   { fleet, usage, facts, intent, queue = [], unwritable, nextQueue = [], ...shared }: TurnInput,
 ): Generator<[KeptNode, NodePlan] | undefined> {
   const positions = new Map(queue.map((name, position) => [name, position]));
-  const claimOf = (kept: KeptNode, { places, wish = NO_WISH }: Pick<Contender, "places" | "wish">): Claim => ({
+  const claimOf = (kept: KeptNode, wish = NO_WISH): Claim => ({
     kept,
     ...wish,
     isUnwritable: !!unwritable?.has(kept.name),
     position: (wish.isQueued ? positions.get(kept.name) : undefined) ?? queue.length,
-    domain: places.find(({ topology }) => topology)?.topology?.value ?? "",
   });
-  const claims: Claim[] = [];
-  const counted = new Map(fleet.map((contender) => [contender.name, contender]));
-  for (const kept of applicants) {
-    // The count may have planned the Node already, though with no intent.
-    const contender = intent ? undefined : counted.get(kept.name);
-    const plan = contender?.wish ? undefined : planNode({ node: kept.read(), facts, intent, ...shared });
-    claims.push(claimOf(kept, plan ? { places: plan.places, wish: wishOf(plan) } : (contender as Contender)));
-    yield;
-  }
+  // The count is newer than an applicant's own plan, but it knows of no intent.
+  const counted = new Map(intent ? [] : fleet.map(({ name, wish }) => [name, wish]));
+  const claims = applicants.map((kept) => claimOf(kept, counted.get(kept.name) ?? kept.wish));
   const names = new Set(applicants.map(({ name }) => name));
   const lowest = claims.reduce((least, { priority }) => Math.min(least, priority), Infinity);
   const rivals = fleet
     .filter(({ name, wish }) => wish && !names.has(name) && !unwritable?.has(name))
-    .map((rival) => claimOf(rival, rival));
+    .map((rival) => claimOf(rival, rival.wish));
 
   const withUsage = { ...facts, usage };
   const ordered = [...claims, ...rivals].sort(compareClaims);
@@ -137,15 +131,16 @@ export function awaitsReview({ gate, needs }: Waiting): boolean {
   return (gate === "review" || gate === "lastHome") && needs.length > 0;
 }
 
-const NO_WISH: Wish = { priority: 0, isQueued: false };
+const NO_WISH: Wish = { priority: 0, isQueued: false, domain: "" };
 
-export function wishOf({ waiting }: NodePlan): Wish | undefined {
+export function wishOf({ waiting, places }: NodePlan): Wish | undefined {
   const asked = waiting.filter((entry) => entry.kind !== "conditional" && needsFact(entry, "usage"));
   if (asked.length === 0) return undefined;
   return {
     priority: Math.max(...asked.map(({ priority = 0 }) => priority)),
     dueSince: asked.flatMap(({ dueSince }) => dueSince ?? []).sort()[0],
     isQueued: asked.some(({ places }) => places.some(({ budget }) => takesOutOfService(budget))),
+    domain: places.find(({ topology }) => topology)?.topology?.value ?? "",
   };
 }
 

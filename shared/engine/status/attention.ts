@@ -4,6 +4,7 @@ import { OWN_PREFIX } from "../../api/keys.ts";
 import { conditionOf, type Node } from "../../api/node.ts";
 import { durationMs } from "../../api/syntax.ts";
 import { oncePer } from "../../base/once.ts";
+import { timestamp } from "../../base/text.ts";
 import { clauseSets, keysSetBy, predicatesOf, readsOf } from "../../policy/reads.ts";
 import type { NodeGroupSpec } from "../../policy/schema/node-group.ts";
 import type { Predicate } from "../../policy/schema/predicate.ts";
@@ -72,7 +73,7 @@ export function nextLookAt(plan: NodePlan, policy: AcceptedPolicy, now: Date): n
   for (const [group, { turn, pace }] of record.groups) {
     if (!turn || eviction) continue;
     const endsAt = Date.parse(turn.since) + soakMs(policy.group(group)?.spec.rollout ?? pace ?? {});
-    times.push(endsAt > now.getTime() ? endsAt : now.getTime() + Math.max(1000, (now.getTime() - endsAt) / 30));
+    times.push(endsAt > now.getTime() ? endsAt : pollAfter(timestamp(endsAt), now));
   }
   const conditions = [
     ...groups.flatMap((name) => policy.group(name) ?? []).flatMap(({ spec }) => conditionsIn(spec)),

@@ -9,11 +9,11 @@ import { backoff } from "../../base/async.ts";
 import { messageOf } from "../../base/errors.ts";
 import { digText } from "../../base/json.ts";
 import { certificatesIn } from "../../base/pem.ts";
+import { repeat } from "../../base/waits.ts";
 import { hasStatus } from "../../kube/api-error.ts";
 import { guarded } from "../../kube/nodes.ts";
 import { PATHS, pathOf, WEBHOOK_NAME } from "../../kube/paths.ts";
 import type { Runtime } from "../../reconcile/context.ts";
-import { repeat } from "./repeat.ts";
 import type { KeyPair } from "./tls.ts";
 
 /** For the API servers to hear of a new bundle, before they meet its certificate. */

@@ -1,9 +1,9 @@
 /** What a scheduler and a source of events do for the functions on Lambda. */
 
 import { messageOf } from "../../base/errors.ts";
+import { repeat } from "../../base/waits.ts";
 import { heartbeat, RENEW_INTERVAL_MS } from "../../handlers/heartbeat.ts";
 import type { HostRuntime } from "../runtime.ts";
-import { repeat } from "./repeat.ts";
 import { type Work, workInTurn } from "./waking/lead.ts";
 import { createWaker } from "./waking/waker.ts";
 

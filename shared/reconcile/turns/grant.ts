@@ -93,7 +93,7 @@ export async function grantOnce(
     room: roomIn(ledger),
     reservationOf: (node: string, kind: Budget["kind"]) => reservationFor(context, { node, holder, kind }),
   };
-  const kept = applicants.map(({ node }) => node);
+  const kept = applicants.map(({ node, wish }) => ({ wish, ...node }));
   const input = { ...count, intent, queue: ledger.queue };
   let decided = await decide(planInTurn(kept, { ...input, nextQueue: waiting }), terms);
   const { refused } = decided;

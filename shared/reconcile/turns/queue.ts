@@ -3,6 +3,7 @@
 import { nameOf } from "../../api/node.ts";
 import { type Packed, pack, packJson } from "../../base/pack.ts";
 import type { NodePlan } from "../../engine/index.ts";
+import { type Wish, wishOf } from "../../engine/index.ts";
 import type { PackedNode } from "../facts/fleet.ts";
 import { packNode } from "../facts/fleet.ts";
 import { type NodeResult, needsUsage } from "../result.ts";
@@ -11,6 +12,8 @@ export interface Applicant {
   /** As last read. */
   node: PackedNode;
   plan: Packed<NodePlan>;
+  /** Its place in the order of turns, so that a grant need plan only the Nodes that it reaches. */
+  wish?: Wish;
   rest: Omit<NodeResult, "node" | "plan">;
 }
 
@@ -31,7 +34,7 @@ export function createQueue(onLeave: (result: NodeResult) => void): Queue {
     put(result) {
       const { node, plan, ...rest } = result;
       if (plan && needsUsage(result))
-        applicants.set(nameOf(node), { node: packNode(node), plan: packPlan(plan), rest });
+        applicants.set(nameOf(node), { node: packNode(node), plan: packPlan(plan), wish: wishOf(plan), rest });
       else {
         applicants.delete(nameOf(node));
         if (result.error || plan?.refused.length) failed.add(nameOf(node));

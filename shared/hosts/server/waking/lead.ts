@@ -2,10 +2,10 @@
 
 import { hostname } from "node:os";
 import { messageOf } from "../../../base/errors.ts";
+import { repeat } from "../../../base/waits.ts";
 import { hasStatus } from "../../../kube/api-error.ts";
 import type { Runtime } from "../../../reconcile/context.ts";
 import { LEASE_SECONDS, readLease, swapLease } from "../../../store/lease.ts";
-import { repeat } from "../repeat.ts";
 
 const RENEW_MS = 3000;
 const REQUEST_MS = 5000;

@@ -34,8 +34,8 @@ export interface Wakes {
 export function createNotes(wake: Wakes): Notes {
   const notes = new Map<string, Note>();
   let policy: AcceptedPolicy | undefined;
-  const signOf = (node: Node, under = policy): string | undefined =>
-    under && hash("sha1", JSON.stringify(readerOf(under)(node)), "base64");
+  const signOf = (node: Node): string | undefined =>
+    policy && hash("sha1", JSON.stringify(readerOf(policy)(node)), "base64");
 
   function noteOn(node: Node): Note {
     const note = notes.get(nameOf(node)) ?? {};

@@ -3,12 +3,12 @@
 import { type Node, nameOf, projectNode } from "../../../api/node.ts";
 import { messageOf } from "../../../base/errors.ts";
 import { canonicalJson } from "../../../base/json.ts";
+import { rest } from "../../../base/waits.ts";
 import { type ConfigMap, textIn } from "../../../kube/config-map.ts";
 import { ACCEPTED_NAME, inNamespace, PATHS, PAUSE_NAME } from "../../../kube/paths.ts";
 import { keepWatching, type Watcher } from "../../../kube/watch.ts";
 import { parseAccepted } from "../../../store/rollouts.ts";
 import type { HostRuntime } from "../../runtime.ts";
-import { rest } from "../repeat.ts";
 
 const RETRY_MS = 5000;
 

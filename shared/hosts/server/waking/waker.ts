@@ -5,15 +5,16 @@
 
 import { nameOf } from "../../../api/node.ts";
 import { messageOf } from "../../../base/errors.ts";
+import { createAlarm, rest } from "../../../base/waits.ts";
 import type { AcceptedPolicy, NodePlan } from "../../../engine/index.ts";
 import { reviewing } from "../../../handlers/reviewing.ts";
 import { sweep } from "../../../handlers/sweep.ts";
+import { MAX_NAMED } from "../../../kube/nodes.ts";
 import { createContext, type Runtime } from "../../../reconcile/context.ts";
 import { reconcileNamed } from "../../../reconcile/reconcile.ts";
 import type { NodeResult } from "../../../reconcile/result.ts";
 import { findMendedHolds } from "../../../reconcile/review.ts";
 import type { HostRuntime } from "../../runtime.ts";
-import { createAlarm, rest } from "../repeat.ts";
 import type { Work } from "./lead.ts";
 import { createNotes } from "./notes.ts";
 import { watchCluster } from "./sources.ts";
@@ -21,8 +22,6 @@ import { watchCluster } from "./sources.ts";
 const LEAST_CALL_TIME_MS = 60_000;
 /** Long enough to gather one commit's groups, and for the answer to Drover's own write to overtake its event. */
 const GATHER_MS = 50;
-/** Beyond this many Nodes, one list is quicker than a read of each. */
-const MAX_NAMED = 100;
 /** Only an edit may start a sweep before the last one has rested this many times as long as it ran. */
 const REST_MULTIPLE = 2;
 const HOLD_POLL_MS = 5000;

@@ -1,6 +1,6 @@
-import { dump } from "js-yaml";
+import { dump, load } from "js-yaml";
 import { expect, it } from "vitest";
-import { withoutImages } from "../../../shared/files/nodes.ts";
+import { withoutBulk } from "../../../shared/files/nodes.ts";
 import { parseResources } from "../../../shared/files/resources.ts";
 
 const IMAGES = "  images:\n  - names:\n    - a\n    sizeBytes: 1\n  - names: [b]\n";
@@ -18,9 +18,9 @@ it.each([
 ])("the images are left out of %s, and all else stays on its line", (_, text) => {
   const expected = read(text);
   delete expected[0].status.images;
-  const found = read(withoutImages(text));
+  const found = read(withoutBulk(text));
   expect(found.with(0, { ...found[0], status: { ...found[0].status } })).toEqual(expected);
-  expect(withoutImages(text).split("\n")).toHaveLength(text.split("\n").length);
+  expect(withoutBulk(text).split("\n")).toHaveLength(text.split("\n").length);
 });
 
 it.each([
@@ -29,5 +29,15 @@ it.each([
   ["go on after an empty line", node(`${IMAGES}\n  - names: [c]\n`)],
   ["are an annotation's text", dump({ kind: "Node", metadata: { annotations: { copy: node(IMAGES) } } })],
 ])("they stay if they %s", (_, text) => {
-  expect(withoutImages(text)).toBe(text);
+  expect(withoutBulk(text)).toBe(text);
+});
+
+it("leaves out who manages the status, and keeps who has cordoned the Node", () => {
+  const cordoner = { manager: "kubectl", fieldsV1: { "f:spec": { "f:unschedulable": {} } } };
+  const kubelet = (status) => ({ fieldsV1: { "f:metadata": {}, "f:status": status }, manager: "kubelet" });
+  const annotations = { text: "f:status:\n  kept\n" };
+  const nodeWith = (status) => ({ metadata: { annotations, managedFields: [kubelet(status), cordoner] } });
+  const text = dump(nodeWith({ "f:conditions": { "f:reason": {} } }));
+  expect(load(withoutBulk(text))).toEqual(nodeWith(null));
+  expect(withoutBulk(text).split("\n")).toHaveLength(text.split("\n").length);
 });
