@@ -99,7 +99,7 @@ export function scale() {
         timed(async () =>
           assert.match(
             (await drover(["plan", "-f", policy, "--nodes", nodes])).stderr,
-            new RegExp(`^${size} Nodes would change$`, "m"),
+            new RegExp(`^note: --nodes holds no Pod.*\\n${size} Nodes would change\\n$`),
           ),
         );
     }

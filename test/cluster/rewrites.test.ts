@@ -1,7 +1,7 @@
 /** Writers that send a whole Node, which may be old or incomplete, and other mutating webhooks. */
 
 import { expect, it } from "vitest";
-import { must, waitFor } from "../../sandbox/processes.ts";
+import { must } from "../../sandbox/processes.ts";
 import { webhook } from "../../shared/manifests/admission.ts";
 import { cordonWhenBad, group, recordOf, taint, taintsOf } from "../support/builders.ts";
 import { describeCluster } from "../support/cluster.ts";
@@ -23,7 +23,14 @@ const send = (cluster, args, node) => must(cluster.plane.kubectl([...args, "-f",
 
 describeCluster("with the webhook up", { webhook: true }, (cluster) => {
   // kubectl reads the Node and then sends it, and does not try again if a controller comes between.
-  const replace = (node) => waitFor("the replace", () => send(cluster, ["replace"], manifestOf(node)).then(() => true));
+  async function replace(node, triesLeft = 5) {
+    try {
+      await send(cluster, ["replace"], manifestOf(node));
+    } catch (error) {
+      if (triesLeft === 0 || !error.message.includes("Error from server (Conflict)")) throw error;
+      await replace(node, triesLeft - 1);
+    }
+  }
 
   it("a replace with no uid keeps the record sealed, and with it a person's uncordon", async () => {
     await cluster.join("n1", BAD);

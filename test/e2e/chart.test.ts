@@ -14,7 +14,7 @@ import { cordonWhenBad, group, JOIN, recordOf, resource, STATE, taint, taintsOf 
 import { disruptionBudget, kubeletTools, startKubeletCluster, workload } from "../support/kubelets.ts";
 import { scratch } from "../support/scratch.ts";
 
-const [FIRST_RELEASE, LAST_RELEASE] = ["c0ae9d0", "1d7f5f1"];
+const [FIRST_RELEASE, LAST_RELEASE] = ["c0ae9d0", "0506b45"];
 const WORKERS = group("workers", {
   role: "worker",
   template: { labels: { team: "ml" }, taints: [taint("dedicated")] },
@@ -161,7 +161,7 @@ function checkOut(release) {
 }
 
 it.skipIf(!hasHistory)(
-  "upgrades the last release in mid-rollout, and keeps to maxNodes and the pods' budget throughout",
+  "upgrades the last release with an edit held and another in mid-rollout, and keeps to maxNodes and the pods' budget throughout",
   async () => {
     const [checkout, work] = [checkOut(LAST_RELEASE), join(dir, "old-image")];
     mkdirSync(work);
@@ -185,6 +185,22 @@ it.skipIf(!hasHistory)(
       values,
     );
 
+    const tier = (labels) =>
+      group("tier", { nodes: { names: ["spare"] }, rollout: { soak: "2s" }, template: { labels } });
+    const stateOfTier = async () => [
+      (await cluster.node("spare")).metadata.labels.tier,
+      (await cluster.get(`${PATHS.nodeGroups}/tier`)).status?.conditions?.find(({ type }) => type === "Ready").reason,
+    ];
+    await cluster.apply(
+      tier({ tier: "front" }),
+      workload("Deployment", "cart", { pod: { nodeSelector: { tier: "front" } } }),
+    );
+    await cluster.awaitPods("cart", 1);
+    await cluster.apply(tier({}));
+    await expect.poll(stateOfTier).toEqual(["front", "WorkloadStranded"]);
+    const tiers = new Set();
+    await cluster.watchNodes(({ metadata }) => metadata.name === "spare" && tiers.add(metadata.labels.tier));
+
     const web = await cluster.auditPods("web");
     const [inFlight, turns] = [new Set(), []];
     let most = 0;
@@ -207,6 +223,9 @@ it.skipIf(!hasHistory)(
     expect(turns).toEqual(["n1"]);
     await cluster.label("n1", { busy: null });
     await cluster.kubectl("wait", "--for=condition=Ready", "--timeout=4m", "nodegroups.drover.dev/g");
+    expect([await stateOfTier(), tiers.has(undefined)]).toEqual([["front", "WorkloadStranded"], false]);
+    await cluster.kubectl("patch", "deployment", "cart", "-p", '{"spec":{"template":{"spec":{"nodeSelector":null}}}}');
+    await expect.poll(stateOfTier, { timeout: 120_000 }).toEqual([undefined, "RolledOut"]);
     await expect.poll(cluster.ailments).toEqual([]);
     expect([await taints(), turns, most]).toEqual([["db:NoExecute", "db:NoExecute", "db:NoExecute", ""], names, 1]);
     expect([web.fewest, web.stopped]).toEqual([7, web.evicted]);

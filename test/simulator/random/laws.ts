@@ -155,7 +155,6 @@ function* theWebhookLandsNoEdit(run) {
 function* harmedNodesStayWithinMaxNodes(run) {
   const [taken, harmed] = [new Map(), new Set()];
   let shown = [];
-  let showsAfter = run.harm?.after;
   for (const event of run.events) {
     const { type, moment, node, to, cause, condition } = event;
     if (moment.at > run.calmAt) return;
@@ -178,12 +177,11 @@ function* harmedNodesStayWithinMaxNodes(run) {
       yield breach(event, `it gets the edit, and ${[...atRisk].join(", ")} are harmed or in flight, over ${limit}`);
     if (cause === "join" && (isStopped || isInDoubt || undone))
       yield breach(event, "it joins with an edit that is in doubt");
-    // On a Node that is still starting, harm shows a minute later.
-    if (!isReady(moment.after.get(node))) showsAfter = run.harm.after + 1;
+
     // No Node is lost by chance in these stories, so the docs allow for one among the Nodes without the edit.
     const expected = limit / (run.history[0].before.size - limit);
     const most = Math.max(3, limit) + Math.floor(expected + 3 * Math.sqrt(expected)) + limit - 1;
-    if (showsAfter < durationMs(soak) / 60_000 && taken.size > most && finished !== accepted)
+    if (run.harm.after < durationMs(soak) / 60_000 && taken.size > most && finished !== accepted)
       yield breach(event, `${taken.size} Nodes have got the edit, over ${most}`);
   }
 }
