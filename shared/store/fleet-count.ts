@@ -4,6 +4,7 @@ import * as z from "zod/mini";
 import { findingSchema, haltReason, soaksSchema } from "./rollouts.ts";
 
 const flag = z.optional(z.boolean());
+const halt = z.optional(z.object({ reason: haltReason, message: z.string() }));
 const rolloutTally = z.object({
   updated: z.int(),
   inFlight: z.int(),
@@ -12,12 +13,8 @@ const rolloutTally = z.object({
   unaccepted: z.optional(z.int()),
   maxNodes: z.optional(z.union([z.int(), z.string()])),
   passed: flag,
-  halt: z.optional(
-    z.object({
-      reason: haltReason,
-      message: z.string(),
-    }),
-  ),
+  halt,
+  relabel: halt,
   failed: z.array(
     z.object({
       name: z.string(),

@@ -65,8 +65,6 @@ interface Ledger {
   state: LedgerState | "damaged" | "newer";
 }
 
-export type Unwritable = NonNullable<LedgerState["unwritable"]>[number];
-
 export type OpenLedger = Pick<Ledger, "stored"> & LedgerState;
 
 /** `closed` says why it grants nothing. */

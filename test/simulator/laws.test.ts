@@ -2,4 +2,4 @@
 import { judgeStories } from "./judge-stories.ts";
 import { search } from "./random/search.ts";
 
-judgeStories(search, [212, 1145, 1710, 2274, 3646, 4182, 4956, 6478, 6763, 7680, 9217]);
+judgeStories(search, [212, 828, 1145, 1710, 2274, 2567, 3646, 4182, 4956, 6159, 6478, 6763, 7680, 9217]);

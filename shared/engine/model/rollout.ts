@@ -121,6 +121,8 @@ export interface RolloutTally extends Record<GroupProgress["state"], number> {
   passed?: boolean;
   /** Why the first Node that holds the rollout up, or is held, is so. */
   halt?: Halt;
+  /** Why a Node that has left the group by itself keeps its keys. It is in no count, and stops no rollout. */
+  relabel?: Halt;
   failed: (FailedNode & { isOverdue?: boolean; isInFlight?: boolean; isDown?: boolean; mayBeReplaced?: boolean })[];
   turns?: Soak[];
   /** For the next `Exposure`: how many Nodes have the edit, the creation of each new one of those, and the others that are down. */

@@ -1,22 +1,26 @@
 /** Whether a Node that has a group's new revision is well. */
 
 import { editFields } from "../../api/fields.ts";
-import { conditionOf, keyOf } from "../../api/node.ts";
+import { conditionOf, keyOf, nameOf } from "../../api/node.ts";
 import { durationMs } from "../../api/syntax.ts";
 import { DEFAULT_HEALTHY, DEFAULT_SOAK } from "../../policy/defaults.ts";
+import { clauseSets, daemonSetsIn } from "../../policy/reads.ts";
 import type { Predicate } from "../../policy/schema/predicate.ts";
 import type { Rollout } from "../../policy/schema/rollout.ts";
 import { isRememberedAsFailed } from "../budget/places.ts";
 import { findUnfit, siteOfNode } from "../fit/fit.ts";
 import { leaveOf, mayStrand } from "../fit/leave.ts";
 import { FOLLOWS_OTHERS } from "../fit/placement.ts";
-import { isLeavingService, leavingSince } from "../inspect/out-of-service.ts";
+import { describeWorkload } from "../fit/pods.ts";
+import { isLeavingService, leavingSince, whyRemoved } from "../inspect/out-of-service.ts";
 import { rolloutOf, targetsFinishedRevision, turnPaceOf } from "../inspect/owners.ts";
 import { evaluate } from "../inspect/predicate/evaluate.ts";
 import { hasNeverBeenReady, shapedEvidence } from "../inspect/predicate/evidence.ts";
+import { isActive } from "../inspect/record/reasons.ts";
+import { hasLeftByItself } from "../inspect/relabel.ts";
 import { no, unknown, YES } from "../inspect/verdict.ts";
 import { isWebhookUpdate } from "../inspect/webhook.ts";
-import type { Draft, Turn, TurnStart, Verdict, View } from "../model/index.ts";
+import type { CordonReason, Draft, Need, Turn, TurnStart, Verdict, View } from "../model/index.ts";
 
 export function healthOf({ healthy = DEFAULT_HEALTHY }: Rollout, draft: Draft, view: View): Verdict {
   return evaluate(healthy, shapedEvidence(draft, view));
@@ -49,22 +53,44 @@ export function isReturn(group: string, revision: string | undefined, view: View
 
 /** The Node's health, and then its pods', unless the Node is excused. `turn` is its turn, while it is in flight. */
 export function verdictOn(group: string, { turn, draft }: { turn?: Turn; draft: Draft }, view: View): Verdict {
-  const pace = turnPaceOf(view, group) ?? {};
+  const { pace, needs } = paceFor(group, view);
   const isAccepted = rolloutOf(view, group)?.waived?.nodes.includes(view.stored.metadata.uid ?? "");
   if (turn?.soakOnly || isAccepted) return YES;
   const verdict = healthOf(pace, draft, view);
+  if (verdict.is !== "yes" && needs) return unknown("its pods have not been looked at", needs);
   if (verdict.is === "yes") return turn?.before ? leavesNoPodPending(turn.before, group, draft, view) : YES;
   const why = `it is not healthy: ${verdict.why}`;
-  const first = isRememberedAsFailed(view, group) ? "illness" : whatCameFirst(pace, view);
+  const first = isRememberedAsFailed(view, group) ? "illness" : whatCameFirst(pace, turn, view);
   if (first === "illness") return { ...verdict, why };
   // It has not failed, but neither may it pass its turn and so let the next Node go.
   return first === "unknown" && turn ? unknown(`${why}. It is judged once it is back in service`) : YES;
 }
 
+/** A Node that has been relabelled out of the group may well lose the pods of its DaemonSets, and is none the worse for it. */
+function paceFor(group: string, view: View): { pace: Rollout; needs?: Need } {
+  const pace = turnPaceOf(view, group) ?? {};
+  const [{ healthy }, { pods }, node] = [pace, view.facts, nameOf(view.node)];
+  if (!healthy || !pods || daemonSetsIn(healthy).length === 0) return { pace };
+  // Before a group has finished a revision, a relabel cannot be told from an edit of its selector.
+  if (!rolloutOf(view, group)?.finished || !hasLeftByItself(group, view)) return { pace };
+  const residents = pods.dependents.on(node);
+  if (!residents) return { pace, needs: { kind: "residents", node } };
+  const stays = (id: string): boolean =>
+    residents.some(({ dependent }) => describeWorkload(dependent) === `DaemonSet ${id}`);
+  const spare = <T extends Pick<Predicate, "daemonSets">>({ daemonSets, ...rest }: T): T =>
+    (daemonSets?.some(stays) ? { ...rest, daemonSets: daemonSets.filter(stays) } : rest) as T;
+  const spared = { ...spare(healthy), ...(healthy.anyOf && { anyOf: healthy.anyOf.map(spare) }) };
+  return { pace: { ...pace, healthy: Object.keys(spared).length > 0 ? spared : undefined } };
+}
+
 /** A Node that is being taken out of service is bound to look ill. Only its conditions tell since when it has been. */
-function whatCameFirst({ healthy = DEFAULT_HEALTHY }: Rollout, view: View): "illness" | "leaving" | "unknown" {
+function whatCameFirst(
+  { healthy = DEFAULT_HEALTHY }: Rollout,
+  turn: Turn | undefined,
+  view: View,
+): "illness" | "leaving" | "unknown" {
   const { stored: node, record } = view;
-  if (!isLeavingService(node)) return "illness";
+  if (!isLeavingService(node) || (turn && isCordonedAsIll(turn, view))) return "illness";
   const { conditions = [], not }: Predicate = healthy;
   const has = ({ type, status = "True" }: { type: string; status?: string }): boolean =>
     conditionOf(node, type)?.status === status;
@@ -73,6 +99,20 @@ function whatCameFirst({ healthy = DEFAULT_HEALTHY }: Rollout, view: View): "ill
   const since = leavingSince(node, record) ?? -Infinity;
   const wasIll = symptoms.some(({ type }) => Date.parse(conditionOf(node, type)?.lastTransitionTime ?? "") <= since);
   return wasIll ? "illness" : "leaving";
+}
+
+/**
+ * A rule on the Node's health that has cordoned it in its turn may have seen the first sign of the edit's harm. One that
+ * hands the Node over means it to go down.
+ */
+function isCordonedAsIll(turn: Turn, { stored: node, record, policy }: View): boolean {
+  const reasons = record.cordon?.reasons.filter(isActive) ?? [];
+  function isSymptom({ group = "", name, since }: CordonReason): boolean {
+    const rule = policy.group(group)?.spec.cordon?.rules?.find((one) => one.name === name);
+    if (!rule || rule.whileDrained || Date.parse(since) < Date.parse(turn.since)) return false;
+    return clauseSets(rule.when).some(({ conditions, daemonSets }) => conditions ?? daemonSets);
+  }
+  return !!record.cordon?.owned && !whyRemoved(node) && reasons.length > 0 && reasons.every(isSymptom);
 }
 
 /** Drover cannot foresee a lack of room, so it looks for a new pod that has no Node and that this one would have taken. */

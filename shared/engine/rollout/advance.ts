@@ -100,8 +100,9 @@ function advanced(name: string, state: RolloutState, tally: RolloutTally, { poli
   const passed =
     state.passed || tally.passed || left.some((turn) => turn.isRemoved && !soaking.includes(turn)) || undefined;
   if (targetsFinishedRevision(state)) {
-    const open = isOpen && {
-      halted: tally.halt?.reason,
+    // A Node that an undo takes out of the group cannot be told from one that has left by itself.
+    const open = (isOpen || tally.relabel) && {
+      halted: (tally.halt ?? tally.relabel)?.reason,
       waived,
       hasTurns: state.hasTurns || tally.inFlight > 0 || undefined,
     };

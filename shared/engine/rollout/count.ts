@@ -33,6 +33,12 @@ export function talliesOf(planned: Iterable<PlannedNode>): Map<string, RolloutTa
 
 export function addToTally(tally: RolloutTally, plan: NodePlan, progress: GroupProgress): void {
   const { group, why, isStalled } = progress;
+  const held = plan.waiting.find((waiting) => waiting.group === group && !isUnaccepted(waiting) && haltOf(waiting));
+  if (held?.review?.isRelabel && progress.state === "waiting") {
+    // The Node has left the group by itself. What it has to keep is no news about the group's edit.
+    tally.relabel ??= { reason: haltOf(held) as HaltReason, message: held.why };
+    return;
+  }
   const state = progress.isUnaccepted ? "updated" : progress.state;
   const { name = "", uid = "" } = plan.node.metadata;
   const place = plan.places.find(({ budget }) => budget.kind === "rollout" && budget.group === group);
@@ -42,7 +48,8 @@ export function addToTally(tally: RolloutTally, plan: NodePlan, progress: GroupP
   if (progress.isUnaccepted) tally.unaccepted = (tally.unaccepted ?? 0) + 1;
   tally.maxNodes ??= place?.budget.limit;
   if (state === "inFlight" && !isStalled) tally.moving++;
-  if (state === "updated" && !failure && entry?.revision && !entry.excused) tally.passed = true;
+  // A Node that has gone down for maintenance in its soak has not failed, but has shown nothing either.
+  if (state === "updated" && !failure && entry?.revision && !entry.excused && isReady(plan.node)) tally.passed = true;
   if (place?.remembered) tally.remembered.push(uid);
   if (failure && (!failure.isUnknown || place?.remembered) && tally.failed.length < MAX_FAILED) {
     const account = tally.failed.length < MAX_EXPLAINED ? clip(failure.why, 300) : undefined;
@@ -71,7 +78,6 @@ export function addToTally(tally: RolloutTally, plan: NodePlan, progress: GroupP
       refused.map(({ change }) => refusedKey(change.kind, change.key)),
     );
 
-  const held = plan.waiting.find((waiting) => waiting.group === group && !isUnaccepted(waiting) && haltOf(waiting));
   if (held?.review?.found.length && !held.review.isRelabel) tally.found ??= held.review.found.slice(0, MAX_FINDINGS);
   // What a Node in flight says of itself names the cause, where the others can only say that it has failed.
   if (state === "inFlight" && isStalled && (tally.halt?.reason ?? "NodesFailed") === "NodesFailed")

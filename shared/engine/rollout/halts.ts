@@ -17,10 +17,11 @@ export function haltIn(name: string, policy: AcceptedPolicy, tally?: RolloutTall
       reason: "CannotCheck",
       message: `the edit is held, since the rollouts' state is not available: ${unreadable}`,
     };
-  if (!state || (policy.elsewhere?.has(name) && !policy.rollouts?.pending?.groups.has(name))) return tally?.halt;
+  if (!state || (policy.elsewhere?.has(name) && !policy.rollouts?.pending?.groups.has(name)))
+    return tally?.halt ?? tally?.relabel;
   if (state.undone && !state.isIdle && !state.hold) {
     const isLost = policy.group(name)?.awaits && `the revision that it goes back to is lost; revert the edit`;
-    const back = isLost || tally?.halt?.message;
+    const back = isLost || (tally?.halt ?? tally?.relabel)?.message;
     const remedy = `Edit the group, or run "drover rollout continue ${name}" to try it again`;
     return {
       reason: "Undone",
@@ -32,7 +33,7 @@ export function haltIn(name: string, policy: AcceptedPolicy, tally?: RolloutTall
   // An edit that is held does no harm, and must not hide an earlier one that does.
   if (hold && (found?.reason === "NodeStalled" || found?.reason === "NodesFailed"))
     return { reason: found.reason, message: `${hold.message}. Besides, ${found.message}` };
-  return hold ?? found ?? (state.isIdle ? undefined : rememberedHalt(name, state, tally));
+  return hold ?? found ?? (state.isIdle ? undefined : rememberedHalt(name, state, tally)) ?? tally?.relabel;
 }
 
 /** Why the edit that is written now is not accepted, unless only time or the pause stands in its way. */

@@ -8,7 +8,19 @@ import type { AcceptedPolicy, Finding, RolloutState, RolloutStates, Steps, Workl
 import type { Reviewed, ReviewInput } from "./accept.ts";
 import { acceptSet, reviewEdits } from "./accept.ts";
 import { withWritten } from "./due.ts";
-import { acceptedOf, BARE, IDLE, lasting, pendingOf, priorOf, setOf, targetOf, withJoins, writtenOf } from "./state.ts";
+import {
+  acceptedOf,
+  BARE,
+  IDLE,
+  isStoredShape,
+  lasting,
+  pendingOf,
+  priorOf,
+  setOf,
+  targetOf,
+  withJoins,
+  writtenOf,
+} from "./state.ts";
 
 /** The shape that an undo goes back to. An edit that is not accepted has nothing to take back but itself. */
 export function undoTargetOf(name: string, written: AcceptedPolicy, state: RolloutState): string {
@@ -55,8 +67,10 @@ export function undoSet(states: Map<string, RolloutState>, name: string, undo: U
 }
 
 function undone(state: RolloutState, target: string, { edit, why, now }: Undo): RolloutState {
-  const earlier = target === state.finished ? state.earlier : undefined;
-  const { since = timestamp(now), set } = state;
+  // To leave a shape that every Node has is an edit like a revert. The backstop and the next undo go by it.
+  const isEdit = target !== state.finished && isStoredShape(state.finished);
+  const earlier = isEdit ? state.finished : target === state.finished ? state.earlier : undefined;
+  const [since, { set }] = [(!isEdit && state.since) || timestamp(now), state];
   const back = { accepted: target, finished: target, earlier, isIdle: undefined, hold: undefined };
   return withJoins({ ...lasting(state), ...back, since, set, undone: { edit, why } }, target, now);
 }
