@@ -4,7 +4,7 @@ import { keyOf } from "../shared/api/node.ts";
 import type { DaemonSet } from "../shared/api/pod.ts";
 import { mapLimited } from "../shared/base/async.ts";
 import { messageOf } from "../shared/base/errors.ts";
-import { findBlockedCures } from "../shared/engine/index.ts";
+import { daemonSetsAmong, findBlockedCures } from "../shared/engine/index.ts";
 import type { Group, Policy } from "../shared/policy/policy.ts";
 import { daemonSetsIn, predicatesOf } from "../shared/policy/reads.ts";
 import { CONCURRENCY } from "../shared/reconcile/context.ts";
@@ -18,18 +18,20 @@ export interface NamedDaemonSets {
 }
 
 export async function readNamedDaemonSets(
-  fleet: Pick<Fleet, "policy" | "context" | "offline" | "workloads">,
+  fleet: Pick<Fleet, "policy" | "context" | "offline" | "workloads" | "controllers">,
 ): Promise<NamedDaemonSets> {
   const { policy, context, offline, workloads } = fleet;
   const predicates = policy.groups.flatMap(({ spec }) => predicatesOf(spec));
   const ids = [...new Set(predicates.flatMap(({ predicate }) => daemonSetsIn(predicate)))];
-  const found = new Map(workloads?.daemonSets?.map((daemonSet) => [keyOf(daemonSet), daemonSet]));
+  const found = new Map(
+    [...(workloads?.daemonSets ?? []), ...daemonSetsAmong(fleet.controllers)].map((one) => [keyOf(one), one]),
+  );
   if (offline)
-    return { found, missing: new Set(found.size > 0 ? ids.filter((id) => !found.has(id)) : []), failures: [] };
+    return { found, missing: new Set(workloads?.daemonSets ? ids.filter((id) => !found.has(id)) : []), failures: [] };
   const missing = new Set<string>();
   const failures = await mapLimited(ids, { limit: CONCURRENCY }, async (id) => {
     try {
-      const daemonSet = await context.lookup.daemonSet(id);
+      const daemonSet = found.get(id) ?? (await context.lookup.daemonSet(id));
       if (daemonSet) found.set(id, daemonSet);
       else missing.add(id);
       return [];

@@ -28,6 +28,7 @@ import { STDIN } from "../shared/files/files.ts";
 import type { Resource } from "../shared/files/resources.ts";
 import { getNode, listNodes, MAX_NAMED } from "../shared/kube/nodes.ts";
 import { compileRequests } from "../shared/policy/compile/requests.ts";
+import type { Group } from "../shared/policy/policy.ts";
 import type { Requests } from "../shared/policy/requests.ts";
 import {
   CONCURRENCY,
@@ -66,6 +67,8 @@ export interface Fleet extends PolicySnapshot {
   offline: boolean;
   /** The pods and their like, if the file has anything but Nodes. */
   workloads?: Workloads;
+  /** The workloads among a plan's files. */
+  controllers?: Workloads["controllers"];
   /** What is known about pods. Against a cluster, that is what the previews so far have needed. */
   facts(): Facts | undefined;
 
@@ -99,7 +102,23 @@ interface FleetOptions {
   review?: Review;
 }
 
-export async function readFleet(command: Command, { runtime, known, review }: FleetOptions = {}): Promise<Fleet> {
+export interface FoundNodes extends Pick<Fleet, "nodes" | "workloads" | "offline"> {
+  now?: Date;
+  context: ReconcileContext;
+}
+
+export async function readFleet(command: Command, options: FleetOptions = {}): Promise<Fleet> {
+  const { known, review } = options;
+  const { context, ...found } = await readNodes(command, options);
+  const { workloads, offline } = found;
+  const policySource =
+    review === "none" && offline && settingsFor(command).policyFiles.length === 0
+      ? fixedPolicy(resourcesAmong(workloads?.objects ?? [], "NodeGroup"))
+      : context.policySource;
+  return fleetIn({ ...context, policySource }, { ...found, isWhole: !known, review });
+}
+
+export async function readNodes(command: Command, { runtime, known }: FleetOptions): Promise<FoundNodes> {
   const flags = command.opts<ClusterFlags & { nodes?: string[]; now?: Date; dependents?: string[] }>();
   if (flags.nodes?.includes(STDIN) && flags.filename?.includes(STDIN)) {
     throw new DroverError("standard input can hold the policy or the Nodes, not both; put one of them in a file");
@@ -107,36 +126,41 @@ export async function readFleet(command: Command, { runtime, known, review }: Fl
   const offline = flags.nodes !== undefined;
   if (flags.dependents && !offline)
     throw new DroverError("--dependents is for --nodes, since a cluster's install names its own; leave it out");
-  let context = createContext(runtime ?? (offline ? runtimeFor(command) : writerFor(command)));
+  const context = createContext(runtime ?? (offline ? runtimeFor(command) : writerFor(command)));
   const found = flags.nodes
     ? readSnapshotFiles(flags.nodes, { dependents: flags.dependents })
     : { nodes: known ?? (await listNodes(context.kube)) };
-  if (review === "none" && "workloads" in found && settingsFor(command).policyFiles.length === 0)
-    context = { ...context, policySource: fixedPolicy(resourcesAmong(found.workloads?.objects ?? [], "NodeGroup")) };
-  return fleetIn(context, { ...found, offline, now: flags.now, isWhole: !known, review });
+  return { ...found, context, offline, now: flags.now };
+}
+
+interface FleetSource
+  extends Pick<Fleet, "nodes">,
+    Partial<Pick<Fleet, "workloads" | "offline" | "now" | "controllers">> {
+  isWhole?: boolean;
+  review?: Review;
+  /** The groups of a snapshot that the policy lacks. */
+  deleted?: readonly Group[];
 }
 
 /** Reads the policy for these Nodes. */
-export async function fleetIn(
-  context: ReconcileContext,
-  {
-    nodes,
-    workloads,
-    offline = false,
-    now = new Date(),
-    isWhole = true,
-    review,
-  }: Pick<Fleet, "nodes"> &
-    Partial<Pick<Fleet, "workloads" | "offline" | "now">> & { isWhole?: boolean; review?: Review },
-): Promise<Fleet> {
+export async function fleetIn(context: ReconcileContext, source: FleetSource): Promise<Fleet> {
+  const { nodes, workloads, offline = false, now = new Date(), isWhole = true, review, controllers, deleted } = source;
   const stored = offline ? undefined : await readSnapshot(context);
   const read = stored ?? (await context.policySource(context.kube));
   const written = stored?.written ?? read.policy;
   const listed = offline ? requestsAmong(workloads?.objects ?? []) : written.requests;
   const requests = listed && isWhole ? withDueBegun(listed, nodes, now) : listed;
   const facts = once(() =>
-    offline ? factsOfFile({ policy: { ...written, requests }, now, nodes, workloads }) : context.lookup.facts,
+    offline
+      ? factsOfFile({
+          policy: { ...written, requests },
+          now,
+          nodes,
+          workloads: controllers?.length ? { pods: [], ...workloads, controllers } : workloads,
+        })
+      : context.lookup.facts,
   );
+  if (controllers?.length) context.lookup.facts.pods.controllers = controllers;
   if (!offline && isWhole) context.lookup.facts.pods.fleet = nodes.map(keep);
   // A snapshot does not say which edits a sweep has seen. If no Node would change, there is none to ask about.
   const settled =
@@ -148,7 +172,7 @@ export async function fleetIn(
       ? { policy: read.policy, found: [] }
       : stored
         ? await previewReview(context, stored, { isThorough: review === "all", now })
-        : reviewInMemory({ policy: written, now, facts: facts() });
+        : reviewInMemory({ policy: written, now, facts: facts() }, deleted);
   const input = { policy: { ...policy, requests }, now, nodes };
   return {
     ...read,
@@ -158,6 +182,7 @@ export async function fleetIn(
     context,
     offline,
     workloads,
+    controllers,
     facts,
     async learn(...needs) {
       if (!offline) await context.lookup.planWith(() => [{ needs }], policy);
@@ -179,7 +204,7 @@ function requestsAmong(objects: readonly JsonObject[]): Requests | undefined {
   return found.length > 0 ? compileRequests(found) : undefined;
 }
 
-function resourcesAmong(objects: readonly JsonObject[], kind: string): Resource[] {
+export function resourcesAmong(objects: readonly JsonObject[], kind: string): Resource[] {
   return objects
     .filter((object) => object.apiVersion === API_VERSION && object.kind === kind)
     .map((value) => ({ value, source: `${kind.toLowerCase()}s/${digText(value, "metadata", "name")}` }));

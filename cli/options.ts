@@ -54,7 +54,7 @@ export function parseTime(text: string): Date {
   const complete =
     /^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[-+]\d\d:\d\d)$/.test(text) && !Number.isNaN(time.getTime());
   if (complete && new Date(day).toISOString().startsWith(day)) return time;
-  throw new InvalidArgumentError("Write an RFC 3339 time with an offset, such as 2026-03-29T02:30:00Z.");
+  throw new InvalidArgumentError("Write an RFC 3339 time, with a T and an offset, such as 2026-03-29T02:30:00Z.");
 }
 
 export function filesOption(

@@ -9,7 +9,7 @@ import { nearest } from "../shared/base/spelling.ts";
 import { plural, sample } from "../shared/base/text.ts";
 import { inspectNode, memberNames } from "../shared/engine/index.ts";
 import type { Policy } from "../shared/policy/policy.ts";
-import { confirm } from "./confirm.ts";
+import { canAsk, confirm } from "./confirm.ts";
 import { type Fleet, readNamed, withoutKind } from "./fleet.ts";
 import { parseLabelSelector } from "./label-selector.ts";
 import { commaSeparated, filledIn, repeated } from "./options.ts";
@@ -54,7 +54,7 @@ export async function selectForWrite(command: Command): Promise<{ fleet: Fleet; 
   if (chosen.length === 0) throw new DroverError('the selection matches no Node; try it with "drover nodes"');
   const { yes, dryRun } = command.opts<{ yes?: boolean; dryRun?: boolean }>();
   const isUnseen = all || chosen.length > Math.max(1, command.args.length);
-  if (isUnseen && !yes && !dryRun && process.stdin.isTTY && process.stderr.isTTY) {
+  if (isUnseen && !yes && !dryRun && canAsk()) {
     const names = sample(chosen.map(nameOf), chosen.length);
     await confirm(
       `${command.name() === "start" ? "start maintenance on" : command.name()} ${plural(chosen.length, "Node")} of ${fleet.nodes.length} (${names})?`,

@@ -1,43 +1,27 @@
 /** `drover plan`: what a sweep would change. */
 
 import type { Command } from "commander";
-import { JOIN_TAINT, splitTaintId } from "../../shared/api/keys.ts";
 import { DroverError } from "../../shared/base/errors.ts";
-import { formatFault } from "../../shared/base/fault.ts";
-import { nodeStatus, planJoins } from "../../shared/engine/index.ts";
-import { previewNodeSets } from "../../shared/node-sets/preview.ts";
-import { adviseOn } from "../../shared/policy/compile/advice.ts";
-import type { Policy } from "../../shared/policy/policy.ts";
-import { describeRequestFaults } from "../../shared/reconcile/requests.ts";
+import { nodeStatus } from "../../shared/engine/index.ts";
+import type { HostRuntime } from "../../shared/hosts/runtime.ts";
+import { ignoreStatus } from "../../shared/kube/api-error.ts";
+import { type CompiledGroup, compileGroups } from "../../shared/policy/compile/groups.ts";
+import { createContext, type ReconcileContext } from "../../shared/reconcile/context.ts";
+import { clusterPolicy, evenIfUninstalled, type PolicySnapshot } from "../../shared/reconcile/policy-source.ts";
 import type { Preview } from "../../shared/reconcile/result.ts";
-import { podsInCluster, podsInSnapshot, previewHarm } from "../../shared/report/harm.ts";
-import { previewFleet, reportPreviews, rolloutsIn } from "../../shared/report/preview.ts";
-import {
-  findingsIn,
-  holdersIn,
-  note,
-  noteFindings,
-  noteGaps,
-  noteInvalidGroups,
-  noteProgress,
-  type Report,
-} from "../../shared/report/report.ts";
-import { describeDaemonSets, readNamedDaemonSets } from "../daemon-sets.ts";
-import { type Fleet, readFleet, withFleet } from "../fleet.ts";
-import { adviseOnPools } from "../node-pools.ts";
-import { examples, outputOption, runtimeFor, settingsFor } from "../options.ts";
-import { describeKeptKeys } from "../plan/kept-keys.ts";
+import { note } from "../../shared/report/report.ts";
+import { type Fleet, type FoundNodes, fleetIn, readNodes, resourcesAmong, withFleet } from "../fleet.ts";
+import { examples, outputOption, runtimeFor } from "../options.ts";
+import { type Told, tellApart } from "../plan/caused.ts";
+import { readPlanFiles } from "../plan/files.ts";
 import { formatMarkdown } from "../plan/markdown.ts";
-import { createOverlay, isOwnGroup, noteOthers } from "../plan/overlay.ts";
-import { describeRequestsIn } from "../plan/requests.ts";
-import { noteSnapshotPods } from "../plan/snapshot-pods.ts";
-import { describeHarm, describeHolds, idleGroups } from "../plan/warnings.ts";
+import { overlayOf } from "../plan/overlay.ts";
+import { planOf, planOfJoins } from "../plan/planned.ts";
 import { type ReportFormat, showReport, tellFindings } from "../report-view.ts";
 import { beStrict } from "../strict.ts";
 
 interface PlanFlags {
   output: ReportFormat | "markdown";
-  nodes?: string[];
   prune?: boolean;
   exitCode?: boolean;
   strict?: boolean;
@@ -50,7 +34,7 @@ export function planCommand(program: Command): void {
     .option("--prune", "take the files for the whole policy, and plan the deletion of the cluster's other groups")
     .option("--exit-code", "exit with 2 if changes are pending")
     .option("--joining", "plan the Nodes as their kubelets' joins, through to the finished shape")
-    .option("--strict", "exit with 1 on any warning, such as a stranded workload")
+    .option("--strict", "exit with 1 on any warning that the files cause, such as a stranded workload")
     .addHelpText(
       "after",
       examples(
@@ -61,100 +45,75 @@ export function planCommand(program: Command): void {
         "drover plan -f policy/ --nodes new.yaml --joining",
       ),
     );
-  command.action(async ({ output, exitCode, strict, joining, nodes, prune = false }: PlanFlags) => {
+  command.action(async ({ output, exitCode, strict, joining, prune = false }: PlanFlags) => {
     const runtime = runtimeFor(command);
-    const { policyFiles, deckhouse } = runtime.settings;
+    const { policyFiles } = runtime.settings;
     if (prune && policyFiles.length === 0)
       throw new DroverError("--prune compares files with the cluster; name them with -f");
-    const overlay =
-      policyFiles.length > 0 && !nodes ? createOverlay(runtime.policySource, { prune, deckhouse }) : undefined;
-    const fleet = await readFleet(command, {
-      runtime: { ...runtime, policySource: overlay?.source ?? runtime.policySource },
-      review: "all",
-    });
-    const { report, previews } = await (joining ? planOfJoins(fleet) : planOf(fleet, overlay?.deployed));
-    if (overlay) noteOthers(report, overlay);
-    note(report, "notes", ...describeRequestsIn(policyFiles));
+    const { fleet, caused, whole, previews } = await planFleetOf(command, runtime, { prune, joining });
     if (output === "markdown") {
       const knowsPods = joining || !fleet.offline || !!fleet.workloads?.pods.length;
-      process.stdout.write(formatMarkdown(report, { knowsPods, isOwn: (group) => isOwnGroup(overlay, group) }));
-      tellFindings(report);
-    } else showReport(report, output, "would change");
-    if (strict) beStrict(settingsFor(command).policyFiles);
+      process.stdout.write(formatMarkdown(caused, { knowsPods }));
+      tellFindings(caused);
+    } else showReport(output === "diff" ? caused : whole, output, "would change");
+    if (strict) beStrict(policyFiles);
     if (
       exitCode &&
-      (report.nodeSets || report.stranded || previews.some((preview) => nodeStatus(preview).hasPendingChanges))
+      (whole.nodeSets || whole.stranded || previews.some((preview) => nodeStatus(preview).hasPendingChanges))
     )
       process.exitCode ||= 2;
   });
 }
 
-interface Planned {
-  report: Report;
-  previews: Preview[];
+type Outcome = Told & { fleet: Fleet; previews: Preview[] };
+
+async function planFleetOf(
+  command: Command,
+  runtime: HostRuntime,
+  { prune, joining }: { prune: boolean; joining?: boolean },
+): Promise<Outcome> {
+  const { policyFiles, deckhouse } = runtime.settings;
+  const files = policyFiles.length > 0 ? readPlanFiles(policyFiles) : undefined;
+  const { context, ...found } = await readNodes(command, { runtime });
+  const deployed = files && (await readDeployed(context, found, deckhouse));
+  const overlay = files && overlayOf(files.compiled, deployed, { prune });
+  const under = (snapshot: PolicySnapshot | undefined, base = context): ReconcileContext =>
+    snapshot ? { ...base, policySource: async () => snapshot } : base;
+  const deleted = overlay?.deployed?.groups.filter(({ name }) => overlay.after.policy.stateOf(name) === "deleted");
+  const fleet = await fleetIn(under(overlay?.after), {
+    ...found,
+    review: "all",
+    controllers: files?.controllers,
+    deleted,
+  });
+  const plan = joining ? planOfJoins : planOf;
+  const planned = await plan(fleet, { overlay });
+  const { report, previews } = planned;
+  note(report, "notes", ...(overlay?.notes ?? []), ...(files?.notes ?? []));
+  note(report, "warnings", ...(files?.warnings ?? []));
+  if (files && !deployed && !found.offline)
+    note(
+      report,
+      "notes",
+      "you may not list the cluster's NodeGroups, so this plan takes the files for the whole policy",
+    );
+  if (!overlay?.before) return { fleet, previews, caused: report, whole: report };
+
+  // The two plans share what has been read, unless they differ in the workloads.
+  const base = files?.controllers.length ? createContext(runtime) : context;
+  const without = await fleetIn(under(overlay.before(fleet.policy), base), { ...found, now: fleet.now, review: "all" });
+  const { caused, whole } = tellApart(planned, await plan(without, { overlay, isBaseline: true }), overlay);
+  // A join is asked about for its whole shape.
+  return { fleet, previews, caused: joining ? whole : caused, whole };
 }
 
-async function planOf(fleet: Fleet, deployed: Policy | undefined): Promise<Planned> {
-  const { preview, offline, context, policy, written, compiled, workloads } = fleet;
-  const previews = await preview();
-  const report = await reportPreviews(previews, offline ? undefined : context);
-  if (!offline) await previewNodeSets(context, policy, report);
-  const pods = fleet.facts()?.pods;
-  const source = offline ? workloads && pods && podsInSnapshot(workloads, pods) : podsInCluster(context);
-  if (source) {
-    const { harm, displaced, warnings, notes } = await previewHarm(source, previews);
-    for (const entry of report.nodes)
-      Object.assign(entry, { harm: harm.get(entry.name), displaced: displaced.get(entry.name) });
-    note(report, "warnings", ...warnings);
-    note(report, "notes", ...notes);
-  }
-  if (offline) noteSnapshotPods(report, previews, fleet);
-  const holders = holdersIn(policy, [...fleet.found, ...previews.flatMap(({ plan }) => findingsIn(plan))]);
-  noteFindings(report, policy, holders);
-  noteGaps(report, policy, { pods });
-  const advice = await adviseOnPools(fleet);
-  note(report, "notes", ...advice.notes);
-  note(
-    report,
-    "warnings",
-    ...adviseOn(compiled).map(formatFault),
-    ...idleGroups(written, previews),
-    ...describeRequestFaults({ ...policy.requests, unreadable: undefined }),
-    ...describeKeptKeys(previews, policy, deployed),
-    ...describeHolds(holders, written),
-    ...(fleet.warnings ?? []),
-    ...advice.warnings,
-    ...describeHarm(report),
-    ...(await warnOfDaemonSets(fleet, previews)),
-  );
-  noteProgress(report, policy, rolloutsIn(previews));
-  noteInvalidGroups(report, policy);
-  return { report, previews };
-}
-
-/** A new Node has no pods, so nothing is harmed, and the groups that these Nodes are not in are no cause for a warning. */
-async function planOfJoins(fleet: Fleet): Promise<Planned> {
-  const { nodes, now, policy, written, compiled } = fleet;
-  const previews = await previewFleet({ nodes, policy, now }, undefined, planJoins);
-  const report = await reportPreviews(previews);
-  for (const [index, entry] of report.nodes.entries()) {
-    const { pendingTaints = [] } = previews[index]?.plan ?? {};
-    const held = pendingTaints.filter(({ taint }) => splitTaintId(taint).key === JOIN_TAINT);
-    entry.warnings.push(...held.map(({ waitsFor }) => `the join does not finish: it waits for ${waitsFor}`));
-  }
-  noteFindings(report, policy, fleet.found);
-  note(
-    report,
-    "warnings",
-    ...adviseOn(compiled).map(formatFault),
-    ...describeHolds(fleet.found, written),
-    ...(await warnOfDaemonSets(fleet, previews)),
-  );
-  noteInvalidGroups(report, policy);
-  return { report, previews };
-}
-
-async function warnOfDaemonSets(fleet: Fleet, previews: readonly Preview[]): Promise<string[]> {
-  const memberships = previews.map(({ plan }) => plan.groups);
-  return describeDaemonSets(fleet.written, await readNamedDaemonSets(fleet), memberships);
+/** It is `undefined` if the snapshot has no groups, or the cluster's may not be read. */
+async function readDeployed(
+  { kube }: ReconcileContext,
+  { offline, workloads }: Pick<FoundNodes, "offline" | "workloads">,
+  deckhouse: boolean,
+): Promise<readonly CompiledGroup[] | undefined> {
+  if (!offline) return (await ignoreStatus([403], evenIfUninstalled(clusterPolicy({ deckhouse }))(kube)))?.compiled;
+  const groups = resourcesAmong(workloads?.objects ?? [], "NodeGroup");
+  return groups.length > 0 ? compileGroups(groups) : undefined;
 }

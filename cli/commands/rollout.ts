@@ -2,9 +2,10 @@
 
 import type { Command } from "commander";
 import { examples } from "../options.ts";
+import { continueCommand } from "./rollout/continue.ts";
 import { historyCommand } from "./rollout/history.ts";
 import { statusCommand } from "./rollout/status.ts";
-import { continueCommand, undoCommand } from "./rollout/steer.ts";
+import { undoCommand } from "./rollout/undo.ts";
 
 export function rolloutCommand(program: Command): void {
   const parent = program

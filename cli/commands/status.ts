@@ -57,7 +57,12 @@ async function follow(first: Overview, look: () => Promise<Overview>): Promise<n
   let [overview, trouble, printed] = [first, "", ""];
   function draw(): void {
     const warning = wrap(trouble, screenSize().columns ?? DEFAULT_SIZE.columns).slice(0, 2);
-    const lines = [...screenOf(overview, warning.length), ...warning.map((text): Line => [{ text, style: "red" }])];
+    const screen = screenOf(overview, warning.length);
+    // A screen that is drawn over cannot scroll.
+    const room = canRedraw() ? (screenSize().rows ?? DEFAULT_SIZE.rows) - warning.length - 1 : Infinity;
+    const shown =
+      screen.length > room ? [...screen.slice(0, room - 1), [{ text: 'and more; "drover status" shows it' }]] : screen;
+    const lines = [...shown, ...warning.map((text): Line => [{ text, style: "red" }])];
     const text = lines.map(plainText).join("\n");
     if (canRedraw()) redraw(lines);
     else if (text !== printed) printLines([...lines, []]);

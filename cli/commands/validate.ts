@@ -16,6 +16,7 @@ import { describeFaults } from "../../shared/policy/policy.ts";
 import { examples, filesOption, settingsFor } from "../options.ts";
 import { beStrict } from "../strict.ts";
 import { complain, print, warn } from "../terminal.ts";
+import { describeTies } from "../ties.ts";
 
 export function validateCommand(program: Command): void {
   program
@@ -57,6 +58,7 @@ function validate(paths: readonly string[]): void {
   ]);
   for (const fault of [...describeFaults(policy), ...faults.map(formatFault)]) complain(fault);
   for (const advice of adviseOn(compiled)) warn(formatFault(advice));
+  for (const tie of describeTies(policy)) warn(tie);
   if (process.exitCode) return;
   if (groups.length + others.length === 0) warn(`${paths.join(", ")} holds no NodeGroup, NodeClass or NodeSet`);
   print(

@@ -26,7 +26,8 @@ export function asMember(node: Node): Member {
   const { base, live } = inspectNode({ node, policy: createPolicy([]) });
   const own = (field: "labels" | "taints"): Map<string, string> =>
     new Map([...base[field]].filter(([key, value]) => live[field].get(key) === value));
-  return { name: nameOf(node), labels: base.labels, own: { labels: own("labels"), taints: own("taints") } };
+  const reported = Object.values(node.status?.nodeInfo ?? {}).filter((value) => typeof value === "string");
+  return { name: nameOf(node), reported, labels: base.labels, own: { labels: own("labels"), taints: own("taints") } };
 }
 
 export function importPools(by: string, pools: ReadonlyMap<string, readonly Member[]>): Imported[] {
@@ -104,7 +105,22 @@ function whyLeftOut(
   if (field === "labels" ? isManagedLabelKey(key) : isManagedTaintKey(splitTaintId(key).key))
     return "Kubernetes, a cloud or an autoscaler manages these";
   if (values.size > 1) return "the Nodes differ in these";
+  if (field === "labels" && members.every(({ reported }) => reported.some((text) => comesFrom(value, text))))
+    return "these repeat status.nodeInfo, in which a later Node may differ";
   return members.some(({ name }) => name === value) ? "these name one Node" : undefined;
+}
+
+/** A label cannot hold the "+" or the spaces of what is reported, and may have only the start of a version, such as "1.31". */
+function comesFrom(value: string, reported: string): boolean {
+  const wordsOf = (text: string): string =>
+    text
+      .toLowerCase()
+      .replace(/\bv(?=\d)/g, "")
+      .replace(/[^a-z0-9]+/g, " ")
+      .trim();
+  const version = /\d+\.\d.*/.exec(reported)?.[0] ?? "";
+  const isItsStart = /^v?\d+\.\d/.test(value) && `${wordsOf(version)} `.startsWith(`${wordsOf(value)} `);
+  return !!value && (wordsOf(value) === wordsOf(reported) || isItsStart);
 }
 
 /** A label's value may have capitals and underscores, which a name may not. */

@@ -19,6 +19,8 @@ const SOUNDS_LIKE_POOL = /(pool|group)(-?name)?$/i;
 
 /** A Node, with the labels that a selector sees and the keys that no group has set. */
 export interface Member {
+  /** The values of `status.nodeInfo`. */
+  reported: string[];
   name: string;
   labels: ReadonlyMap<string, string>;
   own: Record<"labels" | "taints", ReadonlyMap<string, string>>;

@@ -19,15 +19,8 @@ const MAX_LINES_IN_BLOCK = 40;
 /** A key with more values than this, such as a computed label, is shown without them, so that its Nodes fold together. */
 const MAX_VALUES = 8;
 
-export interface PlanContext {
-  knowsPods: boolean;
-  /** Whether a group is one that the pull request's files hold. */
-  isOwn(group: string): boolean;
-}
-
-export function formatMarkdown(report: Report, { knowsPods, isOwn }: PlanContext): string {
-  const { nodes, nodeSets = [], rollouts = [], notes = [] } = report;
-  const stranded = report.stranded?.filter(({ group }) => isOwn(group)) ?? [];
+export function formatMarkdown(report: Report, { knowsPods }: { knowsPods: boolean }): string {
+  const { nodes, nodeSets = [], rollouts = [], stranded = [], notes = [] } = report;
   const errors = [...(report.errors ?? []), ...nodes.flatMap(({ name, error }) => (error ? `${name}: ${error}` : []))];
   const warnings = [...(report.warnings ?? []), ...foldedWarnings(nodes, besideDiff)];
   const displaced = [...displacedWorkloads(nodes), ...drains(nodes)];
@@ -66,11 +59,14 @@ function verdictOf(
     return `the edit would be held, since it leaves ${plural(found.stranded, "workload")} with no Node`;
   const changing = nodes.filter((node) => dueOn(node).some(({ kind }) => kind !== "record")).map(({ name }) => name);
   const { size } = new Set([...changing, ...nodeSets.flatMap(nodesIn)]);
-  if (size === 0) return "no label, annotation, taint or cordon would change";
   const pods = new Set([
     ...nodes.flatMap(({ displaced = [], harm = [] }) => [...displaced, ...harm].map(({ pod }) => pod)),
     ...nodes.flatMap(drainedFrom),
   ]);
+  if (size === 0)
+    return pods.size > 0
+      ? `a drain would evict ${plural(pods.size, "pod")}`
+      : "no label, annotation, taint or cordon would change";
   const harm = pods.size > 0 ? `${plural(pods.size, "pod")} would be displaced` : "no pod would be displaced";
   return `${plural(size, "Node")} would change, and ${found.knowsPods ? harm : "their pods were not checked"}`;
 }

@@ -1,88 +1,83 @@
-/** `plan -f` against a cluster: the files lie over the cluster's groups, as after `kubectl apply`. */
+/** `plan -f`: the files lie over the cluster's groups, as after `kubectl apply`. */
 
+import { canonicalJson } from "../../shared/base/json.ts";
 import { sample } from "../../shared/base/text.ts";
-import { hasStatus } from "../../shared/kube/api-error.ts";
-import { assemblePolicy } from "../../shared/policy/compile/groups.ts";
-import type { Policy } from "../../shared/policy/policy.ts";
-import type { PolicySource } from "../../shared/reconcile/policy-source.ts";
-import { clusterPolicy, evenIfUninstalled } from "../../shared/reconcile/policy-source.ts";
-import { note, type Report } from "../../shared/report/report.ts";
+import type { AcceptedPolicy } from "../../shared/engine/index.ts";
+import { assemblePolicy, type CompiledGroup } from "../../shared/policy/compile/groups.ts";
+import type { Group, Policy } from "../../shared/policy/policy.ts";
+import type { PolicySnapshot } from "../../shared/reconcile/policy-source.ts";
 
 export interface Overlay {
-  source: PolicySource;
-  /** The cluster's own groups, once `source` has been read. It is absent if they may not be read. */
+  /** The policy once the files are applied. */
+  after: PolicySnapshot;
+  /** The groups that the cluster has now. It is absent if they are not known. */
   deployed?: Policy;
-  /** The groups that the cluster has and the files lack. */
-  others: ReadonlySet<string>;
-  isPruning: boolean;
+  /** The policy without the files, given the states of the groups. */
+  before?(planned: AcceptedPolicy): PolicySnapshot;
+  /** Whether the files add, edit or delete the group. */
+  changes(group: string | undefined): boolean;
+  /** Whether they change which Nodes the group selects. */
+  reselects(group: string): boolean;
+  notes: string[];
 }
 
-export function createOverlay(
-  files: PolicySource,
-  { prune, deckhouse }: { prune: boolean; deckhouse: boolean },
+export function overlayOf(
+  own: readonly CompiledGroup[],
+  found: readonly CompiledGroup[] | undefined,
+  { prune }: { prune: boolean },
 ): Overlay {
-  const cluster = evenIfUninstalled(clusterPolicy({ deckhouse }));
-  const overlay: Overlay = {
-    others: new Set(),
-    isPruning: prune,
-    async source(kube) {
-      const own = await files(kube);
-      const found = await cluster(kube).catch((error) => (hasStatus(error, 403) ? undefined : Promise.reject(error)));
-      const names = new Set(own.compiled.map(({ name }) => name));
-      const others = found?.compiled.filter(({ name }) => !names.has(name)) ?? [];
-      Object.assign(overlay, { deployed: found?.policy, others: new Set(others.map(({ name }) => name)) });
-      // Every group of the cluster is now in the policy, or is to be deleted.
-      if (prune || others.length === 0) return { ...own, policy: { ...own.policy, elsewhere: found && new Set() } };
-      const compiled = [...own.compiled, ...others];
-      return { policy: assemblePolicy(compiled), compiled, stored: [] };
-    },
+  const names = new Set(own.map(({ name }) => name));
+  const others = found?.filter(({ name }) => !names.has(name)) ?? [];
+  const kept = prune ? [] : others;
+  const compiled = [...own, ...kept];
+  // Every group of the cluster is now in the policy, or is to be deleted.
+  const whole = kept.length === 0 && { isFromFiles: true, elsewhere: found && new Set<string>() };
+  const after = { policy: { ...assemblePolicy(compiled), ...whole }, compiled, stored: [] };
+  if (!found) return { after, changes: () => true, reselects: () => true, notes: [] };
+
+  const deployed = assemblePolicy(found);
+  const differs = (name: string, read: (group: Group) => unknown): boolean => {
+    const [was, is] = [deployed, after.policy].map((policy) => policy.group(name));
+    return was && is ? canonicalJson(read(was)) !== canonicalJson(read(is)) : true;
   };
-  return overlay;
-}
-
-/** Whether the group is one that the change at hand would apply or delete. */
-export function isOwnGroup(overlay: Overlay | undefined, group: string): boolean {
-  return !overlay || overlay.isPruning || !overlay.others.has(group);
-}
-
-/** Says what becomes of the groups that the files lack. Unless those are pruned, what is wrong with them fails nothing. */
-export function noteOthers(report: Report, overlay: Overlay): void {
-  const { deployed, others, isPruning } = overlay;
-  if (!deployed)
-    note(
-      report,
-      "notes",
-      "you may not list the cluster's NodeGroups, so this plan takes the files for the whole policy",
-    );
-  const names = sample(others, others.size, 20);
-  const groups = others.size === 1 ? `group ${names} is` : `the groups ${names} are`;
-  const fate = isPruning ? "so this plan deletes" : "and this plan keeps";
-  const hint = isPruning ? "" : "; --prune shows what a deletion would do";
-  if (others.size > 0)
-    note(
-      report,
-      "notes",
-      `${groups} in the cluster but not in these files, ${fate} ${others.size === 1 ? "it" : "them"}${hint}`,
-    );
-  if (isPruning || others.size === 0) return;
-
-  const aside = new Set<string>();
-  function keepOwn(messages: readonly string[]): string[] {
-    return messages.filter((message) => {
-      const named = [...message.matchAll(/(?:\bgroup |nodegroups\.[a-z.]+\/)([-a-z0-9.]*[a-z0-9])/g)].map(
-        ([, name = ""]) => name,
+  const changed = new Set(
+    [...names, ...(prune ? others.map(({ name }) => name) : [])].filter((name) => differs(name, ({ spec }) => spec)),
+  );
+  // What is said of a group names its place, so a group that the files repeat is taken from them both times.
+  const present = [
+    ...own.filter(({ name }) => !changed.has(name)),
+    ...found.filter(({ name }) => changed.has(name)),
+    ...kept,
+  ];
+  return {
+    after,
+    deployed,
+    before({ rollouts }) {
+      // Where Drover itself reads files, nothing tells what those hold now. Such groups are left as they are.
+      const elsewhere = [...(rollouts?.states ?? [])].flatMap(([name, { isFromFiles }]) =>
+        isFromFiles && deployed.stateOf(name) === "deleted" ? name : [],
       );
-      const isOwn = named.length === 0 || named.some((name) => !others.has(name));
-      if (!isOwn) aside.add(message);
-      return isOwn;
-    });
-  }
-  for (const entry of report.nodes) entry.warnings = keepOwn(entry.warnings);
-  for (const list of ["warnings", "errors"] as const) {
-    const kept = keepOwn(report[list] ?? []);
-    report[list] = kept.length > 0 ? kept : undefined;
-  }
-  note(report, "notes", ...[...aside].slice(0, MAX_NOTES).map((message) => `outside these files, ${message}`));
+      return { policy: { ...assemblePolicy(present), elsewhere: new Set(elsewhere) }, compiled: present, stored: [] };
+    },
+    changes: (group) => changed.has(group ?? ""),
+    reselects: (group) => changed.has(group) && differs(group, ({ spec }) => [spec.nodes, spec.exclude]),
+    notes:
+      others.length > 0
+        ? [
+            describeOthers(
+              others.map(({ name }) => name),
+              prune,
+            ),
+          ]
+        : [],
+  };
 }
 
-const MAX_NOTES = 20;
+function describeOthers(others: readonly string[], isPruning: boolean): string {
+  const names = sample(others, others.length, 20);
+  const [groups, them] = others.length === 1 ? [`group ${names} is`, "it"] : [`the groups ${names} are`, "them"];
+  const fate = isPruning
+    ? `so this plan deletes ${them}`
+    : `and this plan keeps ${them}; --prune shows what a deletion would do`;
+  return `${groups} in the cluster but not in these files, ${fate}`;
+}

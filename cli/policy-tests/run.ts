@@ -20,6 +20,7 @@ import { describeResult } from "../../shared/report/report.ts";
 import { Simulation } from "../../shared/simulator/index.ts";
 import { explanationLines } from "../explanation-view.ts";
 import { plainText } from "../terminal.ts";
+import { Holds } from "./holds.ts";
 import type { Loader, PolicyTest, TestPolicy } from "./load.ts";
 
 /** A Monday. */
@@ -55,17 +56,22 @@ export function runTest({ name, source, resource, spec, faults }: PolicyTest, lo
     path = ["spec", "steps"];
     checkSize(spec, nodes.length);
     const start = new Date(spec.start ?? Math.max(DEFAULT_START, ...nodes.map(latestTimeOn)));
-    const player = new Player(
-      new Simulation({ start, nodes: nodes.map(withUid), workloads, keepsHistory: false }),
-      workloads,
-    );
+    const simulation = new Simulation({ start, nodes: nodes.map(withUid), workloads, keepsHistory: false });
+    const [player, holds] = [new Player(simulation, workloads), new Holds(simulation)];
     path = ["spec", "policy"];
     player.apply(loader.policy(source, spec.policy));
+    holds.note(path);
     for (const [index, step] of spec.steps.entries()) {
       path = ["spec", "steps", index, Object.keys(step)[0] ?? ""];
       if (step.policy) player.apply(loader.policy(source, step.policy));
-      const failure = player.take(step);
+      const failure = (step.expect?.held && holds.expect(step.expect.held)) || player.take(step);
       if (failure) return outcome("failed", failure);
+      if (!step.expect) holds.note(path);
+    }
+    const unexpected = holds.unexpected();
+    if (unexpected) {
+      path = unexpected.path;
+      return outcome("failed", unexpected.lines);
     }
     path = ["spec", "policy"];
     if (!player.hasHadPolicy)
@@ -130,7 +136,7 @@ class Player {
   }
 
   /** Returns what went wrong, if the test fails at this step. */
-  take({ join, set, wait, expect }: TestStep): string[] | undefined {
+  take({ join, set, delete: deletion, wait, expect }: TestStep): string[] | undefined {
     const simulation = this.#simulation;
     if (wait) simulation.wait(wait);
     if (join) {
@@ -138,7 +144,7 @@ class Player {
       const names = count ? Array.from({ length: count }, (_, index) => `${name}-${index + 1}`) : [name];
       for (const each of names) simulation.join({ ...join, name: each });
     }
-    const selector = (set ?? expect)?.nodes;
+    const selector = (set ?? deletion ?? expect)?.nodes;
     if (!selector) return undefined;
     const verdicts = [...simulation.fleet.values()].map((node) => ({
       node,
@@ -151,6 +157,7 @@ class Player {
         `nodes matches no Node; ${first ? `on ${nameOf(first.node)}, for one, ${first.why}` : "let one join first, or name a fleet"}`,
       ];
     if (set) for (const node of nodes) this.#change(nameOf(node), set);
+    if (deletion) for (const node of nodes) simulation.deleteNode(nameOf(node));
     return expect && this.#check(nodes, expect);
   }
 

@@ -1,6 +1,6 @@
 /** Lays an overview out on one screen. Every state has a sign of its own, so colour only adds to it. */
 
-import { clip, plural, printable } from "../../shared/base/text.ts";
+import { clip, plural, printable, sample } from "../../shared/base/text.ts";
 import { type Line, type Style, wrap } from "../terminal.ts";
 import { type GroupOverview, type Overview, STATES, type State } from "./overview.ts";
 
@@ -13,8 +13,11 @@ const LOOKS: Record<State, { sign: string; word: string; style: Style }> = {
 };
 const BAR_WIDTH = 20;
 const MAX_ZONES = 6;
-const MAX_STUCK = 4;
-const LINES_OF_PROBLEM = 4;
+const MAX_REQUESTS = 4;
+/** Any more groups at rest are only named, even where the screen has room for them. */
+const MAX_RESTING = 8;
+const MAX_FOLDED_LINES = 3;
+const LEAST_GROUP_LINES = 8;
 
 export interface Size {
   columns: number;
@@ -32,13 +35,16 @@ export function layOut(overview: Overview, { columns, rows }: Size): Line[] {
     { text: LOOKS[state].sign, style: LOOKS[state].style },
     { text: ` ${LOOKS[state].word}  ` },
   ]);
-  const underWay = requests.slice(0, MAX_STUCK).map((text) => [{ text }]);
-  const foot = [[], legend, ...underWay, ...stuckLines(overview, columns)];
-  const room = Math.max(4, rows - head.length - foot.length - 1);
-  return [...head, ...groupLines(groups, { columns, rows: room }), ...foot].map((line) => cut(line, columns));
+  const underWay = requests.slice(0, MAX_REQUESTS).flatMap((text) => wrapped(text, { columns, indent: 0 }));
+  const more =
+    requests.length > MAX_REQUESTS ? [[{ text: `and ${plural(requests.length - MAX_REQUESTS, "more request")}` }]] : [];
+  const [stuck, foot] = [stuckLines(overview, columns), [[], legend, ...underWay, ...more]];
+  // What is stuck is never cut. If it fills the screen, the rest scrolls.
+  const room = Math.max(LEAST_GROUP_LINES, rows - head.length - stuck.length - foot.length - 1);
+  return [...head, ...stuck, ...groupLines(groups, { columns, rows: room }), ...foot].map((line) => cut(line, columns));
 }
 
-/** If the screen is too small, the groups at rest lose their zones first, and then their lines. */
+/** If the screen is too small, the groups at rest are folded first. Then the others lose their zones, and last their lines. */
 function groupLines(groups: readonly GroupOverview[], { columns, rows }: Size): Line[] {
   const urgencyOf = (group: GroupOverview): number => {
     const states = new Set(statesIn(group));
@@ -46,27 +52,44 @@ function groupLines(groups: readonly GroupOverview[], { columns, rows }: Size): 
   };
   const busy = groups.filter((group) => urgencyOf(group) >= 0).sort((a, b) => urgencyOf(a) - urgencyOf(b));
   const resting = groups.filter((group) => urgencyOf(group) < 0);
-  const nameWidth = Math.min(20, Math.max(0, ...groups.map(({ name }) => name.length)));
   const zones = new Map(groups.map((group) => [group, zoneLines(group, columns)]));
   const wanted = busy.reduce((sum, group) => sum + 1 + (zones.get(group)?.length ?? 0), 0);
+  const isFolded = resting.length > MAX_RESTING || (resting.length > 1 && wanted + resting.length > rows);
+  const [all, folded] = isFolded ? [busy, restingLines(resting, columns)] : [[...busy, ...resting], []];
+  const nameWidth = Math.min(20, Math.max(0, ...all.map(({ name }) => name.length)));
 
-  const all = [...busy, ...resting];
-  const listed = all.slice(
-    0,
-    wanted + resting.length <= rows
-      ? all.length
-      : Math.min(rows - 1, Math.max(busy.length, rows - 1 - wanted + busy.length)),
-  );
+  const room = rows - folded.length;
+  const listed = all.length <= room ? all : all.slice(0, room - 1);
   const hidden = all.slice(listed.length);
-  let spare = rows - listed.length - Math.min(1, hidden.length);
+  let spare = room - listed.length - Math.min(1, hidden.length);
   const lines = listed.flatMap((group) => {
     const own = zones.get(group) ?? [];
     spare -= own.length;
     return [headline(group, nameWidth, columns), ...(spare >= 0 ? own : [])];
   });
-  return hidden.length > 0
-    ? [...lines, [{ text: `and ${plural(hidden.length, "more group")}: ${describeCounts(hidden.flatMap(statesIn))}` }]]
-    : lines;
+  const more = `and ${plural(hidden.length, "more group")}: ${describeCounts(hidden.flatMap(statesIn))}`;
+  return [...lines, ...(hidden.length > 0 ? [[{ text: more }]] : []), ...folded];
+}
+
+/** As many of their names as fit. */
+function restingLines(groups: readonly GroupOverview[], columns: number): Line[] {
+  const names = groups.map(({ name, remark }) => (remark ? `${name} (${remark})` : name));
+  const linesWith = (most: number): Line[] =>
+    wrapped(`${groups.length} groups are at rest: ${sample(names, names.length, most)}`, {
+      columns,
+      indent: 0,
+      style: "dim",
+    });
+  let most = Math.min(names.length, columns);
+  while (most > 1 && linesWith(most).length > MAX_FOLDED_LINES) most--;
+  return linesWith(most);
+}
+
+/** The lines after the first are indented further. */
+function wrapped(text: string, { columns, indent, style }: { columns: number; indent: number; style?: Style }): Line[] {
+  return wrap(text, columns - indent - 2).map((line, at) => [
+    { text: " ".repeat(at > 0 ? indent + 2 : indent) + line, style },
+  ]);
 }
 
 function statesIn({ zones }: GroupOverview): State[] {
@@ -137,22 +160,11 @@ function zoneLines({ zones }: GroupOverview, columns: number): Line[] {
 
 function stuckLines({ stuck }: Overview, columns: number): Line[] {
   if (stuck.length === 0) return [];
-  // With many problems, each gets less room.
-  const most = stuck.length > 2 ? 2 : LINES_OF_PROBLEM;
-  const lines = stuck.slice(0, MAX_STUCK).flatMap(({ problem, help }): Line[] => {
-    const wrapped = wrap(problem, columns - 2);
-    const kept =
-      wrapped.length > most
-        ? [...wrapped.slice(0, most - 1), clip(wrapped.slice(most - 1).join(" "), columns - 2)]
-        : wrapped;
-    return [
-      ...kept.map((text): Line => [{ text: `  ${text}`, style: "yellow" }]),
-      ...(help ? [[{ text: `    $ ${help}` }]] : []),
-    ];
-  });
-  const more =
-    stuck.length > MAX_STUCK ? [[{ text: `  and ${stuck.length - MAX_STUCK} more; -o yaml lists them all` }]] : [];
-  return [[], [{ text: "Stuck:", style: "bold" }], ...lines, ...more];
+  const lines = stuck.flatMap(({ problem, help }) => [
+    ...wrapped(problem, { columns, indent: 2, style: "yellow" }),
+    ...(help ? wrapped(`$ ${help}`, { columns, indent: 4 }) : []),
+  ]);
+  return [[{ text: "Stuck:", style: "bold" }], ...lines, []];
 }
 
 function cut(line: Line, columns: number): Line {

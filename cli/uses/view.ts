@@ -1,5 +1,6 @@
 /** What `drover uses` prints. The answer comes first. */
 
+import { append } from "../../shared/base/lists.ts";
 import { plural, sample } from "../../shared/base/text.ts";
 import type { UseEffect, Uses } from "../../shared/engine/index.ts";
 import { describeWorkload } from "../../shared/engine/index.ts";
@@ -12,6 +13,8 @@ export interface UsesReport extends Key, Setters, Pick<Uses, "dependents"> {
   warnings: string[];
   notes: string[];
 }
+
+const MAX_SETTERS = 6;
 
 const HEADINGS: Record<UseEffect, [text: string, style?: Style]> = {
   stranded: ["Would have no Node without the label", "red"],
@@ -37,7 +40,7 @@ export function usesLines(report: UsesReport): Line[] {
   const [answer, style] = answerTo(report);
   return [
     ...paragraph(answer, { style }),
-    ...section("Set by", setBy.map(describeSetter)),
+    ...section("Set by", describeSetters(setBy)),
     ...Object.entries(HEADINGS).flatMap(([effect, [heading, style]]) => {
       const own = dependents.filter((use) => use.effect === effect);
       const items = own.map(
@@ -80,8 +83,24 @@ function answerTo({ key, value, nodes, allNodes, setBy, readBy, dependents, warn
   return [`${have}. Nothing that Drover can see needs it.`, "green"];
 }
 
-function describeSetter({ as, group, nodes, values }: Setter): string {
-  const shown = values.map((value) => value || '""');
-  const which = values.length > 0 ? ` (${sample(shown, shown.length, 5)})` : "";
-  return `${group ? `group ${group}` : "no group"}: a ${as} on ${plural(nodes, "Node")}${which}`;
+/** Of many groups, those that set the same share a line, so that the answer stays on the screen. */
+function describeSetters(setters: readonly Setter[]): string[] {
+  const alike = new Map<string, Setter[]>();
+  for (const [index, setter] of setters.entries()) {
+    const { as, values, group } = setter;
+    append(alike, group && setters.length > MAX_SETTERS ? JSON.stringify([as, values]) : String(index), setter);
+  }
+  return [...alike.values()].map((same) => {
+    const [{ as, group, values }, names] = [same[0] as Setter, same.flatMap((one) => one.group ?? [])];
+    const who =
+      same.length > 1
+        ? `${same.length} groups (${sample(names, names.length)})`
+        : group
+          ? `group ${group}`
+          : "no group";
+    const shown = values.map((value) => value || '""');
+    const which = values.length > 0 ? ` (${sample(shown, shown.length, 5)})` : "";
+    const nodes = same.reduce((sum, one) => sum + one.nodes, 0);
+    return `${who}: a ${as} on ${plural(nodes, "Node")}${which}`;
+  });
 }

@@ -45,7 +45,7 @@ export {
   tolerationsAmong,
   workloadOf,
 } from "./fit/pods.ts";
-export { describeStranded, remedyFor } from "./fit/stranded.ts";
+export { describeStranded, describeStranding, remedyFor } from "./fit/stranded.ts";
 export { volumesOf } from "./fit/volumes.ts";
 export { comparesNodes, contenderOf, planFleet, planSweep } from "./fleet/fleet.ts";
 export { awaitsReview, planIfRefused, planInTurn, type TurnInput, type Wish, wishOf } from "./fleet/turn-order.ts";
@@ -122,11 +122,12 @@ export { autoscalersOf } from "./review/autoscalers.ts";
 export type { PastEdit } from "./review/blocked/edits.ts";
 export { type Explained, explainPending } from "./review/blocked/explain.ts";
 export { memberOf } from "./review/blocked/obstacles.ts";
-export { CONTROLLERS, nextPodOf } from "./review/controllers.ts";
+export { CONTROLLERS, daemonSetsAmong, isController, isWholeController, nextPodOf } from "./review/controllers.ts";
 export { nextDemandsOf, versionOf, whyDisplaced } from "./review/demands.ts";
 export { createDependents, type DependentsReader } from "./review/dependents.ts";
 export { adviseOnAutoscalers } from "./review/karpenter/advice.ts";
-export { nodeSelectedBy, rememberShapes } from "./review/pools.ts";
+export { findHomeless } from "./review/laid-over.ts";
+export { asNode, nodeSelectedBy, rememberShapes } from "./review/pools.ts";
 export { reviewRelease } from "./review/review.ts";
 export { addSelectors } from "./review/selectors/selectors.ts";
 export { factsFrom, keep, questionsOf } from "./review/snapshot.ts";
@@ -157,6 +158,7 @@ export {
   IDLE,
   isStoredShape,
   pendingOf,
+  priorOf,
   setOf,
   shapesIn,
   targetOf,

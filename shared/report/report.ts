@@ -62,6 +62,8 @@ export interface Report {
   rollouts?: RolloutSummary[];
   /** The workloads that an edit would leave with no Node. They hold the edit. */
   stranded?: Stranded[];
+  /** In a plan of files that knows the cluster's groups: the Nodes that the files change, and what they strand. */
+  caused?: { nodes: string[]; stranded?: Stranded[] };
   /** About the policy, and about Nodes that are not under `nodes`. */
   warnings?: string[];
   /** What is worth knowing, and no cause to fail `--strict`. */
@@ -103,9 +105,14 @@ export function noteInvalidGroups(report: Report, policy: Policy): void {
   note(report, "errors", ...describeFaults(policy));
 }
 
-export function noteProgress(report: Report, { pause }: AcceptedPolicy, rollouts: RolloutSummary[]): void {
+export function noteProgress(
+  report: Report,
+  { pause }: AcceptedPolicy,
+  rollouts: RolloutSummary[],
+  pauseIn: "notes" | "warnings" = "warnings",
+): void {
   if (rollouts.length > 0) report.rollouts = rollouts;
-  if (pause) note(report, "warnings", `${describePause(pause)}; "drover resume" ends that`);
+  if (pause) note(report, pauseIn, `${describePause(pause)}; "drover resume" ends that`);
 }
 
 /** What the review before a turn has found on the Node. */

@@ -72,7 +72,7 @@ describeCluster("the guides", OPTIONS, (cluster) => {
     expect((await cluster.nodes()).map((node) => [node.metadata.name, shapeOf(node)])).toEqual(expected);
   });
 
-  it("hold a taint until its workload tolerates it, as the README shows too", async () => {
+  it("hold a taint until its workload tolerates it", async () => {
     await joinPools(...numbered("web", 6));
     const labels = { app: "cart" };
     const containers = [{ name: "main", image: "example.invalid/pause" }];
@@ -92,11 +92,27 @@ describeCluster("the guides", OPTIONS, (cluster) => {
       failing: /--strict/,
       async before(command) {
         if (command === "drover rollout status web") await expect.poll(() => reasonOf("web")).toBe("WorkloadStranded");
-        if (command.includes("patch deployment")) await follow("README.md");
       },
     });
     expect((await cluster.nodes()).map(taintsOf)).toEqual(Array(6).fill(["dedicated=web:NoSchedule"]));
     await cluster.kubectl("-n", "shop", "delete", "deployments,replicasets,pods", "--all", "--force");
+  });
+
+  it("hold an edit for a CronJob that is not running, as the README shows", async () => {
+    const web = (labels) => group("web", { nodes: { matchLabels: { pool: "web" } }, template: { labels } });
+    await cluster.apply(web({ tier: "front" }), { apiVersion: "v1", kind: "Namespace", metadata: { name: "shop" } });
+    await joinPools(...numbered("web", 3));
+    await expect.poll(() => reasonOf("web")).toBe("RolledOut");
+    const containers = [{ name: "main", image: "example.invalid/pause" }];
+    const spec = { containers, nodeSelector: { tier: "front" }, restartPolicy: "Never" };
+    await cluster.post("/apis/batch/v1/namespaces/shop/cronjobs", {
+      metadata: { name: "report" },
+      spec: { schedule: "@monthly", jobTemplate: { spec: { template: { spec } } } },
+    });
+    await cluster.apply(web({}));
+    await expect.poll(() => reasonOf("web")).toBe("WorkloadStranded");
+    await follow("README.md");
+    await cluster.kubectl("-n", "shop", "delete", "cronjobs", "--all");
   });
 
   it("rename a label that a CronJob and a Deployment at zero read too", async () => {

@@ -3,7 +3,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { CLI, isolated } from "../../sandbox/install.ts";
 import { sweep } from "../../shared/handlers/sweep.ts";
 import { CONFIG_MAPS, LEDGER } from "../support/actions.ts";
-import { group, taint } from "../support/builders.ts";
+import { group, resource, taint } from "../support/builders.ts";
 import { describeCluster } from "../support/cluster.ts";
 import { scratch } from "../support/scratch.ts";
 
@@ -65,8 +65,96 @@ describeCluster("reviewing a change", {}, (cluster) => {
     await run();
     const { code, stdout, stderr } = await plan([WEB]);
     expect([code, stdout.includes("team"), stderr.includes("warning")]).toEqual([0, false, false]);
-    expect(stderr).toContain("note: outside these files, group idle matches no Node");
+    expect(stderr).toContain("note: so already, without these files: group idle matches no Node");
     expect((await plan([inPool("typo")])).code).toBe(1);
+  });
+
+  it("heads the comment with the Nodes that the files change, while another team's rollout is under way", async () => {
+    const logs = (v) => inPool("logs", { template: { labels: { v } }, rollout: { maxNodes: 1, soak: "1h" } });
+    await cluster.apply(WEB, logs("1"));
+    await cluster.joinAll(["web-1", "web-2", "logs-1", "logs-2", "logs-3", "logs-4"], (name) => ({
+      labels: { pool: name.split("-")[0] },
+    }));
+    await run();
+    await cluster.apply(logs("2"));
+    await run();
+    const edited = inPool("web", { template: { labels: { team: "shop", tier: "front" } } });
+    for (const files of [[edited], [edited, logs("2")]]) {
+      const { code, stdout } = await plan(files, "-o", "markdown");
+      expect([code, stdout.split("\n")[0]]).toEqual([
+        0,
+        "## Drover: 2 Nodes would change, and no pod would be displaced",
+      ]);
+      expect(stdout).toMatch(/^- `[34] other Nodes would change without these files too, by logs;/m);
+      expect(stdout).not.toContain("label v");
+    }
+    const { nodes, caused } = JSON.parse((await plan([edited], "-o", "json")).stdout);
+    expect([caused, nodes.some(({ waiting }) => waiting)]).toEqual([{ nodes: ["web-1", "web-2"] }, true]);
+    expect((await plan([WEB], "-o", "markdown")).stdout).toMatch(/^## Drover: no label, annotation, taint or cordon/);
+    expect((await plan([WEB], "--exit-code")).code).toBe(2);
+  });
+
+  it("passes files that change nothing, in a pause and beside an expired request and a held edit", async () => {
+    await joinPools();
+    const held = inPool("logs", { template: { taints: [taint("x")] } });
+    await cluster.pod("agent", "logs", { spec: { nodeSelector: { pool: "logs" } } });
+    const expired = { nodes: { names: ["gone"] }, notAfter: "2020-01-01T00:00:00Z" };
+    await cluster.apply(WEB, held, resource("NodeMaintenance", "old", expired));
+    await run();
+    await cluster.drover(["pause"], { identity: "admin" });
+    expect((await cluster.drover(["plan", "--strict"])).code).toBe(1);
+    const { code, stdout } = await plan([WEB, held], "--prune", "-o", "markdown");
+    expect([code, stdout]).toEqual([0, expect.stringMatching(/^## Drover: no label.*so already.*the edit is held/s)]);
+
+    // A further edit of the held group would be held too.
+    const further = inPool("logs", { template: { ...held.spec.template, labels: { v: "2" } } });
+    expect(await plan([further], "-o", "markdown")).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/^## Drover: the edit would be held/),
+    });
+  });
+
+  it("passes a pool at zero that the group has had, but no selector that misses it", async () => {
+    await cluster.join("n1", { labels: { pool: "web" } });
+    await cluster.apply(WEB);
+    await run();
+    await cluster.remove("/api/v1/nodes/n1");
+    await run();
+    expect(await cluster.drover(["plan", "--strict"])).toMatchObject({ code: 0 });
+    expect(await plan([inPool("web", { template: { labels: { team: "ads" } } })])).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining("note: group web has no Node now"),
+    });
+    expect(await plan([{ ...WEB, spec: { ...WEB.spec, nodes: { matchLabels: { pool: "wbe" } } } }])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("warning: group web matches no Node"),
+    });
+  });
+
+  it("lets a taint and its toleration share a pull request", async () => {
+    await joinPools();
+    const cart = (tolerations) => {
+      const spec = { containers: [{ name: "c", image: "x" }], nodeSelector: { pool: "web" }, tolerations };
+      const labels = { app: "cart" };
+      const more = { replicas: 0, selector: { matchLabels: labels }, template: { metadata: { labels }, spec } };
+      return { apiVersion: "apps/v1", kind: "Deployment", metadata: { name: "cart" }, spec: more };
+    };
+    await cluster.apply(WEB, cart());
+    onTestFinished(() => cluster.remove("/apis/apps/v1/namespaces/default/deployments/cart"));
+    await run();
+    const tainted = inPool("web", { template: { ...WEB.spec.template, taints: [taint("x")] } });
+    expect([(await plan([tainted])).code, (await plan([tainted, cart()])).code]).toEqual([1, 1]);
+    const files = [tainted, cart([{ key: "x" }])];
+    expect(await plan(files)).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining("+ taint x:NoSchedule"),
+      stderr: expect.stringContaining("takes Deployment default/cart from the files"),
+    });
+
+    // The toleration alone lets a held edit land, so that is its doing.
+    await cluster.apply(tainted);
+    await run();
+    expect((await plan(files, "-o", "markdown")).stdout).toMatch(/^## Drover: 1 Node would change/);
   });
 
   it("says that a dropped key stays on a Node that had it before the group, and names adopt", async () => {
@@ -94,7 +182,7 @@ describeCluster("reviewing a change", {}, (cluster) => {
     await expect.poll(watching.output).toContain("web [....................] 1 waiting");
     await run();
     await cluster.drover(["pause"], { identity: "admin" });
-    await expect.poll(watching.output).toMatch(/1 updated.*Stuck:\n {2}Drover is paused.*\$ drover resume/s);
+    await expect.poll(watching.output).toMatch(/Stuck:\n {2}Drover is paused.*\$ drover resume.*1 updated/s);
     expect(watching.output()).not.toContain("\u001b");
   });
 

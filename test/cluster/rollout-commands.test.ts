@@ -4,7 +4,7 @@ import { installDrover } from "../../sandbox/install.ts";
 import { must } from "../../sandbox/processes.ts";
 import { sleep } from "../../shared/base/async.ts";
 
-import { group, taint, taintsOf } from "../support/builders.ts";
+import { group, recordOf, taint, taintsOf } from "../support/builders.ts";
 import { describeCluster } from "../support/cluster.ts";
 import { scratch } from "../support/scratch.ts";
 
@@ -61,6 +61,62 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
     expect(await rollout("status", "a", "--wait")).toMatchObject({ code: 0 });
   });
 
+  it("shows what a revision changed, and what an undo takes back and would strand", async () => {
+    await cluster.joinAll(NAMES);
+    await cluster.apply(config("a", "v1"));
+    await sweep();
+    await cluster.apply(
+      config("a", "v2", { template: { labels: { config: "v2" }, taints: [taint("x=1:PreferNoSchedule")] } }),
+    );
+    await sweep();
+    expect((await rollout("history", "a", "--revision", "2")).stdout.split("\n").slice(3)).toEqual([
+      "Since revision 1:",
+      "  ~ template.labels[config]: v1 -> v2",
+      "  + template.taints: {key: x, value: 1, effect: PreferNoSchedule}",
+      "",
+    ]);
+    expect(await json("rollout", "history", "a", "--revision", "1")).toMatchObject({
+      number: 1,
+      changes: [
+        { path: "nodes", to: {} },
+        { path: "template.labels[config]", to: "v1" },
+      ],
+    });
+    expect(await rollout("history", "a", "--revision", "7")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('no revision "7"; its history keeps 1, 2'),
+    });
+
+    await cluster.pod("cart-1", "n1", { owner: "cart", spec: { nodeSelector: { config: "v2" } } });
+    const shown = {
+      code: 0,
+      stdout: expect.stringMatching(
+        /^group a, back to revision 1:\n {2}~ template.labels\[config\]: v2 -> v1\n {2}- template.taints: /,
+      ),
+      stderr: expect.stringMatching(/on the way back, ReplicaSet default\/cart .* would fit no Node/),
+    };
+    expect(await rollout("undo", "a", "--dry-run")).toMatchObject(shown);
+    expect(await outcomes("a")).toEqual(["1 Finished to v1", "2 Finished to v2"]);
+    expect(await rollout("undo", "a")).toMatchObject(shown);
+    expect(await outcomes("a")).toEqual(["1 Finished to v1", "2 Undone to v2"]);
+  });
+
+  it("lists what a continue accepts, and asks on a terminal", async () => {
+    await cluster.joinAll(NAMES);
+    await cluster.pod("cart-1", "n1", { owner: "cart" });
+    await cluster.apply(group("d", { template: { taints: [taint("dedicated=web")] } }));
+    await sweep();
+    const preload = write("terminal.cjs", "process.stdin.isTTY = process.stderr.isTTY = true;");
+    const answer = (input, ...flags) =>
+      cluster.drover(["rollout", "continue", "d", ...flags], { input, env: { NODE_OPTIONS: `--require ${preload}` } });
+    const stdout = expect.stringMatching(/^This accepts .*\n {2}ReplicaSet default\/cart \(1 pod\) would fit no Node/);
+    expect(await answer("\n")).toMatchObject({ code: 1, stdout, stderr: expect.stringContaining("[y/N]") });
+    expect(await answer("y\n", "--dry-run")).toMatchObject({ code: 0, stdout });
+    expect(await outcomes("d")).toEqual(["1 Held "]);
+    expect(await answer("y\n")).toMatchObject({ code: 0, stdout });
+    expect(await outcomes("d")).toEqual(["1 RollingOut "]);
+  });
+
   it("withdraws the keys of a group whose first revision is undone", async () => {
     await cluster.joinAll(NAMES);
     await cluster.apply(config("a", "v1"));
@@ -108,6 +164,22 @@ describeCluster("the commands around a rollout", {}, (cluster) => {
     await sweep();
     await sweep();
     expect(await values()).toBe("bad,bad");
+  });
+
+  it("ends the turn of a Node that is relabelled away, and loses the pod that `healthy` asks for", async () => {
+    await cluster.joinAll(["n1"], () => ({ labels: { pool: "a" } }));
+    await cluster.daemonSet("agent");
+    await cluster.apply(config("a", "v0", { nodes: { matchLabels: { pool: "a" } } }));
+    await sweep();
+    const pace = { soak: "0s", healthy: { daemonSets: ["default/agent"] } };
+    await cluster.apply(config("a", "v1", { nodes: { matchLabels: { pool: "a" } }, rollout: pace }));
+    const isInFlight = async () => {
+      await sweep();
+      return !!recordOf(await cluster.node("n1"))?.groups?.a?.turn;
+    };
+    expect(await isInFlight()).toBe(true);
+    await cluster.label("n1", { pool: "b" });
+    await expect.poll(isInFlight).toBe(false);
   });
 
   it("names a stranded workload in every command, and lands the edit once that is accepted", async () => {

@@ -52,7 +52,40 @@ describe("adopt", () => {
   });
 });
 
+describe("a role", () => {
+  const ROLE = "node-role.kubernetes.io/server";
+  const valuesIn = (sim) => [...sim.fleet.values()].map(({ metadata }) => metadata.labels?.[ROLE]);
+
+  it.each([{}, { adopt: true }, { rollout: {} }])("keeps the value that a Node has for it (%j)", (terms) => {
+    const sim = simulate({ [ROLE]: "true" }, {});
+    sim.setPolicy(policy({ g: { role: "server", ...terms } }));
+    sim.wait("20m");
+    expect(valuesIn(sim)).toEqual(["true", ""]);
+    sim.setPolicy(policy({ g: terms }));
+    sim.wait("20m");
+    expect(valuesIn(sim)).toEqual([terms.adopt ? undefined : "true", undefined]);
+  });
+
+  it("leaves the empty value that the group has already written over another", () => {
+    const sim = simulate({ [ROLE]: "true" });
+    for (const spec of [{ template: { labels: { [ROLE]: "" } } }, { role: "server" }]) {
+      sim.setPolicy(policy({ g: spec }));
+      sim.wait("5m");
+    }
+    expect(valuesIn(sim)).toEqual([""]);
+  });
+});
+
 describe("import --from-nodes", () => {
+  it("leaves out a label that repeats what the kubelet reports", async () => {
+    const copies = { kubelet: "v1.31.4-k3s1", minor: "1.31", os: "Ubuntu_24.04_LTS", cpu: "amd64" };
+    const labels = { pool: "a", api: "31.4", kind: "ubuntu", ...copies };
+    const nodeInfo = { kubeletVersion: "v1.31.4+k3s1", osImage: "Ubuntu 24.04 LTS", architecture: "amd64" };
+    const nodes = write("reported.json", { kind: "Node", metadata: { name: "n1", labels }, status: { nodeInfo } });
+    const { stdout } = await drover(["import", "--from-nodes", "--by", "pool", "--nodes", nodes]);
+    expect(loadAll(stdout)[0].spec.template.labels).toEqual({ api: "31.4", kind: "ubuntu" });
+  });
+
   const node = (name, labels, taints = []) => ({
     apiVersion: "v1",
     kind: "Node",

@@ -164,7 +164,7 @@ it("imports Deckhouse groups as native ones that give the same Nodes", async () 
 
 it.each([
   [["plan", "--now", "2026-02-30T00:00:00Z"], "RFC 3339"],
-  [["plan", "--now", "2026-06-03T12:00:00"], "with an offset"],
+  [["plan", "--now", "2026-06-03T12:00:00"], "with a T and an offset"],
   [["plan", "-f", "-", "--nodes", "-"], "not both"],
   [["plan"], "no cluster is configured"],
   [["plan", "--kubeconfig", "nowhere"], "nowhere: no such file"],

@@ -1,4 +1,4 @@
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { drover } from "../../sandbox/install.ts";
 import { group, resource, taint } from "../support/builders.ts";
 import { NOW, node } from "../support/engine.ts";
@@ -6,6 +6,7 @@ import { sweepAt } from "../support/rollouts.ts";
 import { scratch } from "../support/scratch.ts";
 
 const { write } = scratch();
+const bundle = scratch();
 const asNode = (item) => ({ apiVersion: "v1", kind: "Node", ...item });
 const machine = (name, pool, more) => asNode(node({ name, labels: { pool }, ...more }));
 const FLEET = [machine("n1", "web"), machine("n2", "web")];
@@ -258,4 +259,134 @@ it.each([
     [...FLEET, { ...daemonSet("cart"), kind: "Deployment", ...slip }],
   );
   expect([code, stderr]).toEqual([1, expect.stringContaining(message)]);
+});
+
+describe("a workload among the files", () => {
+  const cart = (spec, more) => ({
+    apiVersion: "apps/v1",
+    kind: "Deployment",
+    metadata: { name: "cart", namespace: "shop" },
+    spec: { selector: {}, template: { spec: { containers: [{ image: "x" }], ...spec } } },
+    status: { replicas: 2, updatedReplicas: 2 },
+    ...more,
+  });
+  const SSD = { nodeSelector: { disk: "ssd", pool: "web" } };
+  const dropping = web({ removeLabels: [{ key: "disk" }] });
+  const running = (ofPods, ofTemplate) => [
+    machine("n1", "web", { labels: { pool: "web", disk: "ssd" } }),
+    pod("cart-a", "n1", ofPods),
+    cart(ofTemplate),
+  ];
+  const heldBy = async (files, items) => (await plan(files, items)).stranded?.map(({ name }) => name);
+
+  it("lies over the snapshot's, whatever status an export has left in it", async () => {
+    expect(await heldBy([dropping], running(SSD, SSD))).toEqual(["cart"]);
+    expect(await heldBy([dropping, cart({})], running(SSD, SSD))).toBeUndefined();
+    expect(await heldBy([dropping, cart(SSD)], running({}, {}))).toEqual(["cart"]);
+  });
+
+  it("keeps what admission has added to the pods, if it asks the same as before", async () => {
+    const [stored, typed] = [{ nodeSelector: { a: "1", pool: "web" } }, { nodeSelector: { pool: "web", a: "1" } }];
+    const items = running({ nodeSelector: { ...stored.nodeSelector, disk: "ssd" } }, stored);
+    items[0].metadata.labels.a = "1";
+    expect(await heldBy([dropping, cart(typed)], items)).toEqual(["cart"]);
+  });
+
+  it("fails the check if it would have no Node, though the review sees no loss", async () => {
+    const edit = web({ template: { labels: { tier: "front" }, taints: [taint("x")] } });
+    const moved = (tolerations) => [edit, cart({ nodeSelector: { tier: "front" }, tolerations })];
+    expect(await plan(moved(), running({}, {}))).toMatchObject({
+      code: 1,
+      warnings: [expect.stringContaining("shop/cart would fit no Node as the files have it: it does not tolerate x")],
+    });
+    expect((await plan(moved([{ key: "x" }]), running({}, {}))).warnings).toEqual([]);
+  });
+
+  it("counts beside a snapshot that has only Nodes", async () => {
+    expect(await heldBy([tainted("x"), cart({})], FLEET)).toEqual(["cart"]);
+  });
+
+  it("may be the DaemonSet that a new taint would remove, or that a new startup taint waits for", async () => {
+    const agent = (spec) => daemonSet("agent", { containers: [{ image: "x" }], ...spec });
+    const tolerant = agent({ tolerations: [{ operator: "Exists" }] });
+    const items = [...FLEET, pod("agent-a", "n1", {}, ["DaemonSet", "agent"]), agent()];
+    expect((await plan([tainted("x:NoExecute"), tolerant], items)).warnings).toEqual([]);
+    const onDelete = { ...tolerant, spec: { ...tolerant.spec, updateStrategy: { type: "OnDelete" } } };
+    expect((await plan([tainted("x:NoExecute"), onDelete], items)).warnings).toEqual([
+      expect.stringContaining("removes 1 pod"),
+    ]);
+    const waiting = web({ startupTaints: [{ ...taint("x"), until: { daemonSets: ["shop/agent"] } }] });
+    const without = [...FLEET, ...CART, daemonSet("other")];
+    expect([(await plan([waiting], without)).code, (await plan([waiting, tolerant], without)).code]).toEqual([1, 0]);
+  });
+
+  it("is left out if it is only a patch", async () => {
+    const patch = cart({}, { spec: { template: { spec: { tolerations: [] } } } });
+    expect(await plan([dropping, patch], running(SSD, SSD))).toMatchObject({
+      stranded: [{ name: "cart" }],
+      notes: expect.arrayContaining([expect.stringContaining("Deployment shop/cart lacks a selector or an image")]),
+    });
+  });
+});
+
+it("tells the files' doing from the rest, if the snapshot has the groups", async () => {
+  const idle = group("gpu", { nodes: { matchLabels: { pool: "gpu" } } });
+  const items = [...FLEET, ...CART, idle];
+  expect((await plan([idle, withLabel("ssd")], [...FLEET, ...CART])).code).toBe(1);
+  expect(await plan([idle, withLabel("ssd")], items)).toMatchObject({ code: 0, caused: { nodes: ["n1", "n2"] } });
+  expect((await plan([group("gpu", { nodes: { matchLabels: { pool: "gup" } } })], items)).code).toBe(1);
+});
+
+it("finds the hold of a deletion under --prune, from the snapshot's groups", async () => {
+  const nodes = sweepAt(0, FLEET, [withLabel("ssd")]).map(asNode);
+  const items = [...nodes, pod("cart-a", "n1", { nodeSelector: { disk: "ssd" } }), withLabel("ssd")];
+  const { stdout } = await offline(["plan", "--prune", "-o", "markdown"], [group("other")], items);
+  expect(stdout).toMatch(/^## Drover: the edit would be held/);
+});
+
+it("warns of two groups that only their names tell apart", async () => {
+  const other = (spec) => group("all", { template: { labels: { disk: "hdd" } }, ...spec });
+  const TIE = expect.stringContaining(
+    "the groups all and web have one priority, share Nodes, and differ on the label disk",
+  );
+  const validate = (groups) => drover(["validate", "--strict", "-f", write("ties.json", groups)]);
+  expect(await validate([withLabel("ssd"), other()])).toMatchObject({ code: 1, stderr: TIE });
+  for (const groups of [
+    [withLabel("hdd"), other()],
+    [withLabel("ssd"), other({ priority: 1 })],
+  ])
+    expect((await validate(groups)).code).toBe(0);
+
+  // Only the Nodes show that these two overlap.
+  const groups = [withLabel("ssd"), other({ nodes: { names: ["n1"] } })];
+  expect([(await validate(groups)).code, (await plan(groups, FLEET)).warnings]).toEqual([0, [TIE]]);
+});
+
+describe("an archive", () => {
+  const withoutKind = ({ apiVersion: _, kind: __, ...rest }) => rest;
+
+  it("is read though its pods and Nodes have no kind, and names what else has none", async () => {
+    const version = { metadata: { name: "version" }, spec: { channel: "stable" } };
+    const pods = CART.map((one) => ({ ...one, spec: { ...one.spec, containers: [] } }));
+    const { nodes, stranded, stderr } = await plan([tainted("x")], [...[...FLEET, ...pods].map(withoutKind), version]);
+    expect([nodes.map(({ name }) => name), stranded]).toMatchObject([["n1", "n2"], [{ name: "cart", pods: 2 }]]);
+    expect(stderr).toMatch(/warning: \S+fleet.json:\d+: this object has no kind/);
+  });
+
+  it("may have files that hold no objects", async () => {
+    const { dir, write: add } = bundle;
+    add("nodes.json", FLEET);
+    add("analysis.json", [{ name: "disk", metadataKnown: false, labels: { metadata: "none" } }]);
+    add("errors.json", ["cannot read metadata"]);
+    add("template.yaml", "metadata:\n  name: {{ .Values.name }}: [\n");
+    expect(await drover(["plan", "--strict", "-f", write("policy.json", web()), "--nodes", dir])).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining("passed over what is no Kubernetes object, in 3 files"),
+    });
+    add("pods.json", "Error from server (Forbidden): pods is forbidden\n");
+    expect(await drover(["plan", "--strict", "-f", write("policy.json", web()), "--nodes", dir])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("pods.json: holds an error of kubectl's"),
+    });
+  });
 });

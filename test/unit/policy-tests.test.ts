@@ -1,12 +1,14 @@
 /** `drover test`, as a user runs it. */
+
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv } from "ajv";
 import { loadAll } from "js-yaml";
 import { SaxesParser } from "saxes";
-import { beforeAll, expect, it } from "vitest";
+import { beforeAll, describe, expect, it } from "vitest";
 import { drover } from "../../sandbox/install.ts";
 import { group, resource } from "../support/builders.ts";
+import { asleep, machine, pods } from "../support/dependents.ts";
 import { scratch } from "../support/scratch.ts";
 
 const { dir, write } = scratch();
@@ -173,4 +175,41 @@ it("writes JUnit in which a Node's text stays text", async () => {
     { tests: "3", failures: "1", errors: "1" },
     expect.stringContaining("</failure><x a="),
   ]);
+});
+
+describe("a held edit", () => {
+  const run = (steps) =>
+    drover(["test", write("held.json", testOf("held", [{ wait: "1m" }, ...steps], { fleet: ["cart.json"] }))]);
+  const EDIT = { policy: ["dropped.json"] };
+  beforeAll(() => {
+    write("dropped.json", group("g"));
+    write("cart.json", [machine("n0"), asleep("cart", { nodeSelector: { team: "ml" } }), ...pods("other", ["n0"])]);
+  });
+
+  it("fails a test at the step that it begins at, unless a step expects it", async () => {
+    expect(await run([EDIT, IS_ML])).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(
+        /spec.steps\[1\].policy: group g is held, and no step expects that.*Deployment shop\/cart/s,
+      ),
+    });
+    expect((await run([EDIT, { policy: ["policy.json"] }, { expect: { held: [] } }])).code).toBe(1);
+    expect((await run([EDIT, { expect: { held: ["g"] } }, { policy: ["policy.json"] }, EDIT])).code).toBe(1);
+    expect((await run([EDIT, { expect: { held: ["g"] } }, { wait: "5m" }, IS_ML])).code).toBe(0);
+  });
+
+  it.each([
+    [[{ expect: { held: ["g"] } }], "expected a hold of g, but group g is not held"],
+    [[{ expect: { held: ["h"] } }], "there is no group h"],
+    [[EDIT, { expect: { held: [] } }], "expected no hold, but group g is held"],
+    [[{ expect: { held: [], count: 1 } }], "nodes: is required"],
+  ])("fails %j", async (steps, message) => {
+    expect(await run(steps)).toMatchObject({ code: 1, stdout: expect.stringContaining(message) });
+  });
+
+  it("stays off a Node that replaces a deleted one", async () => {
+    const steps = [EDIT, { delete: { nodes: { names: ["n0"] } } }, JOIN, { wait: "2m" }];
+    const after = [{ expect: { held: ["g"], nodes: {}, count: 1 } }, IS_ML];
+    expect(await run([...steps, ...after])).toMatchObject({ code: 0 });
+  });
 });

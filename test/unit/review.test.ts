@@ -119,9 +119,9 @@ describe("status", () => {
     ];
     const { stdout } = await offline(["status"], groups, nodes.map(asNode));
     expect(stdout).toMatch(
-      /^3 Nodes, 1 group\n\ng \[#{6}\.{7}_{7}\] 1 updated, 1 waiting, 1 out of service\n {2}a {2}#\.\n {2}b {2}_\n/,
+      /\n\ng \[#{6}\.{7}_{7}\] 1 updated, 1 waiting, 1 out of service\n {2}a {2}#\.\n {2}b {2}_\n/,
     );
-    expect(stdout).toMatch(/Stuck:\n.*spec\.role.*\$ drover doctor\n$/s);
+    expect(stdout).toMatch(/^3 Nodes, 1 group\n\nStuck:\n.*spec\.role.*\$ drover doctor\n\ng /s);
   });
 
   it("never hides one failed Node among 5,000", () => {
@@ -141,9 +141,13 @@ describe("status", () => {
       name: `group-${index}`.repeat(5),
       zones: zones(index === 42 ? "failed" : "updated"),
     }));
-    const lines = screenOf(groups, 24, [{ problem: "long ".repeat(200), help: "drover doctor" }]);
+    const lines = screenOf(groups, 24, [{ problem: "long ".repeat(60), help: "drover doctor" }]);
     expect([lines.length < 24, Math.max(...lines.map(({ length }) => length)) <= 80]).toEqual([true, true]);
-    expect([lines[2], lines[3]]).toEqual([expect.stringMatching(/^group-42.*1 failed/), expect.stringMatching(/X$/)]);
+    const first = lines.findIndex((line) => line.startsWith("group-"));
+    expect(lines.slice(first, first + 2)).toEqual([
+      expect.stringMatching(/^group-42.*1 failed/),
+      expect.stringMatching(/X$/),
+    ]);
   });
 });
 

@@ -109,4 +109,6 @@ export interface Workloads {
   objects?: readonly JsonObject[];
   /** More kinds among them that select Nodes, each as `RESOURCE.GROUP`. */
   dependents?: readonly string[];
+  /** Workloads that are about to be applied. Each takes the place of the one with its kind and name. */
+  controllers?: readonly JsonObject[];
 }

@@ -1,6 +1,6 @@
 /** The controllers whose templates a review reads. An object from a file may hold anything, so nothing here trusts a type. */
 
-import type { Pod } from "../../api/pod.ts";
+import type { DaemonSet, Pod } from "../../api/pod.ts";
 import { dig, digList, digText, isObject } from "../../base/json.ts";
 import type { Catalog } from "../fit/catalog.ts";
 import type { PodTemplate } from "../model/index.ts";
@@ -56,6 +56,27 @@ export const CONTROLLERS: Record<string, ControllerKind> = {
 
 export function controllerKind(kind: string): ControllerKind | undefined {
   return dig(CONTROLLERS, kind) as ControllerKind | undefined;
+}
+
+/** Other projects have kinds of the same names. A file that was written by hand may lack the `apiVersion`. */
+export function isController(object: object): boolean {
+  const known = controllerKind(digText(object, "kind") ?? "");
+  return !!known && (digText(object, "apiVersion")?.startsWith(`${known.apiGroup}/`) ?? true);
+}
+
+export function daemonSetsAmong(controllers: readonly object[] = []): DaemonSet[] {
+  return (controllers.filter((one) => dig(one, "kind") === "DaemonSet") as DaemonSet[]).map((one) => ({
+    ...one,
+    metadata: { namespace: "default", ...one.metadata },
+  }));
+}
+
+/** Whether the API server could create it, which it could not from one of Kustomize's patches. */
+export function isWholeController(object: object): boolean {
+  const { apiGroup, template = [] } = controllerKind(digText(object, "kind") ?? "") ?? {};
+  const containers = digList(object, ...template, "spec", "containers");
+  const hasImages = containers.length > 0 && containers.every((container) => dig(container, "image"));
+  return hasImages && (apiGroup === "batch" || !!dig(object, "spec", "selector"));
 }
 
 /** An update can be stuck for weeks. Only the message of a Deployment's condition names the ReplicaSet that it goes to. */

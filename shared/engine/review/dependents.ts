@@ -3,7 +3,7 @@
 import type { Pod } from "../../api/pod.ts";
 import { controllerOf, isOwnedBy } from "../../api/pod.ts";
 import { digest } from "../../base/digest.ts";
-import { dig, digList, digText } from "../../base/json.ts";
+import { canonicalJson, dig, digList, digText } from "../../base/json.ts";
 import { append } from "../../base/lists.ts";
 import { peersOf } from "../fit/apart.ts";
 import type { Catalog } from "../fit/catalog.ts";
@@ -22,6 +22,8 @@ const POD_IDENTITY = [
 
 export interface DependentsReader extends Dependents {
   addController(kind: string, controller: object, catalog: Catalog): void;
+  /** Takes the controller as it is about to be applied, over any that has been added under its name. */
+  layOver(kind: string, controller: object, catalog: Catalog): void;
   addPod(pod: Pod, catalog: Catalog): void;
   /** What the pod asks, unless it needs no home. That adds no pod, and so changes no verdict. */
   demandOf(pod: Pod, catalog: Catalog): Demand | undefined;
@@ -111,6 +113,27 @@ export function createDependents(): DependentsReader {
       };
     },
 
+    layOver(kind, controller, catalog) {
+      const { name = "", namespace = "" } = nextPodOf(kind, controller)?.metadata ?? {};
+      const id = describeWorkload({ namespace, kind, name });
+      const present = byId.get(id)?.template;
+      // An exported file may have a status, which would vouch for pods that were made from another template.
+      reader.addController(kind, { ...controller, status: undefined }, catalog);
+      const dependent = byId.get(id);
+      const template = dependent?.template;
+      if (!dependent || !template) return;
+      // The pods show what admission adds to a template, and so stand for it for as long as it asks the same.
+      const isSame = present && inAnyOrder(present.placement) === inAnyOrder(template.placement);
+      const isRolled = kind === "DaemonSet" && dig(controller, "spec", "updateStrategy", "type") !== "OnDelete";
+      if (!isSame) Object.assign(dependent, { isLaidOver: true, isRolled, replaced: present?.placement });
+      const { replicas = present?.replicas } = template;
+      Object.assign(
+        template,
+        isSame ? present : { marks: undefined, ready: present?.ready, createdAt: present?.createdAt },
+        { replicas },
+      );
+    },
+
     demandOf: (pod, catalog) => (needsHome(pod) ? demandOf(pod, catalog) : undefined),
 
     addPod(pod, catalog) {
@@ -157,6 +180,11 @@ function asksOf(pod: Pod, isDaemon: boolean): unknown[] {
     dig(spec, "resourceClaims"),
     dig(status, "resourceClaimStatuses"),
   ];
+}
+
+/** The API server sorts the keys that a file has in any order. */
+function inAnyOrder(placement: Placement): string {
+  return canonicalJson({ ...placement, selector: Object.fromEntries(placement.selector) });
 }
 
 function countIn(object: unknown, ...path: string[]): number | undefined {

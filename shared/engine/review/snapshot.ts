@@ -6,7 +6,7 @@ import { keyOf, nameOf } from "../../api/node.ts";
 import type { Pod } from "../../api/pod.ts";
 import { AUTOSCALER_STATUS, NODE_POOLS, resourceOf, SERVICES, selectingKinds } from "../../api/resources.ts";
 import type { JsonObject } from "../../base/json.ts";
-import { dig, digText } from "../../base/json.ts";
+import { dig } from "../../base/json.ts";
 import { once, oncePer } from "../../base/once.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { clauseSets, daemonSetsIn, predicatesOf } from "../../policy/reads.ts";
@@ -33,7 +33,7 @@ import type {
   Workloads,
 } from "../model/index.ts";
 import { autoscalersOf } from "./autoscalers.ts";
-import { CONTROLLERS } from "./controllers.ts";
+import { CONTROLLERS, daemonSetsAmong, isController } from "./controllers.ts";
 import { createDependents } from "./dependents.ts";
 import { addSelectors } from "./selectors/selectors.ts";
 import { finishSteps } from "./steps.ts";
@@ -47,7 +47,9 @@ export function factsFrom(
   if (!workloads) return given;
   const { pods, daemonSets, objects = [] } = workloads;
   const catalog = once(() => catalogOf(workloads));
-  const byId = new Map(daemonSets?.map((daemonSet) => [keyOf(daemonSet), daemonSet]));
+  const byId = new Map(
+    [...(daemonSets ?? []), ...daemonSetsAmong(workloads.controllers)].map((one) => [keyOf(one), one]),
+  );
   const named = [
     ...[...policy.groups, ...(policy.rollouts?.written.groups ?? [])]
       .flatMap(({ spec }) => predicatesOf(spec))
@@ -146,21 +148,21 @@ function selectorsAmong({ objects = [], dependents }: Workloads): Selectors {
   return selectors;
 }
 
-function dependentsAmong({ pods, daemonSets = [], objects = [] }: Workloads, catalog: Catalog): Dependents {
+function dependentsAmong(
+  { pods, daemonSets = [], objects = [], controllers = [] }: Workloads,
+  catalog: Catalog,
+): Dependents {
   const dependents = createDependents();
 
-  for (const [kind, { apiGroup }] of Object.entries(CONTROLLERS)) {
-    const controllers = kind === "DaemonSet" ? daemonSets : objects.filter((one) => isOfKind(one, apiGroup, kind));
-    for (const controller of controllers) dependents.addController(kind, controller, catalog);
+  for (const kind of Object.keys(CONTROLLERS)) {
+    const isOfKind = (object: JsonObject): boolean => object.kind === kind && isController(object);
+    for (const one of kind === "DaemonSet" ? daemonSets : objects.filter(isOfKind))
+      dependents.addController(kind, one, catalog);
+    for (const one of controllers.filter(isOfKind)) dependents.layOver(kind, one, catalog);
   }
   for (const pod of pods) dependents.addPod(pod, catalog);
   dependents.isWhole = true;
   return dependents;
-}
-
-/** Other projects have kinds of the same names. A file that was written by hand may lack the `apiVersion`. */
-function isOfKind(object: JsonObject, apiGroup: string, kind: string): boolean {
-  return object.kind === kind && (digText(object, "apiVersion")?.startsWith(`${apiGroup}/`) ?? true);
 }
 
 export function keep(node: Node): KeptNode {

@@ -87,7 +87,10 @@ function judgeTrial(trial: StartupTrial, facts: Facts): Finding | undefined {
     return misfits.every(Boolean) && misfits[0] && `it waits for the DaemonSet ${id}, and ${misfits[0].why}`;
   });
   // A snapshot that lacks a DaemonSet lacks its pods too, and so cannot show that no member has one.
-  const why = ofDaemonSets.find(Boolean) || (!isMet && daemonSetsOf(trial).every(find) && unmet);
+  // Neither has one that a plan's files are about to bring.
+  const isOnlyClause = Object.keys(taint.until ?? {}).length === 1;
+  const isRunning = (workload: Workload): boolean => !!find(workload) && !(isOnlyClause && find(workload)?.isLaidOver);
+  const why = ofDaemonSets.find(Boolean) || (!isMet && daemonSetsOf(trial).every(isRunning) && unmet);
   if (!why || trial.isInForce) return undefined;
   const name = taintId(taint);
   return {

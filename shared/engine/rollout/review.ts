@@ -1,6 +1,6 @@
 /** The one step that comes before a sweep, an event about a group, a plan or a simulated minute. */
 
-import type { Policy } from "../../policy/policy.ts";
+import type { Group, Policy } from "../../policy/policy.ts";
 import { shapeIdOf } from "../../policy/revision.ts";
 import { inspectNode } from "../inspect/inspect.ts";
 import { ownersIn } from "../inspect/record/record.ts";
@@ -39,8 +39,14 @@ export interface Previewed extends Omit<Reviewed, "states"> {
   policy: AcceptedPolicy;
 }
 
-/** For a caller with no cluster. Nothing is known to be accepted, so the review starts from the Nodes as they stand. */
-export function reviewInMemory({ policy, now, facts }: Pick<FleetInput, "policy" | "now" | "facts">): Previewed {
+/**
+ * For a caller with no cluster. Nothing is known to be accepted, so the review starts from the Nodes as they stand. No Node
+ * tells what a group gives to new Nodes, so the caller names those that are `deleted` now.
+ */
+export function reviewInMemory(
+  { policy, now, facts }: Pick<FleetInput, "policy" | "now" | "facts">,
+  deleted: readonly Group[] = [],
+): Previewed {
   const pods = facts?.pods;
   if (!pods?.fleet || policy.rollouts) return { policy, found: [] };
   const known = new Map<string, RolloutState>();
@@ -53,8 +59,14 @@ export function reviewInMemory({ policy, now, facts }: Pick<FleetInput, "policy"
         known.set(name, { terms: { deletionPolicy: "Withdraw", rollout }, isFromFiles: policy.isFromFiles });
     }
   }
+  const shapes = new Map<string, Group["spec"]>();
+  for (const { name, spec } of deleted.filter((group) => group.spec.mode === "Enforce" && !known.has(group.name))) {
+    const id = shapeIdOf(spec);
+    shapes.set(id, spec);
+    known.set(name, { accepted: id, joins: id, finished: id, isFromFiles: policy.isFromFiles });
+  }
   const written = { ...policy, pause: undefined };
-  const input = { written, states: known, shapes: new Map(), facts: { ...facts, pods }, now, isThorough: true };
+  const input = { written, states: known, shapes, facts: { ...facts, pods }, now, isThorough: true };
   const { states, found, warnings } = finishSteps(reviewPolicy(input));
   if (found.length === 0) return { policy, found, warnings };
   // No sweep has begun these rollouts, so no Node has come after one.
@@ -63,7 +75,7 @@ export function reviewInMemory({ policy, now, facts }: Pick<FleetInput, "policy"
       ? []
       : [[name, { ...state, since: undefined, joins: targetOf(state) }] as const],
   );
-  return { policy: acceptedPolicy(policy, { states: new Map(accepted), shapes: new Map() }), found, warnings };
+  return { policy: acceptedPolicy(policy, { states: new Map(accepted), shapes }), found, warnings };
 }
 
 /** The states for a webhook that no sweep serves: an edit that no review has seen counts as accepted. */

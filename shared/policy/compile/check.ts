@@ -96,7 +96,9 @@ function checkEnvelope(resource: Resource): Fault[] {
     .map((key) => faultAt(resource, [key], describeUnknown(key, TOP_LEVEL)));
   const path = ["metadata", "name"];
   const name = dig(resource.value, ...path);
-  if (typeof name !== "string") {
+  if (name === "" || name === null) {
+    faults.push(faultAt(resource, path, "is empty; write a name of lower-case letters, digits, '-' and '.'"));
+  } else if (typeof name !== "string") {
     faults.push(faultAt(resource, path, describeMismatch(name, "text", resource.locate?.(path).typed)));
   } else if (!isObjectName(name)) {
     faults.push(

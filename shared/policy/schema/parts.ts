@@ -99,7 +99,8 @@ export const DURATION_ADVICE = "is not a duration; write a number and a unit, su
 
 export const duration = text(DURATION, 64, DURATION_ADVICE);
 
-const TIME_ADVICE = 'is not a time; write it with seconds and an offset, such as "2027-01-05T22:00:00Z"';
+const TIME_ADVICE =
+  'is not a time; write a real date, a T, the time with seconds, and an offset, as in "2027-01-05T22:00:00Z"';
 
 export function time(): z.ZodMiniString<string> {
   // JavaScript would take the 30th of February for a day in March.

@@ -21,7 +21,7 @@ import { predicateSchema, taintEffect } from "./predicate.ts";
 import { selectorSchema } from "./selector.ts";
 
 const MAX_SIMULATED_DAYS = 7;
-const STEPS = ["join", "set", "wait", "policy", "expect"] as const;
+const STEPS = ["join", "set", "delete", "wait", "policy", "expect"] as const;
 
 export const policyTestSpec = z.lazy(() => {
   const paths = nonEmptyList(z.string().check(z.minLength(1)), 64);
@@ -74,7 +74,14 @@ export const policyTestSpec = z.lazy(() => {
 
   const expect = z
     .strictObject({
-      nodes: field(
+      held: optional(
+        "Exactly these groups have an edit that is held. A hold that no step expects fails the test.",
+        list(
+          text(OBJECT_NAME, MAX_NAME_LENGTH, "is no group's name; use lower-case letters, digits, '-' and '.'"),
+          1000,
+        ),
+      ),
+      nodes: optional(
         "The Nodes to look at, by the labels that they have now. It must match at least one.",
         selectorSchema,
       ),
@@ -83,9 +90,15 @@ export const policyTestSpec = z.lazy(() => {
       count: optional("Exactly so many of them are as expected. Default: all.", z.int().check(z.gte(0))),
     })
     .check(
-      rule(({ match, cordoned, count }, report, hasFaults) => {
-        if (!hasFaults && !hasClause(match) && cordoned === undefined && count === undefined)
-          report([], "checks nothing; add match, cordoned or count");
+      rule(({ held, nodes, match, cordoned, count }, report, hasFaults) => {
+        const isOfNodes = hasClause(match) || cordoned !== undefined || count !== undefined;
+        if (hasFaults) return;
+        if (isOfNodes && !nodes) report(["nodes"], "is required; add it, as {} for every Node");
+        if (!isOfNodes && (nodes || !held))
+          report(
+            [],
+            `checks nothing${held ? " of its nodes" : ""}; add match, cordoned or count${nodes ? "" : " with nodes, or held"}`,
+          );
       }),
     );
 
@@ -93,9 +106,13 @@ export const policyTestSpec = z.lazy(() => {
     .strictObject({
       join: optional("A Node registers, passes the webhook and becomes Ready.", join),
       set: optional("Something happens to Nodes.", set),
+      delete: optional(
+        "Nodes are deleted, and their pods are made again elsewhere.",
+        z.strictObject({ nodes: field("The Nodes that go.", selectorSchema) }),
+      ),
       wait: optional("Time passes, with a sweep each minute.", duration),
       policy: optional("The policy is replaced by these files and folders.", paths),
-      expect: optional("The test fails unless the Nodes are so.", expect),
+      expect: optional("The test fails unless the Nodes and the holds are so.", expect),
     })
     .check(
       rule((value, report, hasFaults) => {

@@ -85,7 +85,7 @@ export async function fetchControllers({ of }: { of?: Workload }, sources: FactS
 
 /** One controller is read by a list too, so that Drover needs no other right. */
 export async function readControllers(
-  sources: Pick<FactSources, "kube" | "catalogFor">,
+  sources: Pick<FactSources, "kube" | "catalogFor"> & Partial<Pick<FactSources, "facts">>,
   dependents: DependentsReader,
   only?: Workload,
 ): Promise<void> {
@@ -99,6 +99,10 @@ export async function readControllers(
       const pods = items.flatMap((controller) => nextPodOf(kind, controller) ?? []);
       const catalog = await sources.catalogFor(pods);
       for (const controller of items) dependents.addController(kind, controller, catalog);
+    }
+    for (const controller of sources.facts?.pods.controllers ?? []) {
+      const pod = controller.kind === kind && nextPodOf(kind, controller);
+      if (pod) dependents.layOver(kind, controller, await sources.catalogFor([pod]));
     }
   }
 }

@@ -12,6 +12,7 @@ import type {
   ReadyNodes,
   RefusedChange,
   Verdict,
+  Workloads,
 } from "../../engine/index.ts";
 import type { KubeClient } from "../../kube/client.ts";
 import type { Discovery } from "../../kube/discovery.ts";
@@ -27,6 +28,8 @@ export interface KnownFacts extends Facts {
   pods: PodFacts & {
     tolerations: Map<string, Toleration[][]>;
     dependents: DependentsReader;
+    /** For a plan: the workloads that lie over the cluster's. */
+    controllers?: Workloads["controllers"];
     /** By `digestOfShapes`. */
     homes: Map<string, Homes>;
   };
