@@ -50,12 +50,12 @@ export function planCommand(program: Command): void {
     const { policyFiles } = runtime.settings;
     if (prune && policyFiles.length === 0)
       throw new DroverError("--prune compares files with the cluster; name them with -f");
-    const { fleet, caused, whole, previews } = await planFleetOf(command, runtime, { prune, joining });
+    const { fleet, caused, whole, previews, showsAll } = await planFleetOf(command, runtime, { prune, joining });
     if (output === "markdown") {
       const knowsPods = joining || !fleet.offline || !!fleet.workloads?.pods.length;
       process.stdout.write(formatMarkdown(caused, { knowsPods }));
       tellFindings(caused);
-    } else showReport(output === "diff" ? caused : whole, output, "would change");
+    } else showReport(output === "diff" && !showsAll ? caused : whole, output, "would change");
     if (strict) beStrict(policyFiles);
     if (
       exitCode &&
@@ -65,7 +65,12 @@ export function planCommand(program: Command): void {
   });
 }
 
-type Outcome = Told & { fleet: Fleet; previews: Preview[] };
+interface Outcome extends Told {
+  fleet: Fleet;
+  previews: Preview[];
+  /** The diff has every change, whoever causes it. */
+  showsAll?: boolean;
+}
 
 async function planFleetOf(
   command: Command,
@@ -103,8 +108,8 @@ async function planFleetOf(
   const base = files?.controllers.length ? createContext(runtime) : context;
   const without = await fleetIn(under(overlay.before(fleet.policy), base), { ...found, now: fleet.now, review: "all" });
   const { caused, whole } = tellApart(planned, await plan(without, { overlay, isBaseline: true }), overlay);
-  // A join is asked about for its whole shape.
-  return { fleet, previews, caused: joining ? whole : caused, whole };
+  // A join is asked about for its whole shape. Where Drover itself reads files, this is the only way to see what a sweep would do.
+  return { fleet, previews, caused: joining ? whole : caused, whole, showsAll: deployed?.length === 0 };
 }
 
 /** It is `undefined` if the snapshot has no groups, or the cluster's may not be read. */

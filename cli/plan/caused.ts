@@ -140,9 +140,7 @@ function describeOtherNodes(nodes: readonly NodeReport[]): string[] {
   if (nodes.length === 0) return [];
   const groups = new Set(nodes.flatMap(dueOn).flatMap(({ group }) => group ?? []));
   const by = groups.size > 0 ? `, by ${sample(groups, groups.size)}` : "";
-  return [
-    `${plural(nodes.length, "other Node")} would change without these files too${by}; "drover plan" with no -f shows how`,
-  ];
+  return [`${plural(nodes.length, "other Node")} would change without these files too${by}; -o yaml shows how`];
 }
 
 /** It is `undefined` if nothing is left, as a report's lists are. */
