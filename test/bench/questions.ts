@@ -50,7 +50,7 @@ export async function questions() {
   const sides = {
     import: side(["import", "--from-nodes", "--by", POOL], /pool-7/),
     explain: side(["explain", "node-00007", ...policy], /team-7/),
-    status: side(["status", ...policy], /pool-7/),
+    status: side(["status", ...policy], /^50 groups are at rest/m),
     uses: side(["uses", `${POOL}=pool-7`, ...policy], /app-00007/),
     why: side(["why", "shop/app-00000-5d8f7c9b64-000000", ...policy], /node-00000/),
     plan: side(["plan", "-o", "json", ...policy], /"nodes"/),
