@@ -1,15 +1,15 @@
 /** The DaemonSets that a policy names, which a command looks at even if no Node needs them yet. */
 
-import { keyOf } from "../shared/api/node.ts";
 import type { DaemonSet } from "../shared/api/pod.ts";
 import { mapLimited } from "../shared/base/async.ts";
 import { messageOf } from "../shared/base/errors.ts";
-import { daemonSetsAmong, findBlockedCures } from "../shared/engine/index.ts";
-import type { Group, Policy } from "../shared/policy/policy.ts";
+import { daemonSetsById, findBlockedCures } from "../shared/engine/index.ts";
+import type { Policy } from "../shared/policy/policy.ts";
 import { daemonSetsIn, predicatesOf } from "../shared/policy/reads.ts";
 import { CONCURRENCY } from "../shared/reconcile/context.ts";
 import { describeMissingDaemonSets } from "../shared/report/report.ts";
 import type { Fleet } from "./fleet.ts";
+import { groupsTogether } from "./memberships.ts";
 
 export interface NamedDaemonSets {
   found: ReadonlyMap<string, DaemonSet>;
@@ -23,9 +23,7 @@ export async function readNamedDaemonSets(
   const { policy, context, offline, workloads } = fleet;
   const predicates = policy.groups.flatMap(({ spec }) => predicatesOf(spec));
   const ids = [...new Set(predicates.flatMap(({ predicate }) => daemonSetsIn(predicate)))];
-  const found = new Map(
-    [...(workloads?.daemonSets ?? []), ...daemonSetsAmong(fleet.controllers)].map((one) => [keyOf(one), one]),
-  );
+  const found = daemonSetsById({ ...workloads, controllers: fleet.controllers });
   if (offline)
     return { found, missing: new Set(workloads?.daemonSets ? ids.filter((id) => !found.has(id)) : []), failures: [] };
   const missing = new Set<string>();
@@ -48,10 +46,7 @@ export function describeDaemonSets(
   { found, missing, failures }: NamedDaemonSets,
   memberships: readonly string[][] = [],
 ): string[] {
-  const together = [...new Map(memberships.map((names) => [names.join(), names])).values()].map((names) =>
-    names.flatMap((name): Group | [] => policy.group(name) ?? []),
-  );
-  const blocked = [...policy.groups.map((group) => [group]), ...together]
+  const blocked = [...policy.groups.map((group) => [group]), ...groupsTogether(policy, memberships)]
     .flatMap((groups) => findBlockedCures(groups, found))
     .map(({ group, why }) => `group ${group}: ${why}`);
   return [...describeMissingDaemonSets(policy, missing), ...new Set(blocked), ...failures];

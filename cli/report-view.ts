@@ -131,11 +131,22 @@ function showSet({ name, created, updated, deleted, changes }: SetReport): void 
   print();
 }
 
+/** What a Node gets now, and what it gets at its turn. */
+export function changesDueOn({
+  changes,
+  waiting = [],
+}: {
+  changes: readonly Change[];
+  waiting?: readonly { changes?: readonly Change[] }[];
+}): Change[] {
+  return [...changes, ...waiting.flatMap((entry) => entry.changes ?? [])];
+}
+
 export function diffLine(change: Change): string {
   return `${formatChange(change)}   # ${change.reason}`;
 }
 
-function printDiffLine(line: string): void {
+export function printDiffLine(line: string): void {
   print(`  ${line}`, styleOfDiff(line));
 }
 

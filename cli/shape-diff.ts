@@ -4,7 +4,7 @@ import { canonicalJson, isObject } from "../shared/base/json.ts";
 import { compareText } from "../shared/base/text.ts";
 import { withTerms } from "../shared/policy/revision.ts";
 import type { NodeGroupSpec } from "../shared/policy/schema/node-group.ts";
-import { styleOfDiff } from "./report-view.ts";
+import { printDiffLine } from "./report-view.ts";
 import { print } from "./terminal.ts";
 
 export interface FieldChange {
@@ -84,7 +84,7 @@ export function printShapeDiff(title: string, changes: readonly FieldChange[]): 
   for (const { path, from, to } of changes) {
     const values = [from, to].filter((value) => value !== undefined).map(show);
     const line = `${from === undefined ? "+" : to === undefined ? "-" : "~"} ${path}: ${values.join(" -> ")}`;
-    print(`  ${line}`, styleOfDiff(line));
+    printDiffLine(line);
   }
   if (changes.length === 0) print("  Nothing that selects or shapes a Node differs.");
 }

@@ -11,7 +11,7 @@ import { guessKind } from "../shared/files/kindless.ts";
 import { LIMITS } from "../shared/files/limits.ts";
 import { checkMemory } from "../shared/files/memory.ts";
 import { nodesAmong, withoutBulk } from "../shared/files/nodes.ts";
-import { parseResources } from "../shared/files/resources.ts";
+import { parseResources, type Resource } from "../shared/files/resources.ts";
 import { workloadsAmong } from "../shared/files/workloads.ts";
 import { tell, warn } from "./terminal.ts";
 
@@ -39,13 +39,9 @@ export function readSnapshotFiles(
       throw new DroverError(`${source}: holds an error of kubectl's, and no objects; take it again, or remove it`);
     // A support bundle has other files among its objects. One that is named is meant to hold some.
     const isNamed = paths.includes(path);
-    if (!isNamed && isForeign(whole, source)) {
-      passed.add(path);
-      return [];
-    }
-    const text = withoutBulk(whole);
-    checkMemory(text, source);
-    return parseResources(text, source).flatMap((resource) => {
+    const objects = isNamed ? parse(whole, source) : parseUnlessForeign(whole, source);
+    if (!objects) passed.add(path);
+    return (objects ?? []).flatMap((resource) => {
       const { value, locate } = resource;
       const kind = value.kind || guessKind(value, { isNamed });
       if (kind) return value.kind ? resource : { ...resource, value: { ...value, kind } };
@@ -69,14 +65,21 @@ export function readSnapshotFiles(
   return { nodes, workloads: resources.length > nodes.length ? { ...workloads, dependents } : undefined };
 }
 
-/** One that is cut off is not foreign, since a plan without its objects could pass in error. */
-function isForeign(text: string, source: string): boolean {
-  if (!/\b(metadata|apiVersion)"?\s*:/.test(text)) return true;
-  if (!/^[^"'\n]*\{\{/m.test(text) || /\b(resourceVersion|creationTimestamp)\b/.test(text)) return false;
+function parse(whole: string, source: string): Resource[] {
+  const text = withoutBulk(whole);
+  checkMemory(text, source);
+  return parseResources(text, source);
+}
+
+/** A file that is cut off is not foreign, since a plan without its objects could pass in error. */
+function parseUnlessForeign(text: string, source: string): Resource[] | undefined {
+  if (!/\b(metadata|apiVersion)"?\s*:/.test(text)) return undefined;
+  if (!/^[^"'\n]*\{\{/m.test(text) || /\b(resourceVersion|creationTimestamp)\b/.test(text)) return parse(text, source);
+  checkMemory(text, source);
   // A Helm template is no YAML, where an annotation that holds a template is.
   try {
-    return !parseResources(text, source);
+    return parseResources(text, source);
   } catch {
-    return true;
+    return undefined;
   }
 }

@@ -5,15 +5,14 @@ import { ROLE_PREFIX } from "../shared/api/keys.ts";
 import { sample } from "../shared/base/text.ts";
 import { inspectNode, memberNames, nodeSelectedBy } from "../shared/engine/index.ts";
 import { compareRank, type Group, type Policy } from "../shared/policy/policy.ts";
+import { groupsTogether } from "./memberships.ts";
 
 /** `memberships` has the groups of each Node. Without any, the selectors alone have to show that groups share Nodes. */
 export function describeTies(policy: Policy, memberships?: readonly (readonly string[])[]): string[] {
-  const distinct = new Map(
-    (memberships ?? policy.groups.map((group) => groupsAround(group, policy))).map((names) => [names.join(), names]),
-  );
+  const ofNodes = memberships ?? policy.groups.map((group) => groupsAround(group, policy));
   const ties = new Map<string, Set<string>>();
-  for (const names of distinct.values()) {
-    const groups = names.flatMap((name) => policy.group(name) ?? []).filter(({ spec }) => spec.mode === "Enforce");
+  for (const together of groupsTogether(policy, ofNodes)) {
+    const groups = together.filter(({ spec }) => spec.mode === "Enforce");
     for (const [pair, key] of tiesAmong(groups.sort(compareRank)))
       ties.set(pair, (ties.get(pair) ?? new Set()).add(key));
   }

@@ -5,7 +5,7 @@ import { plural, sample } from "../../shared/base/text.ts";
 import type { Change, NodePlan } from "../../shared/engine/index.ts";
 import { describeWorkload, isUnaccepted } from "../../shared/engine/index.ts";
 import type { NodeReport, Report } from "../../shared/report/report.ts";
-import { foldedWarnings } from "../report-view.ts";
+import { changesDueOn, foldedWarnings } from "../report-view.ts";
 import type { Overlay } from "./overlay.ts";
 import type { Planned } from "./planned.ts";
 
@@ -25,11 +25,13 @@ export function tellApart(after: Planned, before: Planned, { changes }: Pick<Ove
     const [earlier, plan] = [before.report.nodes[at] as NodeReport, before.previews[at]?.plan as NodePlan];
     return causedOn(entry, earlier, dueIn(plan, after.previews[at]?.plan as NodePlan), changes);
   });
+  const changed = nodes.filter((node) => visibleOn(node).length > 0);
+  const [changedNames, changing] = [new Set(changed.map(({ name }) => name)), groupsChanging(changed)];
   const caused: Report = {
     ...report,
     nodes,
     nodeSets: without(report.nodeSets, before.report.nodeSets),
-    rollouts: report.rollouts?.filter(({ group }) => changes(group) || nodes.some((node) => isChangedBy(node, group))),
+    rollouts: report.rollouts?.filter(({ group }) => changes(group) || changing.has(group)),
     stranded: without(report.stranded, before.report.stranded, (one) => one.group + describeWorkload(one)),
     warnings: without(report.warnings, before.report.warnings),
     errors: without(report.errors, before.report.errors),
@@ -50,9 +52,7 @@ export function tellApart(after: Planned, before: Planned, { changes }: Pick<Ove
     already.length > MAX_NOTES ? [`${already.length - MAX_NOTES} more; "drover plan" with no -f shows all`] : [];
   const notes = [
     ...(report.notes ?? []),
-    ...describeOtherNodes(
-      report.nodes.filter((entry, at) => dueOn(entry).length > 0 && dueOn(nodes[at] as NodeReport).length === 0),
-    ),
+    ...describeOtherNodes(report.nodes.filter((entry) => !changedNames.has(entry.name) && visibleOn(entry).length > 0)),
     ...[...already.slice(0, MAX_NOTES), ...more].map((message) => `so already, without these files: ${message}`),
   ];
   caused.notes = notes.length > 0 ? notes : undefined;
@@ -63,10 +63,7 @@ export function tellApart(after: Planned, before: Planned, { changes }: Pick<Ove
       warnings: nodes[at]?.warnings ?? [],
       error: nodes[at]?.error,
     })),
-    caused: {
-      nodes: nodes.filter((node) => dueOn(node).length > 0).map(({ name }) => name),
-      stranded: caused.stranded,
-    },
+    caused: { nodes: [...changedNames], stranded: caused.stranded },
     warnings: caused.warnings,
     errors: caused.errors,
     notes: caused.notes,
@@ -83,7 +80,7 @@ function dueIn(before: NodePlan, after: NodePlan): Set<string> {
       .filter((entry) => isUnaccepted(entry) || entry.gate === "review")
       .flatMap(({ changes = [] }) => changes.map(idOf));
   const [wasHeld, isHeld] = [heldIn(before), heldIn(after)];
-  const due = [...before.changes, ...before.waiting.flatMap(({ changes = [] }) => changes)].map(idOf);
+  const due = changesDueOn(before).map(idOf);
   return new Set(due.filter((id) => wasHeld.includes(id) === isHeld.includes(id)));
 }
 
@@ -102,16 +99,13 @@ function causedOn(
   const isOwn = [...entry.groups, ...earlier.groups].some(changes);
   const isNews = !earlier.drain || (isOwn && !!without(entry.drain?.evict, earlier.drain.evict));
   const drain = isNews ? entry.drain : undefined;
-  const moves = [...own, ...(waiting ?? []).flatMap((one) => one.changes ?? [])].some(
-    ({ kind }) => kind === "label" || kind === "taint",
-  );
-  /** A change that the files repeat, as in a further edit of a held group, is still theirs. */
-  const ofFiles = <T extends { pod: string }>(found?: T[], known?: T[]): T[] | undefined =>
-    moves
-      ? dueOn(earlier).some(({ group }) => changes(group))
-        ? found
-        : without(found, known, ({ pod }) => pod)
-      : undefined;
+  const mayMovePods = changesDueOn({ changes: own, waiting }).some(({ kind }) => kind === "label" || kind === "taint");
+  // A change that the files repeat, as in a further edit of a held group, is still theirs.
+  const isRepeated = visibleOn(earlier).some(({ group }) => changes(group));
+  function ofFiles<T extends { pod: string }>(found?: T[], known?: T[]): T[] | undefined {
+    if (!mayMovePods) return undefined;
+    return isRepeated ? found : without(found, known, ({ pod }) => pod);
+  }
   const known = [...earlier.warnings, ...((!drain && entry.drain?.warnings) || [])];
   return {
     ...entry,
@@ -128,17 +122,17 @@ function causedOn(
 }
 
 /** The changes that a person would see on the Node, now or at its turn. */
-function dueOn({ changes, waiting = [] }: NodeReport): Change[] {
-  return [...changes, ...waiting.flatMap((entry) => entry.changes ?? [])].filter(({ kind }) => kind !== "record");
+function visibleOn(node: NodeReport): Change[] {
+  return changesDueOn(node).filter(({ kind }) => kind !== "record");
 }
 
-function isChangedBy(node: NodeReport, group: string): boolean {
-  return dueOn(node).some((change) => change.group === group);
+function groupsChanging(nodes: readonly NodeReport[]): Set<string> {
+  return new Set(nodes.flatMap(visibleOn).flatMap(({ group }) => group ?? []));
 }
 
 function describeOtherNodes(nodes: readonly NodeReport[]): string[] {
   if (nodes.length === 0) return [];
-  const groups = new Set(nodes.flatMap(dueOn).flatMap(({ group }) => group ?? []));
+  const groups = groupsChanging(nodes);
   const by = groups.size > 0 ? `, by ${sample(groups, groups.size)}` : "";
   return [`${plural(nodes.length, "other Node")} would change without these files too${by}; -o yaml shows how`];
 }

@@ -8,7 +8,7 @@ import { clip, plural, printable, sample } from "../../shared/base/text.ts";
 import { type Change, describeWorkload, formatChange } from "../../shared/engine/index.ts";
 import type { NodeReport, Report } from "../../shared/report/report.ts";
 import { nodesIn } from "../../shared/report/report.ts";
-import { besideDiff, describeRollout, diffLine, fold, foldedWarnings } from "../report-view.ts";
+import { besideDiff, changesDueOn, describeRollout, diffLine, fold, foldedWarnings } from "../report-view.ts";
 
 /** GitHub's limit on a comment. */
 const MAX_LENGTH = 65_536;
@@ -72,8 +72,8 @@ function verdictOf(
 }
 
 /** Now, or when the Node has its turn. */
-function dueOn({ changes, waiting = [] }: NodeReport): Change[] {
-  const all = [...changes, ...waiting.flatMap((entry) => entry.changes ?? [])];
+function dueOn(node: NodeReport): Change[] {
+  const all = changesDueOn(node);
   const visible = all.filter(({ kind }) => kind !== "record");
   // Of the writes to the record alone, only an adoption is worth a line.
   return visible.length > 0 ? visible : all.filter(({ group }) => group);

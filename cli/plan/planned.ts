@@ -43,7 +43,7 @@ interface PlanOptions {
   isBaseline?: boolean;
 }
 
-export async function planOf(fleet: Fleet, { overlay, isBaseline = false }: PlanOptions = {}): Promise<Planned> {
+export async function planOf(fleet: Fleet, { overlay, isBaseline }: PlanOptions): Promise<Planned> {
   const { preview, offline, context, policy, workloads } = fleet;
   const previews = await preview();
   const report = await reportPreviews(previews, offline ? undefined : context);

@@ -122,7 +122,7 @@ export { autoscalersOf } from "./review/autoscalers.ts";
 export type { PastEdit } from "./review/blocked/edits.ts";
 export { type Explained, explainPending } from "./review/blocked/explain.ts";
 export { memberOf } from "./review/blocked/obstacles.ts";
-export { CONTROLLERS, daemonSetsAmong, isController, isWholeController, nextPodOf } from "./review/controllers.ts";
+export { CONTROLLERS, daemonSetsById, isController, isWholeController, nextPodOf } from "./review/controllers.ts";
 export { nextDemandsOf, versionOf, whyDisplaced } from "./review/demands.ts";
 export { createDependents, type DependentsReader } from "./review/dependents.ts";
 export { adviseOnAutoscalers } from "./review/karpenter/advice.ts";

@@ -28,12 +28,13 @@ export interface Dependent extends Workload {
   /** Those of its pods as they run. Pods that are alike share one. */
   demands: Demand[];
   template?: PodTemplate;
-  /** In a plan whose files change what the workload asks: what it has asked until now. */
-  replaced?: Placement;
-  /** Its template is from a plan's files. */
-  isLaidOver?: boolean;
-  /** It is such a DaemonSet, and replaces its pods by itself. */
-  isRolled?: boolean;
+  /** It is there if a plan's files change what the workload asks. */
+  laidOver?: {
+    /** What its template has asked until now. */
+    replaced?: Placement;
+    /** It is a DaemonSet that replaces its pods by itself. */
+    isRolled: boolean;
+  };
   /** It is a DaemonSet of a system priority, which every Node that has it must keep. */
   isCritical?: boolean;
   /** It is an object that selects Nodes, of this resource. It has a demand for each of its selectors, and no pod. */

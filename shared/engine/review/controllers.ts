@@ -1,9 +1,10 @@
 /** The controllers whose templates a review reads. An object from a file may hold anything, so nothing here trusts a type. */
 
+import { keyOf } from "../../api/node.ts";
 import type { DaemonSet, Pod } from "../../api/pod.ts";
 import { dig, digList, digText, isObject } from "../../base/json.ts";
 import type { Catalog } from "../fit/catalog.ts";
-import type { PodTemplate } from "../model/index.ts";
+import type { PodTemplate, Workloads } from "../model/index.ts";
 
 interface ControllerKind {
   apiGroup: "apps" | "batch";
@@ -64,11 +65,14 @@ export function isController(object: object): boolean {
   return !!known && (digText(object, "apiVersion")?.startsWith(`${known.apiGroup}/`) ?? true);
 }
 
-export function daemonSetsAmong(controllers: readonly object[] = []): DaemonSet[] {
-  return (controllers.filter((one) => dig(one, "kind") === "DaemonSet") as DaemonSet[]).map((one) => ({
-    ...one,
-    metadata: { namespace: "default", ...one.metadata },
-  }));
+/** By `namespace/name`. One that is about to be applied takes the place of the one that is there. */
+export function daemonSetsById({
+  daemonSets = [],
+  controllers = [],
+}: Pick<Workloads, "daemonSets" | "controllers">): Map<string, DaemonSet> {
+  const toApply = (controllers as readonly object[]).filter((one) => dig(one, "kind") === "DaemonSet") as DaemonSet[];
+  const placed = toApply.map((one) => ({ ...one, metadata: { namespace: "default", ...one.metadata } }));
+  return new Map([...daemonSets, ...placed].map((one) => [keyOf(one), one]));
 }
 
 /** Whether the API server could create it, which it could not from one of Kustomize's patches. */

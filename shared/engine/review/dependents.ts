@@ -125,7 +125,7 @@ export function createDependents(): DependentsReader {
       // The pods show what admission adds to a template, and so stand for it for as long as it asks the same.
       const isSame = present && inAnyOrder(present.placement) === inAnyOrder(template.placement);
       const isRolled = kind === "DaemonSet" && dig(controller, "spec", "updateStrategy", "type") !== "OnDelete";
-      if (!isSame) Object.assign(dependent, { isLaidOver: true, isRolled, replaced: present?.placement });
+      if (!isSame) dependent.laidOver = { isRolled, replaced: present?.placement };
       const { replicas = present?.replicas } = template;
       Object.assign(
         template,

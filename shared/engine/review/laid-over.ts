@@ -24,10 +24,10 @@ export function* findHomeless({
 }: Pick<SurveyInput, "policy" | "now" | "facts">): Steps<Map<string, string>> {
   yield [{ kind: "dependents" }, { kind: "fleet" }, { kind: "pools" }, { kind: "autoscalers" }];
   const { dependents, fleet = [], pools, autoscalers } = facts.pods;
-  const changed = [...dependents.all()].flatMap(({ isLaidOver, replaced, demands, template, ...workload }) => {
-    const running = demands[0]?.placement;
+  const changed = [...dependents.all()].flatMap(({ laidOver, demands, template, ...workload }) => {
+    const [running, replaced] = [demands[0]?.placement, laidOver?.replaced];
     const was = running ?? replaced;
-    if (!isLaidOver || !was || !template || isMeant(workload, template, policy)) return [];
+    if (!laidOver || !was || !template || isMeant(workload, template, policy)) return [];
     // Admission gives the next pods the tolerations that it has given these.
     const typed = new Set(replaced?.tolerations.map(canonicalJson));
     const added = running?.tolerations.filter((one) => !typed.has(canonicalJson(one))) ?? [];

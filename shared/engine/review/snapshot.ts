@@ -2,7 +2,7 @@
 
 import { NAMESPACE } from "../../api/keys.ts";
 import type { Node } from "../../api/node.ts";
-import { keyOf, nameOf } from "../../api/node.ts";
+import { nameOf } from "../../api/node.ts";
 import type { Pod } from "../../api/pod.ts";
 import { AUTOSCALER_STATUS, NODE_POOLS, resourceOf, SERVICES, selectingKinds } from "../../api/resources.ts";
 import type { JsonObject } from "../../base/json.ts";
@@ -33,7 +33,7 @@ import type {
   Workloads,
 } from "../model/index.ts";
 import { autoscalersOf } from "./autoscalers.ts";
-import { CONTROLLERS, daemonSetsAmong, isController } from "./controllers.ts";
+import { CONTROLLERS, daemonSetsById, isController } from "./controllers.ts";
 import { createDependents } from "./dependents.ts";
 import { addSelectors } from "./selectors/selectors.ts";
 import { finishSteps } from "./steps.ts";
@@ -47,9 +47,7 @@ export function factsFrom(
   if (!workloads) return given;
   const { pods, daemonSets, objects = [] } = workloads;
   const catalog = once(() => catalogOf(workloads));
-  const byId = new Map(
-    [...(daemonSets ?? []), ...daemonSetsAmong(workloads.controllers)].map((one) => [keyOf(one), one]),
-  );
+  const byId = daemonSetsById(workloads);
   const named = [
     ...[...policy.groups, ...(policy.rollouts?.written.groups ?? [])]
       .flatMap(({ spec }) => predicatesOf(spec))

@@ -89,7 +89,7 @@ function judgeTrial(trial: StartupTrial, facts: Facts): Finding | undefined {
   // A snapshot that lacks a DaemonSet lacks its pods too, and so cannot show that no member has one.
   // Neither has one that a plan's files are about to bring.
   const isOnlyClause = Object.keys(taint.until ?? {}).length === 1;
-  const isRunning = (workload: Workload): boolean => !!find(workload) && !(isOnlyClause && find(workload)?.isLaidOver);
+  const isRunning = (workload: Workload): boolean => !!find(workload) && !(isOnlyClause && find(workload)?.laidOver);
   const why = ofDaemonSets.find(Boolean) || (!isMet && daemonSetsOf(trial).every(isRunning) && unmet);
   if (!why || trial.isInForce) return undefined;
   const name = taintId(taint);

@@ -88,8 +88,8 @@ export function harmTo(
   const fits = (site: Site): boolean => !bySelector(successorOf(demand, dependents).placement, site);
   if (owner && fits(before) && !fits(after)) return { pod: keyOf(pod), by: "label", cause: owner };
   // A DaemonSet among a plan's files has replaced its pods by the time that the taint comes.
-  const { isRolled, template } = demand.dependent;
-  const next = isRolled && template ? { ...pod, spec: { tolerations: template.placement.tolerations } } : pod;
+  const { laidOver, template } = demand.dependent;
+  const next = laidOver?.isRolled && template ? { ...pod, spec: { tolerations: template.placement.tolerations } } : pod;
   const harmful = taints.filter((taint) => !toleratesForGood(next, taint));
   const taint = harmful.find(({ isEvicted }) => !isEvicted) ?? harmful[0];
   return taint && { pod: keyOf(pod), by: taint.isEvicted && !owner ? "eviction" : "taint", cause: taintId(taint) };

@@ -1,8 +1,7 @@
 /** The Nodes on which a DaemonSet has a Ready pod. */
 
-import { keyOf } from "../../api/node.ts";
 import { controllerOf, type DaemonSet, type Pod } from "../../api/pod.ts";
-import { addReadyPod, daemonSetsAmong, type ReadyNodes, type ReadyPod } from "../../engine/index.ts";
+import { addReadyPod, daemonSetsById, type ReadyNodes, type ReadyPod } from "../../engine/index.ts";
 import { listPages } from "../../kube/list.ts";
 import { inNamespace } from "../../kube/paths.ts";
 import { formatLabelSelector } from "../../kube/pods.ts";
@@ -11,7 +10,7 @@ import type { FactSources } from "./fetcher.ts";
 export async function fetchReadyPods({ daemonSet: id }: { daemonSet: string }, sources: FactSources): Promise<void> {
   const daemonSet = await sources.daemonSet(id);
   if (daemonSet) sources.facts.readyPods.set(id, await listReadyPods(daemonSet, sources));
-  else if (daemonSetsAmong(sources.facts.pods.controllers).some((one) => keyOf(one) === id))
+  else if (daemonSetsById({ controllers: sources.facts.pods.controllers }).has(id))
     sources.facts.readyPods.set(id, new Map());
   else sources.facts.missingDaemonSets.add(id);
 }
