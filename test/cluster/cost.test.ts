@@ -26,12 +26,18 @@ describeCluster("the cost of one Node", {}, (cluster) => {
   });
   afterEach(() => proxy.close());
 
+  const isWholeList = ({ path, query }) => path === "/api/v1/nodes" && !query.includeObject && !query.labelSelector;
+
   /** How many times `work` lists all Nodes as objects. */
   async function lists(work) {
     const from = proxy.requests.length;
     await work();
-    const isWhole = ({ path, query }) => path === "/api/v1/nodes" && !query.includeObject && !query.labelSelector;
-    return proxy.requests.slice(from).filter(isWhole).length;
+    return proxy.requests.slice(from).filter(isWholeList).length;
+  }
+
+  /** Calls share a list only while one is under way, and a list of four Nodes is over before the next call asks. */
+  function listAsSlowlyAsAFleet() {
+    proxy.intercept = (request) => (isWholeList(request) ? sleep(300) : undefined);
   }
 
   function stopClock(lead = 0) {
@@ -152,12 +158,14 @@ describeCluster("the cost of one Node", {}, (cluster) => {
   it("events that come together share their lists, and still keep the budget", async () => {
     await cluster.apply(group("g", cordonWhenBad({}, { maxUnavailable: 2 })));
     for (const name of NAMES) await cluster.label(name, { bad: "true" });
+    listAsSlowlyAsAFleet();
     expect(await lists(() => Promise.all(Array.from({ length: 40 }, (_, n) => hint(NAMES[n % 4]))))).toBeLessThan(20);
     expect(await cluster.cordoned()).toHaveLength(2);
   });
 
   it("events that come together after an edit share its check", async () => {
     await cluster.apply(group("g", { template: { labels: { team: "ml" } } }));
+    listAsSlowlyAsAFleet();
     expect(await lists(() => Promise.all(NAMES.flatMap((name) => [hint(name), hint(name), hint(name)])))).toBeLessThan(
       6,
     );
