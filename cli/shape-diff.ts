@@ -1,6 +1,6 @@
 /** How two revisions of a group differ, a line for each field. The order of a list means nothing in a revision. */
 
-import { canonicalJson, isObject } from "../shared/base/json.ts";
+import { canonicalJson, inline, isObject } from "../shared/base/json.ts";
 import { compareText } from "../shared/base/text.ts";
 import { withTerms } from "../shared/policy/revision.ts";
 import type { NodeGroupSpec } from "../shared/policy/schema/node-group.ts";
@@ -71,12 +71,9 @@ function nameOfEntry(entry: unknown): string {
   return [name ?? key ?? canonicalJson(entry), effect].filter(Boolean).join(":");
 }
 
-/** As YAML would have it on one line. */
 function show(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(show).join(", ")}]`;
-  if (!isObject(value)) return typeof value === "string" && /^[\w./*-]+$/.test(value) ? value : JSON.stringify(value);
-  const fields = Object.entries(value).filter(([, field]) => field !== undefined);
-  return `{${fields.map(([key, field]) => `${key}: ${show(field)}`).join(", ")}}`;
+  const isPlain = (scalar: unknown): scalar is string => typeof scalar === "string" && /^[\w./*-]+$/.test(scalar);
+  return inline(value, (scalar) => (isPlain(scalar) ? scalar : JSON.stringify(scalar)));
 }
 
 export function printShapeDiff(title: string, changes: readonly FieldChange[]): void {

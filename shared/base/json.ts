@@ -57,3 +57,11 @@ export function countValues(text: string, most: number, marks = ",{["): number {
   }
   return count;
 }
+
+/** As YAML's flow style would have it. `scalar` writes whatever is no list and no mapping. */
+export function inline(value: unknown, scalar: (value: unknown) => string = String): string {
+  if (Array.isArray(value)) return `[${value.map((item) => inline(item, scalar)).join(", ")}]`;
+  if (!isObject(value)) return scalar(value);
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+  return `{${entries.map(([key, item]) => `${key}: ${inline(item, scalar)}`).join(", ")}}`;
+}

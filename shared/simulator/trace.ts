@@ -1,7 +1,7 @@
 /** A simulation's history for people to read: one line for each event, with the time since the start. */
 
 import { keyOf } from "../api/node.ts";
-import { isObject } from "../base/json.ts";
+import { inline } from "../base/json.ts";
 import { formatChange, keyChange } from "../engine/index.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Moment, SimulatedEvent } from "./events.ts";
@@ -131,12 +131,4 @@ function writtenFields(policy: Policy, group: string): Map<string, string> {
     .filter(([, value]) => value !== undefined)
     .map(([field, value]) => [field, inline(value)] as const);
   return new Map(fields.filter(([field, text]) => !UNREMARKABLE.includes(`${field} ${text}`)));
-}
-
-/** As YAML's flow style would have it, but with no quotes. */
-function inline(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
-  if (!isObject(value)) return String(value);
-  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
-  return `{${entries.map(([key, item]) => `${key}: ${inline(item)}`).join(", ")}}`;
 }
