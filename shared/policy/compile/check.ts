@@ -126,7 +126,7 @@ const SELECTING = [
   "matchLabels",
   "matchExpressions",
 ];
-const USER_KEYED = ["labels", "annotations", "matchLabels", "capacity", "allocatable", "daemonSets", "map"];
+const USER_KEYED = ["labels", "annotations", "matchLabels", "capacity", "allocatable", "daemonSets", "map", "config"];
 
 /**
  * The API server takes a field with no value as absent, and so does Drover, except where that would select more Nodes
@@ -140,21 +140,9 @@ export function dropNulls(value: unknown, selecting: boolean): unknown {
     const matters = SELECTING.includes(key) || (selecting && key !== "values");
     // An empty `rollout:` looks like pacing by the defaults, and would be no pacing at all.
     if (item === null && !matters && key !== "rollout") continue;
-    kept.push([
-      key,
-      key === "config"
-        ? item
-        : USER_KEYED.includes(key)
-          ? exposeProtoKey(item)
-          : dropNulls(item, matters || key === "exclude"),
-    ]);
+    kept.push([key, USER_KEYED.includes(key) ? item : dropNulls(item, matters || key === "exclude")]);
   }
   return Object.fromEntries(kept);
-}
-
-/** The validator skips this one key, which would widen a selector in silence. Spelt otherwise, it is refused. */
-function exposeProtoKey(map: unknown): unknown {
-  return isObject(map) && Object.hasOwn(map, "__proto__") ? { ...map, "__proto__ ": "" } : map;
 }
 
 const HOMES_OF_CLAUSES = {

@@ -27,6 +27,14 @@ import { labelKey, templateSchema } from "./template.ts";
 const MAX_MAP_ENTRIES = 10_000;
 const PATH_ADVICE = `is no field that a label can come from; write metadata.name, metadata.labels['KEY'], metadata.annotations['KEY'], spec.providerID, or status.nodeInfo. and one of ${NODE_INFO_FIELDS.join(", ")}`;
 
+/** The validator would drop `__proto__` in silence. */
+function mapKey(): z.ZodMiniString<string> {
+  return z.string().check(
+    z.refine((key) => !key.includes("\0"), "is no text"),
+    z.refine((key) => key !== "__proto__", "cannot be looked up; remove the entry"),
+  );
+}
+
 const labelSource = z.lazy(() =>
   z
     .strictObject({
@@ -45,7 +53,7 @@ const labelSource = z.lazy(() =>
       ),
       map: optional(
         "Turns the result into the label's value.",
-        z.record(z.string().check(z.refine((key) => !key.includes("\0"), "is no text")), labelValue).check(
+        z.record(mapKey(), labelValue).check(
           rule<object>((map, report) => {
             if (Object.keys(map).length > MAX_MAP_ENTRIES)
               report([], `has more than ${MAX_MAP_ENTRIES} entries; split the group`);

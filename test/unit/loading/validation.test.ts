@@ -44,7 +44,13 @@ describe("a fault names file, line, field and remedy", () => {
     ["template: {labels: {on: x}}", "template.labels.true: YAML reads this key as true, not as text; put it in quotes"],
     ["template: {labels: {a: two words}}", 'template.labels.a: "two words" is not a valid value; use at most 63'],
     ["template: {labels: {a/b/c: x}}", 'template.labels.a/b/c: "a/b/c" is not a valid key; write [prefix/]name'],
-    ["template: {labels: {__proto__: x}}", 'template.labels.__proto__ : "__proto__ " is not a valid key'],
+    ["template: {labels: {__proto__: x}}", 'template.labels.__proto__: "__proto__" is not a valid key'],
+    ["template: {annotations: {__proto__: x}}", 'template.annotations.__proto__: "__proto__" is not a valid'],
+    ["exclude: [{matchLabels: {__proto__: x}}]", 'exclude[0].matchLabels.__proto__: "__proto__" is not a valid key'],
+    [
+      "template: {labelsFrom: [{key: a, fieldPath: metadata.name, map: {__proto__: x}}]}",
+      'template.labelsFrom[0].map.__proto__: "__proto__" cannot be looked up; remove the entry',
+    ],
     ["template: {labels: [a=b]}", "template.labels: is a list; write a mapping"],
     [
       "template: {labels: {kubernetes.io/hostname: x}}",
