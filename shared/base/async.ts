@@ -2,9 +2,14 @@
 import pMap, { pMapSkip } from "p-map";
 import { DroverError } from "./errors.ts";
 
-/** Node.js warns of a negative delay. Its module is loaded on first use, which keeps it out of the webhook's cold start. */
+/** Node.js warns of a negative delay. A timer holds at most 24 days, and fires at once if given more. */
+export function timerMs(ms: number): number {
+  return Math.min(2 ** 31 - 1, Math.max(0, ms));
+}
+
+/** The timers' module is loaded on first use, which keeps it out of the webhook's cold start. */
 export function sleep(ms: number): Promise<void> {
-  return process.getBuiltinModule("node:timers/promises").setTimeout(Math.max(0, ms));
+  return process.getBuiltinModule("node:timers/promises").setTimeout(timerMs(ms));
 }
 
 /** The pause before another attempt: doubling, with jitter so that rivals spread out. */
@@ -14,7 +19,7 @@ export function backoff(attempt: number, firstMs: number, mostMs: number): numbe
 
 export function withTimeout<T>(work: Promise<T>, ms: number, what: string): Promise<T> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new DroverError(`${what} took more than ${Math.round(ms)} ms`)), ms);
+    const timer = setTimeout(() => reject(new DroverError(`${what} took more than ${Math.round(ms)} ms`)), timerMs(ms));
     work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }

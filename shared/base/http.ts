@@ -1,5 +1,6 @@
 /** One HTTP exchange, with a time-out that covers all of it. `fetch` would double a cold start. */
 import type { RequestOptions } from "node:https";
+import { timerMs } from "./async.ts";
 
 export interface Reply {
   status: number;
@@ -39,7 +40,7 @@ export function exchange(url: URL, { body, timeoutMs, ...options }: Exchange): P
     timer = setTimeout(() => {
       reject(new Error(`no answer within ${Math.round(timeoutMs)} ms`));
       request.destroy();
-    }, timeoutMs);
+    }, timerMs(timeoutMs));
     request.on("error", reject);
     // A proxy's refusal would otherwise be read as the server's own answer.
     request.on("proxyConnect", ({ statusCode }: { statusCode: number }) => {

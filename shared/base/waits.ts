@@ -1,12 +1,10 @@
 /** Waits that end early when the process is told to stop. */
 
 import { setTimeout as pause } from "node:timers/promises";
-
-/** A timer holds at most 24 days, and fires at once if given more. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+import { timerMs } from "./async.ts";
 
 export async function rest(ms: number, signal: AbortSignal): Promise<void> {
-  await pause(Math.min(LONGEST_TIMER_MS, Math.max(0, ms)), undefined, { signal }).catch(() => {});
+  await pause(timerMs(ms), undefined, { signal }).catch(() => {});
 }
 
 /** Resolves after `signal`, once the work under way has ended. */

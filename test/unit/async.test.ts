@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { mapLimited, sleep } from "../../shared/base/async.ts";
+import { mapLimited, sleep, withTimeout } from "../../shared/base/async.ts";
 
 describe("mapLimited", () => {
   it("gives results in the items' order, whichever ends first", async () => {
@@ -29,4 +29,9 @@ describe("mapLimited", () => {
     await expect(mapLimited([20, 0, 40], { limit: 2 }, work)).rejects.toThrow("failed after 20 ms");
     expect(ended.toSorted()).toEqual([0, 20, 40]);
   });
+});
+
+it("gives work its time when the limit is longer than a timer holds", async () => {
+  const work = sleep(20).then(() => "done");
+  expect(await withTimeout(work, 30 * 24 * 3_600_000, "the work")).toBe("done");
 });
