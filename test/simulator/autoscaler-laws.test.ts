@@ -2,4 +2,4 @@
 import { judgeStories } from "./judge-stories.ts";
 import { scaledSearch } from "./random/search.ts";
 
-judgeStories(scaledSearch, []);
+judgeStories(scaledSearch, [20270242, 20270265]);

@@ -20,6 +20,7 @@ import { planNode } from "../plan.ts";
 export interface Wish {
   priority: number;
   dueSince?: string;
+  lot?: string;
   /** The turn would take the Node out of service. Such turns go first come, first served. */
   isQueued: boolean;
   /** The Node's value for the topology key. */
@@ -139,6 +140,7 @@ export function wishOf({ waiting, places }: NodePlan): Wish | undefined {
   return {
     priority: Math.max(...asked.map(({ priority = 0 }) => priority)),
     dueSince: asked.flatMap(({ dueSince }) => dueSince ?? []).sort()[0],
+    lot: asked.find(({ lot }) => lot)?.lot,
     isQueued: asked.some(({ places }) => places.some(({ budget }) => takesOutOfService(budget))),
     domain: places.find(({ topology }) => topology)?.topology?.value ?? "",
   };
@@ -151,6 +153,7 @@ function compareClaims(a: Claim, b: Claim): number {
     a.position - b.position ||
     compareText(a.domain, b.domain) ||
     compareText(a.dueSince ?? "", b.dueSince ?? "") ||
+    compareText(a.lot ?? "", b.lot ?? "") ||
     compareText(a.kept.name, b.kept.name)
   );
 }

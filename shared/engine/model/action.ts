@@ -22,6 +22,11 @@ export interface Action {
   priority?: number;
   /** Since when the Node's conditions have asked for it. Among equals, a free place goes to the earliest. */
   dueSince?: string;
+  /**
+   * Decides before the name, among Nodes that came after a rollout began. Names often follow age, so by name each turn
+   * could go to the Node that expires next, and none would outlast its soak.
+   */
+  lot?: string;
   /** The action begins a turn, a cordon or a drain, and so has to meet the `startWhen` of its kind. */
   isStart?: boolean;
   /** The machine is going away, so no gate holds the action. */

@@ -1,11 +1,14 @@
 /** One action for each group that takes part in an edit. */
 
-import { revisionOf } from "../../../policy/revision.ts";
+import { nameOf } from "../../../api/node.ts";
+import { digest } from "../../../base/digest.ts";
+import { revisionOf, revisionOfShape } from "../../../policy/revision.ts";
 import type { Rollout } from "../../../policy/schema/rollout.ts";
 import { rolloutPlace } from "../../budget/places.ts";
 import { mayDisplace } from "../../fit/fit.ts";
 import { cameAfter, isYoung } from "../../inspect/newcomer.ts";
 import { hasFrozenPace, paceOf, rolloutOf, targetsFinishedRevision, turnPaceOf } from "../../inspect/owners.ts";
+import { isStarting } from "../../inspect/predicate/evidence.ts";
 import { groupsIn } from "../../inspect/record/record.ts";
 import type { Action, Draft, DueEdits, TurnReview, View } from "../../model/index.ts";
 import { healthOf, isReturn } from "../health.ts";
@@ -35,6 +38,7 @@ export function proposeEdits(
       group,
       places: pace && priority !== undefined ? [rolloutPlace(view, group, pace, false, priority)] : [],
       priority,
+      lot: cameAfter(rolloutOf(view, group), view) ? digest(nameOf(view.node)) : undefined,
       isStart: !!pace?.startWhen && priority !== undefined && priority !== PRIORITY.failed && !goesBack(group, view),
       doubt: hasFrozenPace(view, group)
         ? `group ${group} is paced, and frozen while it is invalid or in Observe`
@@ -64,6 +68,8 @@ function goesBack(group: string, view: View): boolean {
 
 function priorityOf(group: string, pace: Rollout, current: Draft, view: View): number {
   const [state, entry] = [rolloutOf(view, group), view.record.groups.get(group)];
-  if (entry?.revision && !entry.excused && healthOf(pace, current, view).is === "no") return PRIORITY.failed;
+  // Every Node is unhealthy while it starts. Only a revision that has not proved itself may be the cause.
+  const isExcused = entry?.excused || (isStarting(view) && entry?.revision === revisionOfShape(state?.finished ?? ""));
+  if (entry?.revision && !isExcused && healthOf(pace, current, view).is === "no") return PRIORITY.failed;
   return (state ? cameAfter(state, view) : !entry?.revision) ? PRIORITY.late : PRIORITY.ordinary;
 }
