@@ -102,7 +102,10 @@ describeCluster("an upgrade from a release that has no review", { webhook: true 
     for (const name of ["failed", "held", "undone"]) await drover("rollout", "continue", name);
     await drover("rollout", "undo", "steady");
     await drover("reconcile");
-    expect(await shapes()).toEqual({ failed: ["2", "1"], held: ["2 x:NoSchedule"], steady: ["2"], undone: ["2"] });
+    expect(await shapes()).toMatchObject({ held: ["2 x:NoSchedule"], steady: ["2"], undone: ["2"] });
+    // These Nodes are younger than the stored rollout, so they draw lots for its one turn.
+    const paced = (await cluster.nodes()).filter(({ metadata }) => metadata.labels.pool === "failed");
+    expect(paced.map(({ metadata }) => metadata.labels.v).sort()).toEqual([...Array(paced.length - 1).fill("1"), "2"]);
   });
 
   it("leaves an older release the revisions to keep to, and a hold as an undo", async () => {
