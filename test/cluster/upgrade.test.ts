@@ -102,7 +102,9 @@ describeCluster("an upgrade from a release that has no review", { webhook: true 
     for (const name of ["failed", "held", "undone"]) await drover("rollout", "continue", name);
     await drover("rollout", "undo", "steady");
     await drover("reconcile");
-    expect(await shapes()).toMatchObject({ held: ["2 x:NoSchedule"], steady: ["2"], undone: ["2"] });
+    const { failed, ...others } = await shapes();
+    expect(others).toEqual({ held: ["2 x:NoSchedule"], steady: ["2"], undone: ["2"] });
+    expect(failed.toSorted()).toEqual(["1", "2"]);
     // These Nodes are younger than the stored rollout, so they draw lots for its one turn.
     const paced = (await cluster.nodes()).filter(({ metadata }) => metadata.labels.pool === "failed");
     expect(paced.map(({ metadata }) => metadata.labels.v).sort()).toEqual([...Array(paced.length - 1).fill("1"), "2"]);
